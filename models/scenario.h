@@ -1,0 +1,23 @@
+#pragma once
+
+#include <memory>
+
+#include "models/cluster.h"
+#include "models/trace.h"
+
+namespace headroom {
+
+namespace pb {
+class Scenario;
+}
+
+/// All that a run needs, with every file read.
+struct Scenario {
+  /// Resolved: it holds what the scheduler's files said, so it does not depend on them any more.
+  std::shared_ptr<const pb::Scenario> settings;
+  Cluster cluster;
+  /// Has the cluster's resource types. Empty, not null, if no trace was given.
+  std::shared_ptr<const Trace> trace;
+};
+
+}  // namespace headroom

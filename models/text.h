@@ -1,0 +1,18 @@
+#pragma once
+
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace headroom {
+
+/// Without white space at either end.
+std::string_view trim(std::string_view text);
+
+/// In ASCII lower case.
+std::string lower(std::string_view text);
+
+/// The pieces between any of the separators, as they stand: untrimmed, and the empty ones too.
+std::vector<std::string_view> split(std::string_view text, std::string_view separators);
+
+}  // namespace headroom

@@ -1,0 +1,2 @@
+add_layer(sim)
+target_link_libraries(sim PUBLIC models)

@@ -1,0 +1,24 @@
+#pragma once
+
+#include "models/diagnostics.h"
+#include "models/scenario.h"
+#include "sim/capacity/config/queue_tree.h"
+#include "sim/capacity/config/settings.h"
+
+namespace headroom::capacity {
+
+/// A scenario's Hadoop properties, understood.
+struct Configuration {
+  /// Throws InputError for what a ResourceManager would refuse. The shares are those with every host up.
+  Configuration(const Scenario& scenario, Warnings& warnings);
+
+  /// "NAME = VALUE (file:line)" or "NAME = VALUE (default)" for the property that gives a queue this key, such as
+  /// `user-limit-factor`: its own, or the one it inherits. With no queue, the key is one of the whole scheduler.
+  [[nodiscard]] std::string describe(QueueId queue, std::string_view key) const;
+
+  Settings settings;
+  Totals totals;  ///< With every host up.
+  QueueTree tree;
+};
+
+}  // namespace headroom::capacity

@@ -1,0 +1,58 @@
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <string>
+#include <vector>
+
+#include "models/ids.h"
+#include "models/resources.h"
+#include "models/time.h"
+
+namespace headroom {
+
+enum class JobState : std::uint8_t { kFinished, kRejected, kStuck };
+
+struct JobResult {
+  JobState state = JobState::kStuck;
+  QueueId queue = kNone;  ///< None if it was rejected.
+  /// The queue that a rejected job asked for or was mapped to, if there is one.
+  QueueId intended_queue = kNone;
+  Time start = kNever;  ///< Of its first container.
+  Time end = kNever;
+  Time ideal = 0;                    ///< Its critical path with unlimited room on the fastest hosts.
+  std::uint32_t reason = 0;          ///< Why it was rejected or is stuck: see RunResult::reasons.
+  std::int64_t preempted_tasks = 0;  ///< Masters too.
+  double lost_work = 0;              ///< Core-seconds of its attempts that did not finish, whatever ended them.
+};
+
+/// Amounts times milliseconds, by resource type.
+using ResourceTime = std::array<double, kMaxResourceTypes>;
+
+/// A queue's subtree in one partition, from the first submission to the end of the run.
+struct QueueTotals {
+  ResourceTime allocated{};  ///< Without reservations.
+  ResourceTime guarantee{};
+  ResourceTime maximum{};
+  Resources peak{};  ///< The most allocated at once.
+};
+
+struct QueueResult {
+  std::string path;
+  QueueId parent = kNone;
+  std::vector<QueueTotals> partitions;
+  Time starved = 0;  ///< Time in which it had demand in some partition, and was below its guarantee there.
+};
+
+struct RunResult {
+  Time begin = 0;  ///< The first submission.
+  Time end = 0;    ///< The end of the last job; if some are stuck, the last time that anything was achieved.
+  std::vector<JobResult> jobs;
+  std::vector<QueueResult> queues;  ///< Root first, and a parent before its children.
+  std::vector<std::string> reasons{""};
+  std::vector<Time> host_up_time;  ///< Between `begin` and `end`.
+  std::int64_t tasks = 0;          ///< Attempts, masters included.
+  std::vector<std::string> notes;  ///< What the summary must say of how the run was modelled.
+};
+
+}  // namespace headroom

@@ -1,0 +1,18 @@
+#pragma once
+
+#include "models/diagnostics.h"
+#include "models/scenario.h"
+#include "sim/recorder.h"
+#include "sim/result.h"
+
+namespace headroom {
+
+struct RunOptions {
+  /// Simulates the heartbeats and rounds that can change nothing, too. The tables must come out the same.
+  bool exhaustive = false;
+};
+
+/// Replays the scenario to its end. Throws InputError, before anything is recorded, if the policy refuses its settings.
+RunResult simulate(const Scenario& scenario, Recorder& recorder, Warnings& warnings, const RunOptions& options = {});
+
+}  // namespace headroom
