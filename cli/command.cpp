@@ -1,0 +1,29 @@
+#include "cli/command.h"
+
+#include <fmt/core.h>
+
+namespace headroom {
+
+std::vector<Flag> input_flags(Inputs& inputs, const std::vector<Flag>& own) {
+  std::vector<Flag> flags{
+      {"SCENARIO.yaml", "", "The scenario. Flags say the same things, and win", &inputs.scenario_file},
+      {"--config", "FILE", "One of Hadoop's XML files, or a folder of them", &inputs.configs},
+      {"--hosts", "FILE|SPEC", "A hosts file, or a spec such as 100x:cpu=32,memory=128GiB", &inputs.hosts},
+      {"--trace", "FILE", "The jobs to replay", &inputs.traces},
+      {"--outages", "FILE", "When hosts go down and come back", &inputs.outages},
+      {"--policy", "NAME", "The scheduler; --config implies capacity", &inputs.policy},
+      {"--set", "PATH=VALUE", "Changes a setting, as hosts.worker.count=120", &inputs.sets},
+      {"-D", "PROPERTY=VALUE", "Sets a Hadoop property", &inputs.properties},
+      {"--step", "DURATION", "The step of timelines; by default it is fitted to the run", &inputs.step},
+      {"--timezone", "ZONE", "For dates with no zone, and for display; by default UTC", &inputs.timezone},
+  };
+  flags.insert(flags.end(), own.begin(), own.end());
+  return flags;
+}
+
+void print_warnings(Warnings& warnings) {
+  for (const std::string& warning : warnings) fmt::print(stderr, "warning: {}\n", warning);
+  warnings.clear();
+}
+
+}  // namespace headroom

@@ -1,0 +1,14 @@
+#pragma once
+
+#include <memory>
+
+#include "cli/command.h"
+
+namespace headroom {
+
+// Each is in the file of its name, and is listed in main.cpp.
+std::unique_ptr<Command> run_command();
+std::unique_ptr<Command> validate_command();
+std::unique_ptr<Command> export_command();
+
+}  // namespace headroom

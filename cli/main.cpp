@@ -1,0 +1,48 @@
+#include <cerrno>
+#include <csignal>
+#include <cstdio>
+#include <cstdlib>
+#include <system_error>
+
+#include "cli/commands.h"
+#include "cli/parse.h"
+
+namespace headroom {
+namespace {
+
+/// In the order of the help.
+Commands all_commands() {
+  Commands commands;
+  commands.push_back(run_command());
+  commands.push_back(validate_command());
+  commands.push_back(export_command());
+  return commands;
+}
+
+ExitStatus execute(std::span<char*> words, Warnings& warnings) {
+  const Commands commands = all_commands();
+  Command* command = parse_command_line(commands, words);
+  const ExitStatus status = command != nullptr ? command->execute(warnings) : ExitStatus::kDone;
+  if (std::fflush(stdout) != 0) throw std::system_error(errno, std::generic_category(), "cannot write the output");
+  return status;
+}
+
+}  // namespace
+}  // namespace headroom
+
+int main(int count, char** words) {
+  std::signal(SIGPIPE, SIG_DFL);  // A closed pipe ends us quietly, even under a parent that ignores it.
+  std::signal(SIGXFSZ, SIG_IGN);  // A file past its size limit is a failed write like any other.
+  headroom::Warnings warnings;
+  try {
+    const headroom::ExitStatus status = headroom::execute({words, words + count}, warnings);
+    headroom::print_warnings(warnings);
+    return static_cast<int>(status);
+  } catch (const std::exception& error) {
+    std::fflush(stdout);
+    headroom::print_warnings(warnings);
+    std::fprintf(stderr, "error: %s\n", error.what());
+    // After a failed write, HDF5 crashes in its exit handler.
+    std::_Exit(static_cast<int>(headroom::ExitStatus::kBadInput));
+  }
+}
