@@ -1,8 +1,12 @@
 #pragma once
 
 #include <memory>
+#include <optional>
+#include <string>
+#include <vector>
 
 #include "models/cluster.h"
+#include "models/dates.h"
 #include "models/trace.h"
 
 namespace headroom {
@@ -18,6 +22,10 @@ struct Scenario {
   Cluster cluster;
   /// Has the cluster's resource types. Empty, not null, if no trace was given.
   std::shared_ptr<const Trace> trace;
+  std::optional<Time> step;  ///< At least 1, if one was given.
+  TimeZone timezone;
+  /// Every file that was read, so that no output overwrites one.
+  std::vector<std::string> input_files;
 };
 
 }  // namespace headroom

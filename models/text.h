@@ -6,6 +6,9 @@
 
 namespace headroom {
 
+constexpr bool is_digit(char c) { return c >= '0' && c <= '9'; }
+constexpr bool is_letter(char c) { return (c >= 'a' && c <= 'z') || (c >= 'A' && c <= 'Z'); }
+
 /// Without white space at either end.
 std::string_view trim(std::string_view text);
 
