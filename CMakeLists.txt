@@ -9,7 +9,8 @@ set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
 # Hadoop's decisions hang on the last bit of a float, so no operation may be fused.
 add_compile_options(-ffp-contract=off -Wall -Wextra -Wno-missing-field-initializers)
 
-include(CTest)
+option(BUILD_TESTING "Build the tests" ON)
+enable_testing()
 include(cmake/layer.cmake)
 
 add_subdirectory(proto)
@@ -20,3 +21,5 @@ add_subdirectory(cli)
 if(BUILD_TESTING)
   add_subdirectory(tests)
 endif()
+
+include(cmake/package.cmake)

@@ -1,0 +1,96 @@
+# A front for the presets of CMakePresets.json. Each target first installs the Debian packages that it lacks.
+#
+#   make              builds build/headroom
+#   make demo         runs the story of scenarios/overnight
+#   make test         runs every test; needs no Java
+#   make sanitize     the same, under the address and undefined-behaviour sanitizers
+#   make lint         checks the C++ (clang-format, clang-tidy) and the Python (ruff, mypy)
+#   make format       lays out both
+#   make conformance  compares with Hadoop on fresh random cases: PROFILES, FIRST_SEED, COUNT
+#   make bench        prints the benchmark table: BENCHMARKS (names or patterns), DATA, SCALE
+#   make package      builds build/headroom_VERSION_ARCH.deb
+
+PROFILES = basic limits dominant reservations preemption
+FIRST_SEED := $(shell date +%s)
+COUNT = 200
+
+BENCHMARKS =
+DATA = ../shared/data
+SCALE = 1
+
+NEED = @scripts/install-packages
+BUILD_PACKAGES = $(shell sed 's/\#.*//' packages.txt)
+ORACLE_PACKAGES = openjdk-17-jdk-headless maven
+VENV = build/venv
+
+files = $(wildcard $(shell git ls-files --cached --others --exclude-standard $(1)))
+CXX_FILES = $(call files,'*.cpp' '*.h')
+PYTHON_SCRIPTS = $(shell git grep --untracked -l '^\#!/usr/bin/env python3' -- ':!*.*')
+PYTHON_FILES = $(call files,'*.py') $(PYTHON_SCRIPTS)
+PYTHON_TESTS = $(call files,'*/test_*.py')
+
+.PHONY: build packages demo test sanitize lint lint-layout lint-python lint-cxx format conformance bench package
+.NOTPARALLEL: # Ninja and ctest use every core already, and apt runs one at a time.
+
+build: build/build.ninja
+	cmake --build --preset release --target headroom
+
+packages:
+	$(NEED) $(BUILD_PACKAGES)
+
+# Once it is there, Ninja keeps this file up to date itself.
+build/build.ninja: CMakePresets.json | packages
+	cmake --preset release
+
+demo: build
+	@scripts/play-scenario build/headroom scenarios/overnight
+
+test: build/build.ninja
+	cmake --build --preset release
+	ctest --preset release --parallel $(shell nproc)
+
+sanitize: packages
+	cmake --preset sanitize
+	cmake --build --preset sanitize
+	ctest --preset sanitize --parallel $(shell nproc)
+
+lint: lint-layout lint-python lint-cxx
+
+lint-layout:
+	$(NEED) clang-format-19
+	@clang-format-19 --dry-run --Werror $(CXX_FILES)
+
+lint-python: $(VENV)/installed
+	@$(VENV)/bin/ruff format --check $(PYTHON_FILES)
+	@$(VENV)/bin/ruff check $(PYTHON_FILES)
+	@$(VENV)/bin/mypy $(filter-out $(PYTHON_TESTS),$(PYTHON_FILES))
+
+# clang-tidy reads the headers that protoc writes. The pattern leaves out protoc's sources, which end in .cc.
+lint-cxx: build/build.ninja
+	$(NEED) clang-tidy-19
+	cmake --build --preset release --target proto
+	run-clang-tidy-19 -quiet -p build -j $(shell nproc) '\.cpp$$'
+
+format: $(VENV)/installed
+	$(NEED) clang-format-19
+	@clang-format-19 -i $(CXX_FILES)
+	@$(VENV)/bin/ruff check --select I --fix --quiet $(PYTHON_FILES)
+	@$(VENV)/bin/ruff format $(PYTHON_FILES)
+
+$(VENV)/installed: scripts/lint-requirements.txt
+	$(NEED) python3-venv
+	python3 -m venv $(VENV)
+	$(VENV)/bin/pip install --quiet --disable-pip-version-check --requirement $<
+	@touch $@
+
+conformance: build
+	$(NEED) $(ORACLE_PACKAGES)
+	tests/conformance/check build/headroom build/conformance $(FIRST_SEED) $(COUNT) $(PROFILES)
+
+bench: build
+	$(NEED) $(ORACLE_PACKAGES) time
+	tests/bench/run build/headroom $(patsubst %,'%',$(BENCHMARKS)) --data $(DATA) --scale $(SCALE)
+
+package: build
+	$(NEED) dpkg-dev file
+	cpack --preset release

@@ -1,0 +1,16 @@
+# What `cmake --install` and the Debian package hold.
+include(GNUInstallDirs)
+
+install(TARGETS headroom)
+install(FILES NOTICE README.md TYPE DOC)
+install(FILES LICENSE TYPE DOC RENAME copyright)
+install(DIRECTORY docs scenarios TYPE DOC)
+
+set(CPACK_PACKAGE_CONTACT "The Headroom authors")
+set(CPACK_STRIP_FILES ON)
+set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)
+set(CPACK_DEBIAN_PACKAGE_SECTION science)
+set(CPACK_DEBIAN_PACKAGE_DESCRIPTION "Replays a job trace against a scheduler's configuration on modelled hosts.")
+set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
+set(CPACK_DEBIAN_PACKAGE_DEPENDS tzdata) # Read at run time, so no library names it.
+include(CPack)
