@@ -12,3 +12,27 @@ foreach(layer ${layers})
   target_include_directories(${layer}_tests PRIVATE ${CMAKE_CURRENT_SOURCE_DIR})
   add_test(NAME ${layer} COMMAND ${layer}_tests WORKING_DIRECTORY ${PROJECT_SOURCE_DIR})
 endforeach()
+
+# The rest drive the program from outside, as a user does.
+find_package(Python3 REQUIRED)
+set(headroom $<TARGET_FILE:headroom>)
+
+function(add_script_test name)
+  add_test(NAME ${name} COMMAND Python3::Interpreter ${ARGN} WORKING_DIRECTORY ${PROJECT_SOURCE_DIR})
+endfunction()
+
+# Hadoop's recorded answers, a folder for each profile.
+file(GLOB profiles CONFIGURE_DEPENDS conformance/cases/*)
+foreach(profile ${profiles})
+  cmake_path(GET profile FILENAME name)
+  file(GLOB cases CONFIGURE_DEPENDS ${profile}/*)
+  add_script_test(conformance/${name} tests/conformance/compare ${headroom} ${cases})
+  add_script_test(exhaustive/${name} tests/conformance/test_exhaustive.py ${headroom} ${cases})
+endforeach()
+
+file(GLOB transcripts CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/scenarios/*/transcript.txt)
+foreach(transcript ${transcripts})
+  cmake_path(GET transcript PARENT_PATH scenario)
+  cmake_path(GET scenario FILENAME name)
+  add_script_test(scenario/${name} scripts/play-scenario ${headroom} ${scenario})
+endforeach()

@@ -1,0 +1,13 @@
+<configuration>
+  <property><name>yarn.scheduler.capacity.root.queues</name><value>a,b,c,d</value></property>
+  <property><name>yarn.scheduler.capacity.root.a.capacity</name><value>8</value></property>
+  <property><name>yarn.scheduler.capacity.root.a.maximum-capacity</name><value>53</value></property>
+  <property><name>yarn.scheduler.capacity.root.b.capacity</name><value>68</value></property>
+  <property><name>yarn.scheduler.capacity.root.b.maximum-capacity</name><value>81</value></property>
+  <property><name>yarn.scheduler.capacity.root.b.user-limit-factor</name><value>2</value></property>
+  <property><name>yarn.scheduler.capacity.root.c.capacity</name><value>8</value></property>
+  <property><name>yarn.scheduler.capacity.root.c.user-limit-factor</name><value>100</value></property>
+  <property><name>yarn.scheduler.capacity.root.d.capacity</name><value>16</value></property>
+  <property><name>yarn.scheduler.capacity.root.d.maximum-capacity</name><value>67</value></property>
+  <property><name>yarn.scheduler.capacity.root.d.user-limit-factor</name><value>10</value></property>
+</configuration>

@@ -1,0 +1,15 @@
+<configuration>
+  <property><name>yarn.scheduler.capacity.root.queues</name><value>a,b,c</value></property>
+  <property><name>yarn.scheduler.capacity.root.a.capacity</name><value>9</value></property>
+  <property><name>yarn.scheduler.capacity.root.a.maximum-capacity</name><value>62</value></property>
+  <property><name>yarn.scheduler.capacity.root.b.capacity</name><value>59</value></property>
+  <property><name>yarn.scheduler.capacity.root.b.maximum-capacity</name><value>74</value></property>
+  <property><name>yarn.scheduler.capacity.root.b.queues</name><value>ba,bb</value></property>
+  <property><name>yarn.scheduler.capacity.root.b.ba.capacity</name><value>65</value></property>
+  <property><name>yarn.scheduler.capacity.root.b.bb.capacity</name><value>35</value></property>
+  <property><name>yarn.scheduler.capacity.root.b.bb.maximum-capacity</name><value>69</value></property>
+  <property><name>yarn.scheduler.capacity.root.b.bb.user-limit-factor</name><value>10</value></property>
+  <property><name>yarn.scheduler.capacity.root.c.capacity</name><value>32</value></property>
+  <property><name>yarn.scheduler.capacity.root.c.maximum-capacity</name><value>92</value></property>
+  <property><name>yarn.scheduler.capacity.root.c.user-limit-factor</name><value>10</value></property>
+</configuration>

@@ -1,0 +1,20 @@
+<configuration>
+  <property><name>yarn.scheduler.capacity.root.queues</name><value>a,b,c,d</value></property>
+  <property><name>yarn.scheduler.capacity.root.a.capacity</name><value>80</value></property>
+  <property><name>yarn.scheduler.capacity.root.a.queues</name><value>aa,ab</value></property>
+  <property><name>yarn.scheduler.capacity.root.a.aa.capacity</name><value>88</value></property>
+  <property><name>yarn.scheduler.capacity.root.a.aa.maximum-capacity</name><value>92</value></property>
+  <property><name>yarn.scheduler.capacity.root.a.ab.capacity</name><value>12</value></property>
+  <property><name>yarn.scheduler.capacity.root.a.ab.user-limit-factor</name><value>4</value></property>
+  <property><name>yarn.scheduler.capacity.root.b.capacity</name><value>5</value></property>
+  <property><name>yarn.scheduler.capacity.root.c.capacity</name><value>5</value></property>
+  <property><name>yarn.scheduler.capacity.root.c.user-limit-factor</name><value>-1</value></property>
+  <property><name>yarn.scheduler.capacity.root.d.capacity</name><value>10</value></property>
+  <property><name>yarn.scheduler.capacity.root.d.maximum-capacity</name><value>94</value></property>
+  <property><name>yarn.scheduler.capacity.root.d.queues</name><value>da,db,dc</value></property>
+  <property><name>yarn.scheduler.capacity.root.d.da.capacity</name><value>15</value></property>
+  <property><name>yarn.scheduler.capacity.root.d.db.capacity</name><value>35</value></property>
+  <property><name>yarn.scheduler.capacity.root.d.db.maximum-capacity</name><value>91</value></property>
+  <property><name>yarn.scheduler.capacity.root.d.dc.capacity</name><value>50</value></property>
+  <property><name>yarn.scheduler.capacity.root.d.dc.user-limit-factor</name><value>2</value></property>
+</configuration>

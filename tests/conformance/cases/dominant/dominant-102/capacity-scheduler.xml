@@ -1,0 +1,12 @@
+<configuration>
+  <property><name>yarn.scheduler.capacity.resource-calculator</name><value>org.apache.hadoop.yarn.util.resource.DominantResourceCalculator</value></property>
+  <property><name>yarn.scheduler.capacity.maximum-am-resource-percent</name><value>0.5</value></property>
+  <property><name>yarn.scheduler.capacity.root.queues</name><value>a,b</value></property>
+  <property><name>yarn.scheduler.capacity.root.a.capacity</name><value>55</value></property>
+  <property><name>yarn.scheduler.capacity.root.a.user-settings.u0.weight</name><value>1.0</value></property>
+  <property><name>yarn.scheduler.capacity.root.b.capacity</name><value>45</value></property>
+  <property><name>yarn.scheduler.capacity.root.b.maximum-capacity</name><value>73</value></property>
+  <property><name>yarn.scheduler.capacity.root.b.user-limit-factor</name><value>100</value></property>
+  <property><name>yarn.scheduler.capacity.root.b.minimum-user-limit-percent</name><value>10</value></property>
+  <property><name>yarn.scheduler.capacity.root.b.ordering-policy</name><value>fair</value></property>
+</configuration>

@@ -1,0 +1,16 @@
+<configuration>
+  <property><name>yarn.scheduler.capacity.maximum-am-resource-percent</name><value>0.2</value></property>
+  <property><name>yarn.scheduler.capacity.root.queues</name><value>a,b,c</value></property>
+  <property><name>yarn.scheduler.capacity.root.a.capacity</name><value>80</value></property>
+  <property><name>yarn.scheduler.capacity.root.a.minimum-user-limit-percent</name><value>33</value></property>
+  <property><name>yarn.scheduler.capacity.root.a.default-application-priority</name><value>2</value></property>
+  <property><name>yarn.scheduler.capacity.root.b.capacity</name><value>15</value></property>
+  <property><name>yarn.scheduler.capacity.root.b.maximum-capacity</name><value>79</value></property>
+  <property><name>yarn.scheduler.capacity.root.b.minimum-user-limit-percent</name><value>10</value></property>
+  <property><name>yarn.scheduler.capacity.root.b.maximum-allocation-mb</name><value>6144</value></property>
+  <property><name>yarn.scheduler.capacity.root.c.capacity</name><value>5</value></property>
+  <property><name>yarn.scheduler.capacity.root.c.max-parallel-apps</name><value>3</value></property>
+  <property><name>yarn.scheduler.capacity.root.c.user-settings.u0.weight</name><value>0.5</value></property>
+  <property><name>yarn.scheduler.capacity.root.c.ordering-policy</name><value>fair</value></property>
+  <property><name>yarn.scheduler.capacity.root.c.default-application-priority</name><value>2</value></property>
+</configuration>

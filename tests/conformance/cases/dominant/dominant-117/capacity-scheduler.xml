@@ -1,0 +1,20 @@
+<configuration>
+  <property><name>yarn.scheduler.capacity.maximum-am-resource-percent</name><value>0.3</value></property>
+  <property><name>yarn.scheduler.capacity.root.queues</name><value>a,b,c,d</value></property>
+  <property><name>yarn.scheduler.capacity.root.a.capacity</name><value>0</value></property>
+  <property><name>yarn.scheduler.capacity.root.a.user-settings.u0.weight</name><value>0.5</value></property>
+  <property><name>yarn.scheduler.capacity.root.a.ordering-policy</name><value>fair</value></property>
+  <property><name>yarn.scheduler.capacity.root.a.default-application-priority</name><value>2</value></property>
+  <property><name>yarn.scheduler.capacity.root.b.capacity</name><value>84</value></property>
+  <property><name>yarn.scheduler.capacity.root.b.user-limit-factor</name><value>2</value></property>
+  <property><name>yarn.scheduler.capacity.root.c.capacity</name><value>4</value></property>
+  <property><name>yarn.scheduler.capacity.root.c.maximum-capacity</name><value>53</value></property>
+  <property><name>yarn.scheduler.capacity.root.c.max-parallel-apps</name><value>2</value></property>
+  <property><name>yarn.scheduler.capacity.root.c.user-limit-factor</name><value>-1</value></property>
+  <property><name>yarn.scheduler.capacity.root.c.maximum-am-resource-percent</name><value>0.05</value></property>
+  <property><name>yarn.scheduler.capacity.root.d.capacity</name><value>12</value></property>
+  <property><name>yarn.scheduler.capacity.root.d.maximum-capacity</name><value>94</value></property>
+  <property><name>yarn.scheduler.capacity.root.d.user-limit-factor</name><value>10</value></property>
+  <property><name>yarn.scheduler.capacity.root.d.minimum-user-limit-percent</name><value>10</value></property>
+  <property><name>yarn.scheduler.capacity.root.d.maximum-am-resource-percent</name><value>0.6</value></property>
+</configuration>

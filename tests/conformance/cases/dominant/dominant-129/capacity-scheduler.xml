@@ -1,0 +1,34 @@
+<configuration>
+  <property><name>yarn.scheduler.capacity.resource-calculator</name><value>org.apache.hadoop.yarn.util.resource.DominantResourceCalculator</value></property>
+  <property><name>yarn.scheduler.capacity.per-node-heartbeat.maximum-offswitch-assignments</name><value>5</value></property>
+  <property><name>yarn.scheduler.capacity.per-node-heartbeat.maximum-container-assignments</name><value>-1</value></property>
+  <property><name>yarn.scheduler.capacity.per-node-heartbeat.multiple-assignments-enabled</name><value>false</value></property>
+  <property><name>yarn.scheduler.capacity.root.queues</name><value>a,b,c,d</value></property>
+  <property><name>yarn.scheduler.capacity.root.ordering-policy</name><value>priority-utilization</value></property>
+  <property><name>yarn.scheduler.capacity.root.a.capacity</name><value>47</value></property>
+  <property><name>yarn.scheduler.capacity.root.a.maximum-capacity</name><value>75</value></property>
+  <property><name>yarn.scheduler.capacity.root.a.priority</name><value>0</value></property>
+  <property><name>yarn.scheduler.capacity.root.a.user-limit-factor</name><value>4</value></property>
+  <property><name>yarn.scheduler.capacity.root.b.capacity</name><value>19</value></property>
+  <property><name>yarn.scheduler.capacity.root.b.priority</name><value>0</value></property>
+  <property><name>yarn.scheduler.capacity.root.b.minimum-user-limit-percent</name><value>10</value></property>
+  <property><name>yarn.scheduler.capacity.root.b.user-settings.u0.weight</name><value>0.5</value></property>
+  <property><name>yarn.scheduler.capacity.root.b.maximum-allocation-mb</name><value>6144</value></property>
+  <property><name>yarn.scheduler.capacity.root.c.capacity</name><value>20</value></property>
+  <property><name>yarn.scheduler.capacity.root.c.priority</name><value>2</value></property>
+  <property><name>yarn.scheduler.capacity.root.c.user-limit-factor</name><value>4</value></property>
+  <property><name>yarn.scheduler.capacity.root.c.minimum-user-limit-percent</name><value>25</value></property>
+  <property><name>yarn.scheduler.capacity.root.c.maximum-am-resource-percent</name><value>0.6</value></property>
+  <property><name>yarn.scheduler.capacity.root.d.capacity</name><value>14</value></property>
+  <property><name>yarn.scheduler.capacity.root.d.priority</name><value>2</value></property>
+  <property><name>yarn.scheduler.capacity.root.d.queues</name><value>da,db</value></property>
+  <property><name>yarn.scheduler.capacity.root.d.da.capacity</name><value>14</value></property>
+  <property><name>yarn.scheduler.capacity.root.d.da.maximum-capacity</name><value>79</value></property>
+  <property><name>yarn.scheduler.capacity.root.d.da.minimum-user-limit-percent</name><value>10</value></property>
+  <property><name>yarn.scheduler.capacity.root.d.da.user-limit-factor</name><value>6</value></property>
+  <property><name>yarn.scheduler.capacity.root.d.db.capacity</name><value>86</value></property>
+  <property><name>yarn.scheduler.capacity.root.d.db.maximum-capacity</name><value>97</value></property>
+  <property><name>yarn.scheduler.capacity.root.d.db.user-limit-factor</name><value>10</value></property>
+  <property><name>yarn.scheduler.capacity.root.d.db.ordering-policy</name><value>fair</value></property>
+  <property><name>yarn.scheduler.capacity.root.d.db.ordering-policy.fair.enable-size-based-weight</name><value>true</value></property>
+</configuration>

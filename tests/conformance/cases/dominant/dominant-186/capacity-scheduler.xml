@@ -1,0 +1,13 @@
+<configuration>
+  <property><name>yarn.scheduler.capacity.maximum-am-resource-percent</name><value>0.2</value></property>
+  <property><name>yarn.scheduler.capacity.user.max-parallel-apps</name><value>4</value></property>
+  <property><name>yarn.scheduler.capacity.root.queues</name><value>a,b</value></property>
+  <property><name>yarn.scheduler.capacity.root.a.capacity</name><value>90</value></property>
+  <property><name>yarn.scheduler.capacity.root.a.user-limit-factor</name><value>2</value></property>
+  <property><name>yarn.scheduler.capacity.root.a.maximum-am-resource-percent</name><value>0.6</value></property>
+  <property><name>yarn.scheduler.capacity.root.a.user-settings.u0.weight</name><value>0.5</value></property>
+  <property><name>yarn.scheduler.capacity.root.b.capacity</name><value>10</value></property>
+  <property><name>yarn.scheduler.capacity.root.b.user-limit-factor</name><value>-1</value></property>
+  <property><name>yarn.scheduler.capacity.root.b.minimum-user-limit-percent</name><value>33</value></property>
+  <property><name>yarn.scheduler.capacity.root.b.ordering-policy</name><value>fair</value></property>
+</configuration>

@@ -1,0 +1,18 @@
+<configuration>
+  <property><name>yarn.scheduler.capacity.resource-calculator</name><value>org.apache.hadoop.yarn.util.resource.DominantResourceCalculator</value></property>
+  <property><name>yarn.scheduler.capacity.maximum-am-resource-percent</name><value>0.2</value></property>
+  <property><name>yarn.scheduler.capacity.per-node-heartbeat.maximum-offswitch-assignments</name><value>5</value></property>
+  <property><name>yarn.scheduler.capacity.maximum-applications</name><value>20</value></property>
+  <property><name>yarn.scheduler.capacity.root.queues</name><value>a,b</value></property>
+  <property><name>yarn.scheduler.capacity.root.ordering-policy</name><value>priority-utilization</value></property>
+  <property><name>yarn.scheduler.capacity.root.a.capacity</name><value>37</value></property>
+  <property><name>yarn.scheduler.capacity.root.a.maximum-capacity</name><value>93</value></property>
+  <property><name>yarn.scheduler.capacity.root.a.priority</name><value>0</value></property>
+  <property><name>yarn.scheduler.capacity.root.a.user-limit-factor</name><value>-1</value></property>
+  <property><name>yarn.scheduler.capacity.root.a.minimum-user-limit-percent</name><value>25</value></property>
+  <property><name>yarn.scheduler.capacity.root.b.capacity</name><value>63</value></property>
+  <property><name>yarn.scheduler.capacity.root.b.maximum-capacity</name><value>97</value></property>
+  <property><name>yarn.scheduler.capacity.root.b.priority</name><value>2</value></property>
+  <property><name>yarn.scheduler.capacity.root.b.max-parallel-apps</name><value>3</value></property>
+  <property><name>yarn.scheduler.capacity.root.b.user-limit-factor</name><value>100</value></property>
+</configuration>

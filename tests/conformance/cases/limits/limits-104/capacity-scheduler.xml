@@ -1,0 +1,13 @@
+<configuration>
+  <property><name>yarn.scheduler.capacity.per-node-heartbeat.maximum-offswitch-assignments</name><value>5</value></property>
+  <property><name>yarn.scheduler.capacity.root.queues</name><value>a,b</value></property>
+  <property><name>yarn.scheduler.capacity.root.ordering-policy</name><value>priority-utilization</value></property>
+  <property><name>yarn.scheduler.capacity.root.a.capacity</name><value>96</value></property>
+  <property><name>yarn.scheduler.capacity.root.a.priority</name><value>2</value></property>
+  <property><name>yarn.scheduler.capacity.root.a.user-limit-factor</name><value>1.5</value></property>
+  <property><name>yarn.scheduler.capacity.root.a.minimum-user-limit-percent</name><value>25</value></property>
+  <property><name>yarn.scheduler.capacity.root.a.ordering-policy</name><value>fair</value></property>
+  <property><name>yarn.scheduler.capacity.root.b.capacity</name><value>4</value></property>
+  <property><name>yarn.scheduler.capacity.root.b.maximum-capacity</name><value>91</value></property>
+  <property><name>yarn.scheduler.capacity.root.b.priority</name><value>1</value></property>
+</configuration>

@@ -1,0 +1,16 @@
+<configuration>
+  <property><name>yarn.scheduler.capacity.maximum-am-resource-percent</name><value>0.3</value></property>
+  <property><name>yarn.scheduler.capacity.per-node-heartbeat.maximum-offswitch-assignments</name><value>2</value></property>
+  <property><name>yarn.scheduler.capacity.user.max-parallel-apps</name><value>2</value></property>
+  <property><name>yarn.scheduler.capacity.root.queues</name><value>a,b,c</value></property>
+  <property><name>yarn.scheduler.capacity.root.a.capacity</name><value>9</value></property>
+  <property><name>yarn.scheduler.capacity.root.a.user-limit-factor</name><value>-1</value></property>
+  <property><name>yarn.scheduler.capacity.root.a.minimum-user-limit-percent</name><value>50</value></property>
+  <property><name>yarn.scheduler.capacity.root.a.user-settings.u0.weight</name><value>0.5</value></property>
+  <property><name>yarn.scheduler.capacity.root.b.capacity</name><value>44</value></property>
+  <property><name>yarn.scheduler.capacity.root.b.minimum-user-limit-percent</name><value>50</value></property>
+  <property><name>yarn.scheduler.capacity.root.b.ordering-policy.fair.enable-size-based-weight</name><value>true</value></property>
+  <property><name>yarn.scheduler.capacity.root.c.capacity</name><value>47</value></property>
+  <property><name>yarn.scheduler.capacity.root.c.user-limit-factor</name><value>1.5</value></property>
+  <property><name>yarn.scheduler.capacity.root.c.maximum-am-resource-percent</name><value>0.6</value></property>
+</configuration>

@@ -1,0 +1,23 @@
+<configuration>
+  <property><name>yarn.scheduler.capacity.per-node-heartbeat.maximum-offswitch-assignments</name><value>5</value></property>
+  <property><name>yarn.scheduler.capacity.per-node-heartbeat.maximum-container-assignments</name><value>-1</value></property>
+  <property><name>yarn.scheduler.capacity.root.queues</name><value>a,b,c,d</value></property>
+  <property><name>yarn.scheduler.capacity.root.ordering-policy</name><value>priority-utilization</value></property>
+  <property><name>yarn.scheduler.capacity.root.a.capacity</name><value>7</value></property>
+  <property><name>yarn.scheduler.capacity.root.a.priority</name><value>0</value></property>
+  <property><name>yarn.scheduler.capacity.root.a.user-limit-factor</name><value>4</value></property>
+  <property><name>yarn.scheduler.capacity.root.b.capacity</name><value>4</value></property>
+  <property><name>yarn.scheduler.capacity.root.b.priority</name><value>0</value></property>
+  <property><name>yarn.scheduler.capacity.root.b.user-limit-factor</name><value>100</value></property>
+  <property><name>yarn.scheduler.capacity.root.c.capacity</name><value>32</value></property>
+  <property><name>yarn.scheduler.capacity.root.c.maximum-capacity</name><value>76</value></property>
+  <property><name>yarn.scheduler.capacity.root.c.priority</name><value>0</value></property>
+  <property><name>yarn.scheduler.capacity.root.c.minimum-user-limit-percent</name><value>50</value></property>
+  <property><name>yarn.scheduler.capacity.root.c.maximum-am-resource-percent</name><value>0.25</value></property>
+  <property><name>yarn.scheduler.capacity.root.c.ordering-policy</name><value>fair</value></property>
+  <property><name>yarn.scheduler.capacity.root.d.capacity</name><value>57</value></property>
+  <property><name>yarn.scheduler.capacity.root.d.maximum-capacity</name><value>97</value></property>
+  <property><name>yarn.scheduler.capacity.root.d.priority</name><value>2</value></property>
+  <property><name>yarn.scheduler.capacity.root.d.user-limit-factor</name><value>100</value></property>
+  <property><name>yarn.scheduler.capacity.root.d.ordering-policy</name><value>fair</value></property>
+</configuration>

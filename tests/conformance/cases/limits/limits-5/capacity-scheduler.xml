@@ -1,0 +1,23 @@
+<configuration>
+  <property><name>yarn.scheduler.capacity.maximum-am-resource-percent</name><value>0.3</value></property>
+  <property><name>yarn.scheduler.capacity.per-node-heartbeat.maximum-offswitch-assignments</name><value>2</value></property>
+  <property><name>yarn.scheduler.capacity.per-node-heartbeat.multiple-assignments-enabled</name><value>false</value></property>
+  <property><name>yarn.scheduler.capacity.root.queues</name><value>a,b,c,d</value></property>
+  <property><name>yarn.scheduler.capacity.root.a.capacity</name><value>0</value></property>
+  <property><name>yarn.scheduler.capacity.root.a.maximum-capacity</name><value>71</value></property>
+  <property><name>yarn.scheduler.capacity.root.a.max-parallel-apps</name><value>3</value></property>
+  <property><name>yarn.scheduler.capacity.root.a.user-limit-factor</name><value>2</value></property>
+  <property><name>yarn.scheduler.capacity.root.a.minimum-user-limit-percent</name><value>25</value></property>
+  <property><name>yarn.scheduler.capacity.root.a.ordering-policy</name><value>fair</value></property>
+  <property><name>yarn.scheduler.capacity.root.b.capacity</name><value>50</value></property>
+  <property><name>yarn.scheduler.capacity.root.b.maximum-capacity</name><value>97</value></property>
+  <property><name>yarn.scheduler.capacity.root.b.minimum-user-limit-percent</name><value>25</value></property>
+  <property><name>yarn.scheduler.capacity.root.c.capacity</name><value>32</value></property>
+  <property><name>yarn.scheduler.capacity.root.c.maximum-capacity</name><value>95</value></property>
+  <property><name>yarn.scheduler.capacity.root.c.user-limit-factor</name><value>2</value></property>
+  <property><name>yarn.scheduler.capacity.root.c.user-settings.u0.weight</name><value>0.5</value></property>
+  <property><name>yarn.scheduler.capacity.root.c.ordering-policy.fair.enable-size-based-weight</name><value>true</value></property>
+  <property><name>yarn.scheduler.capacity.root.c.default-application-priority</name><value>1</value></property>
+  <property><name>yarn.scheduler.capacity.root.d.capacity</name><value>18</value></property>
+  <property><name>yarn.scheduler.capacity.root.d.maximum-allocation-mb</name><value>4096</value></property>
+</configuration>

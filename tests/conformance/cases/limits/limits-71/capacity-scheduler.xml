@@ -1,0 +1,16 @@
+<configuration>
+  <property><name>yarn.scheduler.capacity.maximum-am-resource-percent</name><value>0.5</value></property>
+  <property><name>yarn.scheduler.capacity.per-node-heartbeat.maximum-offswitch-assignments</name><value>2</value></property>
+  <property><name>yarn.scheduler.capacity.per-node-heartbeat.multiple-assignments-enabled</name><value>false</value></property>
+  <property><name>yarn.scheduler.capacity.user.max-parallel-apps</name><value>2</value></property>
+  <property><name>yarn.scheduler.capacity.root.queues</name><value>a,b</value></property>
+  <property><name>yarn.scheduler.capacity.root.a.capacity</name><value>25</value></property>
+  <property><name>yarn.scheduler.capacity.root.a.maximum-capacity</name><value>86</value></property>
+  <property><name>yarn.scheduler.capacity.root.a.minimum-user-limit-percent</name><value>33</value></property>
+  <property><name>yarn.scheduler.capacity.root.a.ordering-policy</name><value>fair</value></property>
+  <property><name>yarn.scheduler.capacity.root.a.ordering-policy.fair.enable-size-based-weight</name><value>true</value></property>
+  <property><name>yarn.scheduler.capacity.root.b.capacity</name><value>75</value></property>
+  <property><name>yarn.scheduler.capacity.root.b.maximum-capacity</name><value>98</value></property>
+  <property><name>yarn.scheduler.capacity.root.b.user-limit-factor</name><value>-1</value></property>
+  <property><name>yarn.scheduler.capacity.root.b.ordering-policy</name><value>fair</value></property>
+</configuration>

@@ -1,0 +1,34 @@
+<configuration>
+  <property><name>yarn.scheduler.capacity.maximum-am-resource-percent</name><value>0.5</value></property>
+  <property><name>yarn.scheduler.capacity.per-node-heartbeat.maximum-offswitch-assignments</name><value>2</value></property>
+  <property><name>yarn.scheduler.capacity.root.queues</name><value>a,b</value></property>
+  <property><name>yarn.scheduler.capacity.root.a.capacity</name><value>99</value></property>
+  <property><name>yarn.scheduler.capacity.root.a.user-limit-factor</name><value>4</value></property>
+  <property><name>yarn.scheduler.capacity.root.a.ordering-policy</name><value>fair</value></property>
+  <property><name>yarn.scheduler.capacity.root.b.capacity</name><value>1</value></property>
+  <property><name>yarn.scheduler.capacity.root.b.maximum-capacity</name><value>56</value></property>
+  <property><name>yarn.scheduler.capacity.root.b.queues</name><value>ba,bb</value></property>
+  <property><name>yarn.scheduler.capacity.root.b.ordering-policy</name><value>priority-utilization</value></property>
+  <property><name>yarn.scheduler.capacity.root.b.ba.capacity</name><value>70</value></property>
+  <property><name>yarn.scheduler.capacity.root.b.ba.maximum-capacity</name><value>83</value></property>
+  <property><name>yarn.scheduler.capacity.root.b.ba.priority</name><value>2</value></property>
+  <property><name>yarn.scheduler.capacity.root.b.ba.queues</name><value>baa,bab</value></property>
+  <property><name>yarn.scheduler.capacity.root.b.ba.ordering-policy</name><value>priority-utilization</value></property>
+  <property><name>yarn.scheduler.capacity.root.b.ba.baa.capacity</name><value>90</value></property>
+  <property><name>yarn.scheduler.capacity.root.b.ba.baa.priority</name><value>2</value></property>
+  <property><name>yarn.scheduler.capacity.root.b.ba.baa.user-limit-factor</name><value>100</value></property>
+  <property><name>yarn.scheduler.capacity.root.b.ba.baa.minimum-user-limit-percent</name><value>33</value></property>
+  <property><name>yarn.scheduler.capacity.root.b.ba.baa.maximum-am-resource-percent</name><value>0.25</value></property>
+  <property><name>yarn.scheduler.capacity.root.b.ba.baa.ordering-policy.fair.enable-size-based-weight</name><value>true</value></property>
+  <property><name>yarn.scheduler.capacity.root.b.ba.bab.capacity</name><value>10</value></property>
+  <property><name>yarn.scheduler.capacity.root.b.ba.bab.maximum-capacity</name><value>66</value></property>
+  <property><name>yarn.scheduler.capacity.root.b.ba.bab.priority</name><value>0</value></property>
+  <property><name>yarn.scheduler.capacity.root.b.ba.bab.user-limit-factor</name><value>-1</value></property>
+  <property><name>yarn.scheduler.capacity.root.b.ba.bab.minimum-user-limit-percent</name><value>33</value></property>
+  <property><name>yarn.scheduler.capacity.root.b.ba.bab.ordering-policy.fair.enable-size-based-weight</name><value>true</value></property>
+  <property><name>yarn.scheduler.capacity.root.b.bb.capacity</name><value>30</value></property>
+  <property><name>yarn.scheduler.capacity.root.b.bb.maximum-capacity</name><value>58</value></property>
+  <property><name>yarn.scheduler.capacity.root.b.bb.priority</name><value>1</value></property>
+  <property><name>yarn.scheduler.capacity.root.b.bb.user-limit-factor</name><value>17</value></property>
+  <property><name>yarn.scheduler.capacity.root.b.bb.minimum-user-limit-percent</name><value>25</value></property>
+</configuration>

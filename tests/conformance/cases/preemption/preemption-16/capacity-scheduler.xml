@@ -1,0 +1,22 @@
+<configuration>
+  <property><name>yarn.scheduler.capacity.maximum-am-resource-percent</name><value>0.3</value></property>
+  <property><name>yarn.scheduler.capacity.root.queues</name><value>a,b,c</value></property>
+  <property><name>yarn.scheduler.capacity.root.ordering-policy</name><value>priority-utilization</value></property>
+  <property><name>yarn.scheduler.capacity.root.a.capacity</name><value>48</value></property>
+  <property><name>yarn.scheduler.capacity.root.a.maximum-capacity</name><value>51</value></property>
+  <property><name>yarn.scheduler.capacity.root.a.priority</name><value>0</value></property>
+  <property><name>yarn.scheduler.capacity.root.a.user-limit-factor</name><value>-1</value></property>
+  <property><name>yarn.scheduler.capacity.root.a.minimum-user-limit-percent</name><value>50</value></property>
+  <property><name>yarn.scheduler.capacity.root.a.user-settings.u0.weight</name><value>0.5</value></property>
+  <property><name>yarn.scheduler.capacity.root.a.ordering-policy</name><value>fair</value></property>
+  <property><name>yarn.scheduler.capacity.root.b.capacity</name><value>43</value></property>
+  <property><name>yarn.scheduler.capacity.root.b.priority</name><value>0</value></property>
+  <property><name>yarn.scheduler.capacity.root.b.disable_preemption</name><value>true</value></property>
+  <property><name>yarn.scheduler.capacity.root.b.user-limit-factor</name><value>2</value></property>
+  <property><name>yarn.scheduler.capacity.root.b.user-settings.u0.weight</name><value>0.5</value></property>
+  <property><name>yarn.scheduler.capacity.root.b.default-application-priority</name><value>1</value></property>
+  <property><name>yarn.scheduler.capacity.root.c.capacity</name><value>9</value></property>
+  <property><name>yarn.scheduler.capacity.root.c.priority</name><value>2</value></property>
+  <property><name>yarn.scheduler.capacity.root.c.user-limit-factor</name><value>-1</value></property>
+  <property><name>yarn.scheduler.capacity.root.c.ordering-policy</name><value>fair</value></property>
+</configuration>

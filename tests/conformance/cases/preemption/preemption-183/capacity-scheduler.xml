@@ -1,0 +1,11 @@
+<configuration>
+  <property><name>yarn.scheduler.capacity.maximum-am-resource-percent</name><value>0.3</value></property>
+  <property><name>yarn.scheduler.capacity.root.queues</name><value>a,b</value></property>
+  <property><name>yarn.scheduler.capacity.root.a.capacity</name><value>60</value></property>
+  <property><name>yarn.scheduler.capacity.root.a.maximum-capacity</name><value>64</value></property>
+  <property><name>yarn.scheduler.capacity.root.a.user-limit-factor</name><value>-1</value></property>
+  <property><name>yarn.scheduler.capacity.root.a.ordering-policy</name><value>fair</value></property>
+  <property><name>yarn.scheduler.capacity.root.b.capacity</name><value>40</value></property>
+  <property><name>yarn.scheduler.capacity.root.b.user-limit-factor</name><value>1.5</value></property>
+  <property><name>yarn.scheduler.capacity.root.b.user-settings.u0.weight</name><value>0.5</value></property>
+</configuration>

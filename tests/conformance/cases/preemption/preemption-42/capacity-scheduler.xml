@@ -1,0 +1,22 @@
+<configuration>
+  <property><name>yarn.scheduler.capacity.resource-calculator</name><value>org.apache.hadoop.yarn.util.resource.DominantResourceCalculator</value></property>
+  <property><name>yarn.scheduler.capacity.maximum-applications</name><value>50</value></property>
+  <property><name>yarn.scheduler.capacity.reservations-continue-look-all-nodes</name><value>false</value></property>
+  <property><name>yarn.scheduler.capacity.root.queues</name><value>a,b,c,d</value></property>
+  <property><name>yarn.scheduler.capacity.root.a.capacity</name><value>0</value></property>
+  <property><name>yarn.scheduler.capacity.root.a.disable_preemption</name><value>true</value></property>
+  <property><name>yarn.scheduler.capacity.root.a.minimum-user-limit-percent</name><value>25</value></property>
+  <property><name>yarn.scheduler.capacity.root.b.capacity</name><value>50</value></property>
+  <property><name>yarn.scheduler.capacity.root.b.user-limit-factor</name><value>2</value></property>
+  <property><name>yarn.scheduler.capacity.root.b.ordering-policy</name><value>fair</value></property>
+  <property><name>yarn.scheduler.capacity.root.b.default-application-priority</name><value>2</value></property>
+  <property><name>yarn.scheduler.capacity.root.c.capacity</name><value>38</value></property>
+  <property><name>yarn.scheduler.capacity.root.c.maximum-capacity</name><value>61</value></property>
+  <property><name>yarn.scheduler.capacity.root.c.disable_preemption</name><value>true</value></property>
+  <property><name>yarn.scheduler.capacity.root.c.user-limit-factor</name><value>2</value></property>
+  <property><name>yarn.scheduler.capacity.root.c.minimum-user-limit-percent</name><value>50</value></property>
+  <property><name>yarn.scheduler.capacity.root.d.capacity</name><value>12</value></property>
+  <property><name>yarn.scheduler.capacity.root.d.user-limit-factor</name><value>1.5</value></property>
+  <property><name>yarn.scheduler.capacity.root.d.minimum-user-limit-percent</name><value>33</value></property>
+  <property><name>yarn.scheduler.capacity.root.d.ordering-policy.fair.enable-size-based-weight</name><value>true</value></property>
+</configuration>

@@ -1,0 +1,26 @@
+<configuration>
+  <property><name>yarn.scheduler.capacity.resource-calculator</name><value>org.apache.hadoop.yarn.util.resource.DominantResourceCalculator</value></property>
+  <property><name>yarn.scheduler.capacity.maximum-am-resource-percent</name><value>0.2</value></property>
+  <property><name>yarn.scheduler.capacity.per-node-heartbeat.maximum-container-assignments</name><value>-1</value></property>
+  <property><name>yarn.scheduler.capacity.root.queues</name><value>a,b,c,d</value></property>
+  <property><name>yarn.scheduler.capacity.root.a.capacity</name><value>0</value></property>
+  <property><name>yarn.scheduler.capacity.root.a.user-limit-factor</name><value>-1</value></property>
+  <property><name>yarn.scheduler.capacity.root.a.maximum-am-resource-percent</name><value>0.25</value></property>
+  <property><name>yarn.scheduler.capacity.root.a.ordering-policy</name><value>fair</value></property>
+  <property><name>yarn.scheduler.capacity.root.b.capacity</name><value>52</value></property>
+  <property><name>yarn.scheduler.capacity.root.b.user-limit-factor</name><value>1.5</value></property>
+  <property><name>yarn.scheduler.capacity.root.b.minimum-user-limit-percent</name><value>10</value></property>
+  <property><name>yarn.scheduler.capacity.root.b.ordering-policy</name><value>fair</value></property>
+  <property><name>yarn.scheduler.capacity.root.c.capacity</name><value>41</value></property>
+  <property><name>yarn.scheduler.capacity.root.c.user-limit-factor</name><value>100</value></property>
+  <property><name>yarn.scheduler.capacity.root.c.ordering-policy</name><value>fair</value></property>
+  <property><name>yarn.scheduler.capacity.root.d.capacity</name><value>7</value></property>
+  <property><name>yarn.scheduler.capacity.root.d.queues</name><value>da,db</value></property>
+  <property><name>yarn.scheduler.capacity.root.d.da.capacity</name><value>67</value></property>
+  <property><name>yarn.scheduler.capacity.root.d.da.user-limit-factor</name><value>100</value></property>
+  <property><name>yarn.scheduler.capacity.root.d.da.minimum-user-limit-percent</name><value>50</value></property>
+  <property><name>yarn.scheduler.capacity.root.d.db.capacity</name><value>33</value></property>
+  <property><name>yarn.scheduler.capacity.root.d.db.max-parallel-apps</name><value>6</value></property>
+  <property><name>yarn.scheduler.capacity.root.d.db.user-limit-factor</name><value>4</value></property>
+  <property><name>yarn.scheduler.capacity.root.d.db.minimum-user-limit-percent</name><value>33</value></property>
+</configuration>

@@ -1,0 +1,36 @@
+<configuration>
+  <property><name>yarn.scheduler.capacity.resource-calculator</name><value>org.apache.hadoop.yarn.util.resource.DominantResourceCalculator</value></property>
+  <property><name>yarn.scheduler.capacity.maximum-am-resource-percent</name><value>0.3</value></property>
+  <property><name>yarn.scheduler.capacity.user.max-parallel-apps</name><value>4</value></property>
+  <property><name>yarn.scheduler.capacity.root.queues</name><value>a,b,c</value></property>
+  <property><name>yarn.scheduler.capacity.root.a.capacity</name><value>5</value></property>
+  <property><name>yarn.scheduler.capacity.root.a.queues</name><value>aa,ab</value></property>
+  <property><name>yarn.scheduler.capacity.root.a.aa.capacity</name><value>50</value></property>
+  <property><name>yarn.scheduler.capacity.root.a.aa.user-limit-factor</name><value>4</value></property>
+  <property><name>yarn.scheduler.capacity.root.a.aa.ordering-policy</name><value>fair</value></property>
+  <property><name>yarn.scheduler.capacity.root.a.ab.capacity</name><value>50</value></property>
+  <property><name>yarn.scheduler.capacity.root.a.ab.maximum-capacity</name><value>70</value></property>
+  <property><name>yarn.scheduler.capacity.root.a.ab.max-parallel-apps</name><value>2</value></property>
+  <property><name>yarn.scheduler.capacity.root.a.ab.user-limit-factor</name><value>10</value></property>
+  <property><name>yarn.scheduler.capacity.root.a.ab.minimum-user-limit-percent</name><value>10</value></property>
+  <property><name>yarn.scheduler.capacity.root.a.ab.ordering-policy.fair.enable-size-based-weight</name><value>true</value></property>
+  <property><name>yarn.scheduler.capacity.root.b.capacity</name><value>94</value></property>
+  <property><name>yarn.scheduler.capacity.root.b.maximum-capacity</name><value>99</value></property>
+  <property><name>yarn.scheduler.capacity.root.b.queues</name><value>ba,bb,bc</value></property>
+  <property><name>yarn.scheduler.capacity.root.b.ba.capacity</name><value>20</value></property>
+  <property><name>yarn.scheduler.capacity.root.b.ba.user-limit-factor</name><value>-1</value></property>
+  <property><name>yarn.scheduler.capacity.root.b.ba.minimum-user-limit-percent</name><value>10</value></property>
+  <property><name>yarn.scheduler.capacity.root.b.bb.capacity</name><value>75</value></property>
+  <property><name>yarn.scheduler.capacity.root.b.bb.user-limit-factor</name><value>-1</value></property>
+  <property><name>yarn.scheduler.capacity.root.b.bb.minimum-user-limit-percent</name><value>10</value></property>
+  <property><name>yarn.scheduler.capacity.root.b.bb.ordering-policy.fair.enable-size-based-weight</name><value>true</value></property>
+  <property><name>yarn.scheduler.capacity.root.b.bc.capacity</name><value>5</value></property>
+  <property><name>yarn.scheduler.capacity.root.b.bc.user-limit-factor</name><value>-1</value></property>
+  <property><name>yarn.scheduler.capacity.root.b.bc.maximum-am-resource-percent</name><value>0.05</value></property>
+  <property><name>yarn.scheduler.capacity.root.b.bc.ordering-policy.fair.enable-size-based-weight</name><value>true</value></property>
+  <property><name>yarn.scheduler.capacity.root.c.capacity</name><value>1</value></property>
+  <property><name>yarn.scheduler.capacity.root.c.maximum-capacity</name><value>58</value></property>
+  <property><name>yarn.scheduler.capacity.root.c.user-limit-factor</name><value>-1</value></property>
+  <property><name>yarn.scheduler.capacity.root.c.minimum-user-limit-percent</name><value>33</value></property>
+  <property><name>yarn.scheduler.capacity.root.c.maximum-allocation-mb</name><value>4096</value></property>
+</configuration>

@@ -1,0 +1,9 @@
+<configuration>
+  <property><name>yarn.scheduler.maximum-allocation-mb</name><value>16384</value></property>
+  <property><name>yarn.scheduler.maximum-allocation-vcores</name><value>8</value></property>
+  <property><name>yarn.scheduler.minimum-allocation-mb</name><value>512</value></property>
+  <property><name>yarn.cluster.max-application-priority</name><value>3</value></property>
+  <property><name>yarn.resourcemanager.nodemanagers.heartbeat-interval-ms</name><value>3000</value></property>
+  <property><name>yarn.resourcemanager.scheduler.monitor.enable</name><value>true</value></property>
+  <property><name>yarn.resourcemanager.monitor.capacity.preemption.total_preemption_per_round</name><value>0.05</value></property>
+</configuration>

@@ -1,0 +1,11 @@
+<configuration>
+  <property><name>yarn.scheduler.capacity.resource-calculator</name><value>org.apache.hadoop.yarn.util.resource.DominantResourceCalculator</value></property>
+  <property><name>yarn.scheduler.capacity.maximum-am-resource-percent</name><value>0.2</value></property>
+  <property><name>yarn.scheduler.capacity.per-node-heartbeat.maximum-offswitch-assignments</name><value>100</value></property>
+  <property><name>yarn.scheduler.capacity.root.queues</name><value>a,b</value></property>
+  <property><name>yarn.scheduler.capacity.root.a.capacity</name><value>35</value></property>
+  <property><name>yarn.scheduler.capacity.root.a.user-limit-factor</name><value>-1</value></property>
+  <property><name>yarn.scheduler.capacity.root.a.user-settings.u0.weight</name><value>1.0</value></property>
+  <property><name>yarn.scheduler.capacity.root.b.capacity</name><value>65</value></property>
+  <property><name>yarn.scheduler.capacity.root.b.maximum-am-resource-percent</name><value>0.25</value></property>
+</configuration>

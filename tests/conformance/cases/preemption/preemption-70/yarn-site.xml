@@ -1,0 +1,10 @@
+<configuration>
+  <property><name>yarn.scheduler.maximum-allocation-mb</name><value>16384</value></property>
+  <property><name>yarn.scheduler.maximum-allocation-vcores</name><value>8</value></property>
+  <property><name>yarn.scheduler.minimum-allocation-mb</name><value>256</value></property>
+  <property><name>yarn.cluster.max-application-priority</name><value>3</value></property>
+  <property><name>yarn.resourcemanager.scheduler.monitor.enable</name><value>true</value></property>
+  <property><name>yarn.resourcemanager.monitor.capacity.preemption.max_wait_before_kill</name><value>3000</value></property>
+  <property><name>yarn.resourcemanager.monitor.capacity.preemption.max_ignored_over_capacity</name><value>0</value></property>
+  <property><name>yarn.resourcemanager.monitor.capacity.preemption.natural_termination_factor</name><value>0.5</value></property>
+</configuration>

@@ -1,0 +1,15 @@
+<configuration>
+  <property><name>yarn.scheduler.capacity.maximum-am-resource-percent</name><value>0.2</value></property>
+  <property><name>yarn.scheduler.capacity.root.queues</name><value>a,b,c</value></property>
+  <property><name>yarn.scheduler.capacity.root.a.capacity</name><value>15</value></property>
+  <property><name>yarn.scheduler.capacity.root.a.user-limit-factor</name><value>4</value></property>
+  <property><name>yarn.scheduler.capacity.root.a.ordering-policy.fair.enable-size-based-weight</name><value>true</value></property>
+  <property><name>yarn.scheduler.capacity.root.b.capacity</name><value>35</value></property>
+  <property><name>yarn.scheduler.capacity.root.b.maximum-capacity</name><value>61</value></property>
+  <property><name>yarn.scheduler.capacity.root.b.user-limit-factor</name><value>-1</value></property>
+  <property><name>yarn.scheduler.capacity.root.b.minimum-user-limit-percent</name><value>33</value></property>
+  <property><name>yarn.scheduler.capacity.root.b.maximum-allocation-mb</name><value>6144</value></property>
+  <property><name>yarn.scheduler.capacity.root.c.capacity</name><value>50</value></property>
+  <property><name>yarn.scheduler.capacity.root.c.maximum-capacity</name><value>60</value></property>
+  <property><name>yarn.scheduler.capacity.root.c.user-limit-factor</name><value>10</value></property>
+</configuration>

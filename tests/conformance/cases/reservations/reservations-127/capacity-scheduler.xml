@@ -1,0 +1,23 @@
+<configuration>
+  <property><name>yarn.scheduler.capacity.resource-calculator</name><value>org.apache.hadoop.yarn.util.resource.DominantResourceCalculator</value></property>
+  <property><name>yarn.scheduler.capacity.maximum-am-resource-percent</name><value>0.5</value></property>
+  <property><name>yarn.scheduler.capacity.root.queues</name><value>a,b,c</value></property>
+  <property><name>yarn.scheduler.capacity.root.a.capacity</name><value>0</value></property>
+  <property><name>yarn.scheduler.capacity.root.a.user-limit-factor</name><value>10</value></property>
+  <property><name>yarn.scheduler.capacity.root.a.minimum-user-limit-percent</name><value>25</value></property>
+  <property><name>yarn.scheduler.capacity.root.a.ordering-policy</name><value>fair</value></property>
+  <property><name>yarn.scheduler.capacity.root.a.default-application-priority</name><value>2</value></property>
+  <property><name>yarn.scheduler.capacity.root.b.capacity</name><value>80</value></property>
+  <property><name>yarn.scheduler.capacity.root.b.queues</name><value>ba,bb</value></property>
+  <property><name>yarn.scheduler.capacity.root.b.ba.capacity</name><value>94</value></property>
+  <property><name>yarn.scheduler.capacity.root.b.ba.user-limit-factor</name><value>4</value></property>
+  <property><name>yarn.scheduler.capacity.root.b.ba.ordering-policy</name><value>fair</value></property>
+  <property><name>yarn.scheduler.capacity.root.b.bb.capacity</name><value>6</value></property>
+  <property><name>yarn.scheduler.capacity.root.b.bb.minimum-user-limit-percent</name><value>50</value></property>
+  <property><name>yarn.scheduler.capacity.root.b.bb.ordering-policy.fair.enable-size-based-weight</name><value>true</value></property>
+  <property><name>yarn.scheduler.capacity.root.b.bb.user-limit-factor</name><value>6</value></property>
+  <property><name>yarn.scheduler.capacity.root.c.capacity</name><value>20</value></property>
+  <property><name>yarn.scheduler.capacity.root.c.maximum-capacity</name><value>50</value></property>
+  <property><name>yarn.scheduler.capacity.root.c.minimum-user-limit-percent</name><value>50</value></property>
+  <property><name>yarn.scheduler.capacity.root.c.user-limit-factor</name><value>2</value></property>
+</configuration>

@@ -1,0 +1,18 @@
+<configuration>
+  <property><name>yarn.scheduler.capacity.resource-calculator</name><value>org.apache.hadoop.yarn.util.resource.DominantResourceCalculator</value></property>
+  <property><name>yarn.scheduler.capacity.maximum-am-resource-percent</name><value>0.5</value></property>
+  <property><name>yarn.scheduler.capacity.per-node-heartbeat.maximum-offswitch-assignments</name><value>5</value></property>
+  <property><name>yarn.scheduler.capacity.per-node-heartbeat.maximum-container-assignments</name><value>-1</value></property>
+  <property><name>yarn.scheduler.capacity.root.queues</name><value>a,b</value></property>
+  <property><name>yarn.scheduler.capacity.root.a.capacity</name><value>58</value></property>
+  <property><name>yarn.scheduler.capacity.root.a.user-limit-factor</name><value>1.5</value></property>
+  <property><name>yarn.scheduler.capacity.root.a.minimum-user-limit-percent</name><value>25</value></property>
+  <property><name>yarn.scheduler.capacity.root.a.maximum-am-resource-percent</name><value>0.25</value></property>
+  <property><name>yarn.scheduler.capacity.root.a.user-settings.u0.weight</name><value>1.0</value></property>
+  <property><name>yarn.scheduler.capacity.root.a.ordering-policy</name><value>fair</value></property>
+  <property><name>yarn.scheduler.capacity.root.a.default-application-priority</name><value>2</value></property>
+  <property><name>yarn.scheduler.capacity.root.b.capacity</name><value>42</value></property>
+  <property><name>yarn.scheduler.capacity.root.b.maximum-capacity</name><value>92</value></property>
+  <property><name>yarn.scheduler.capacity.root.b.user-limit-factor</name><value>10</value></property>
+  <property><name>yarn.scheduler.capacity.root.b.minimum-user-limit-percent</name><value>10</value></property>
+</configuration>

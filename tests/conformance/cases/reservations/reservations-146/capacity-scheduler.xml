@@ -1,0 +1,23 @@
+<configuration>
+  <property><name>yarn.scheduler.capacity.per-node-heartbeat.maximum-offswitch-assignments</name><value>5</value></property>
+  <property><name>yarn.scheduler.capacity.per-node-heartbeat.maximum-container-assignments</name><value>2</value></property>
+  <property><name>yarn.scheduler.capacity.per-node-heartbeat.multiple-assignments-enabled</name><value>false</value></property>
+  <property><name>yarn.scheduler.capacity.user.max-parallel-apps</name><value>2</value></property>
+  <property><name>yarn.scheduler.capacity.reservations-continue-look-all-nodes</name><value>false</value></property>
+  <property><name>yarn.scheduler.capacity.root.queues</name><value>a,b</value></property>
+  <property><name>yarn.scheduler.capacity.root.a.capacity</name><value>84</value></property>
+  <property><name>yarn.scheduler.capacity.root.a.maximum-capacity</name><value>86</value></property>
+  <property><name>yarn.scheduler.capacity.root.a.queues</name><value>aa,ab</value></property>
+  <property><name>yarn.scheduler.capacity.root.a.aa.capacity</name><value>40</value></property>
+  <property><name>yarn.scheduler.capacity.root.a.aa.maximum-capacity</name><value>83</value></property>
+  <property><name>yarn.scheduler.capacity.root.a.aa.user-limit-factor</name><value>100</value></property>
+  <property><name>yarn.scheduler.capacity.root.a.aa.maximum-am-resource-percent</name><value>0.25</value></property>
+  <property><name>yarn.scheduler.capacity.root.a.aa.ordering-policy</name><value>fair</value></property>
+  <property><name>yarn.scheduler.capacity.root.a.aa.ordering-policy.fair.enable-size-based-weight</name><value>true</value></property>
+  <property><name>yarn.scheduler.capacity.root.a.ab.capacity</name><value>60</value></property>
+  <property><name>yarn.scheduler.capacity.root.a.ab.ordering-policy</name><value>fair</value></property>
+  <property><name>yarn.scheduler.capacity.root.a.ab.ordering-policy.fair.enable-size-based-weight</name><value>true</value></property>
+  <property><name>yarn.scheduler.capacity.root.b.capacity</name><value>16</value></property>
+  <property><name>yarn.scheduler.capacity.root.b.user-limit-factor</name><value>-1</value></property>
+  <property><name>yarn.scheduler.capacity.root.b.maximum-am-resource-percent</name><value>0.25</value></property>
+</configuration>

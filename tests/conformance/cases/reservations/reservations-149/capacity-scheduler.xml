@@ -1,0 +1,13 @@
+<configuration>
+  <property><name>yarn.scheduler.capacity.maximum-am-resource-percent</name><value>0.5</value></property>
+  <property><name>yarn.scheduler.capacity.root.queues</name><value>a,b</value></property>
+  <property><name>yarn.scheduler.capacity.root.ordering-policy</name><value>priority-utilization</value></property>
+  <property><name>yarn.scheduler.capacity.root.a.capacity</name><value>99</value></property>
+  <property><name>yarn.scheduler.capacity.root.a.maximum-capacity</name><value>100</value></property>
+  <property><name>yarn.scheduler.capacity.root.a.priority</name><value>1</value></property>
+  <property><name>yarn.scheduler.capacity.root.a.minimum-user-limit-percent</name><value>33</value></property>
+  <property><name>yarn.scheduler.capacity.root.a.maximum-am-resource-percent</name><value>0.25</value></property>
+  <property><name>yarn.scheduler.capacity.root.b.capacity</name><value>1</value></property>
+  <property><name>yarn.scheduler.capacity.root.b.priority</name><value>0</value></property>
+  <property><name>yarn.scheduler.capacity.root.b.user-limit-factor</name><value>4</value></property>
+</configuration>

@@ -1,0 +1,17 @@
+<configuration>
+  <property><name>yarn.scheduler.capacity.maximum-am-resource-percent</name><value>0.5</value></property>
+  <property><name>yarn.scheduler.capacity.maximum-applications</name><value>20</value></property>
+  <property><name>yarn.scheduler.capacity.user.max-parallel-apps</name><value>4</value></property>
+  <property><name>yarn.scheduler.capacity.root.queues</name><value>a,b</value></property>
+  <property><name>yarn.scheduler.capacity.root.ordering-policy</name><value>priority-utilization</value></property>
+  <property><name>yarn.scheduler.capacity.root.a.capacity</name><value>15</value></property>
+  <property><name>yarn.scheduler.capacity.root.a.priority</name><value>2</value></property>
+  <property><name>yarn.scheduler.capacity.root.a.user-limit-factor</name><value>4</value></property>
+  <property><name>yarn.scheduler.capacity.root.a.minimum-user-limit-percent</name><value>25</value></property>
+  <property><name>yarn.scheduler.capacity.root.a.default-application-priority</name><value>1</value></property>
+  <property><name>yarn.scheduler.capacity.root.b.capacity</name><value>85</value></property>
+  <property><name>yarn.scheduler.capacity.root.b.priority</name><value>0</value></property>
+  <property><name>yarn.scheduler.capacity.root.b.user-limit-factor</name><value>2</value></property>
+  <property><name>yarn.scheduler.capacity.root.b.maximum-am-resource-percent</name><value>0.05</value></property>
+  <property><name>yarn.scheduler.capacity.root.b.ordering-policy.fair.enable-size-based-weight</name><value>true</value></property>
+</configuration>

@@ -1,0 +1,17 @@
+<configuration>
+  <property><name>yarn.scheduler.capacity.per-node-heartbeat.maximum-offswitch-assignments</name><value>5</value></property>
+  <property><name>yarn.scheduler.capacity.root.queues</name><value>a,b</value></property>
+  <property><name>yarn.scheduler.capacity.root.ordering-policy</name><value>priority-utilization</value></property>
+  <property><name>yarn.scheduler.capacity.root.a.capacity</name><value>8</value></property>
+  <property><name>yarn.scheduler.capacity.root.a.priority</name><value>1</value></property>
+  <property><name>yarn.scheduler.capacity.root.a.max-parallel-apps</name><value>3</value></property>
+  <property><name>yarn.scheduler.capacity.root.a.user-limit-factor</name><value>-1</value></property>
+  <property><name>yarn.scheduler.capacity.root.a.minimum-user-limit-percent</name><value>10</value></property>
+  <property><name>yarn.scheduler.capacity.root.a.ordering-policy</name><value>fair</value></property>
+  <property><name>yarn.scheduler.capacity.root.a.ordering-policy.fair.enable-size-based-weight</name><value>true</value></property>
+  <property><name>yarn.scheduler.capacity.root.b.capacity</name><value>92</value></property>
+  <property><name>yarn.scheduler.capacity.root.b.maximum-capacity</name><value>98</value></property>
+  <property><name>yarn.scheduler.capacity.root.b.priority</name><value>0</value></property>
+  <property><name>yarn.scheduler.capacity.root.b.maximum-allocation-mb</name><value>4096</value></property>
+  <property><name>yarn.scheduler.capacity.root.b.default-application-priority</name><value>1</value></property>
+</configuration>
