@@ -1,0 +1,64 @@
+"""`headroom run` under the capacity policy, on the large cases of tests/conformance/workload."""
+
+import csv
+import subprocess
+from collections import Counter
+from functools import partial
+from pathlib import Path
+
+from harness import Bench, Benchmark, Command, Cost, Row
+
+ORACLE = Path(__file__).resolve().parents[2] / "conformance"
+TASK_COLUMNS = ["job", "stage", "host", "start", "end", "outcome"]
+
+
+def write_case(bench: Bench, workload: str, scale: float) -> Path:
+    case = bench.scratch / "case"
+    trace: Command = ["--trace", bench.data_file("alibaba/batch_task-v2017.csv.gz")] if workload == "alibaba" else []
+    subprocess.run([ORACLE / "workload", workload, case, "--scale", str(scale * bench.scale), *trace], check=True)
+    return case
+
+
+def describe(bench: Bench, case: Path, scale: float) -> str:
+    with (case / "jobs.csv").open() as jobs:
+        tasks = sum(int(stage["tasks"] or 1) for stage in csv.DictReader(jobs))
+    return f"scale {scale * bench.scale:g}, {tasks:,} tasks"
+
+
+def run_headroom(bench: Bench, case: Path) -> Cost:
+    inputs: Command = ["--config", case, "--hosts", case / "hosts.csv", "--trace", case / "jobs.csv"]
+    return bench.measure([bench.headroom, "run", *inputs, "-o", bench.scratch / "run.h5"])
+
+
+def run_hadoop(bench: Bench, case: Path) -> Cost:
+    # The oracle compiles itself on first use, which must not count against Hadoop.
+    subprocess.run([ORACLE / "run", "limits", case], stdout=subprocess.DEVNULL, check=True)
+    return bench.measure([ORACLE / "run", "tasks", case], output="hadoop.csv", runs=1)
+
+
+def tasks_in(file: Path) -> Counter[str]:
+    with file.open() as table:
+        return Counter(",".join(row[column] for column in TASK_COLUMNS) for row in csv.DictReader(table))
+
+
+def same_tasks(bench: Bench) -> bool:
+    with (bench.scratch / "headroom.csv").open("wb") as table:
+        subprocess.run([bench.headroom, "export", bench.scratch / "run.h5", "tasks"], stdout=table, check=True)
+    return tasks_in(bench.scratch / "headroom.csv") == tasks_in(bench.scratch / "hadoop.csv")
+
+
+def beside_hadoop(workload: str, scale: float, bench: Bench) -> Row:
+    case = write_case(bench, workload, scale)
+    ours, theirs = run_headroom(bench, case), run_hadoop(bench, case)
+    return Row(describe(bench, case, scale), ours, "Hadoop 3.4.2", theirs, same_tasks(bench))
+
+
+def alone(workload: str, scale: float, bench: Bench) -> Row:
+    case = write_case(bench, workload, scale)
+    return Row(describe(bench, case, scale), run_headroom(bench, case))
+
+
+BENCHMARKS: dict[str, Benchmark] = {
+    "alibaba": partial(beside_hadoop, "alibaba", 0.05),
+    "alibaba-whole": partial(alone, "alibaba", 1),
+}
