@@ -1,6 +1,8 @@
 #pragma once
 
+#include <map>
 #include <string>
+#include <tuple>
 #include <vector>
 
 #include "models/trace.h"
@@ -40,6 +42,36 @@ class Admission {
 
   /// Good until the next call.
   const Verdict& decide(JobId job, const JobCounts& counts);
+
+ private:
+  /// Where the jobs that ask for one name go.
+  struct Destination {
+    QueueId queue = kNone;
+    std::string rejection;  ///< Why they cannot, if the name finds no leaf.
+  };
+
+  // The steps of a submission. Each returns whether the job is still in, and otherwise sets the rejection.
+  bool place(const Job& job);
+  bool take_requests(JobId job);
+  bool take_request(const Stage& stage);
+  bool within_limits(const Job& job, const JobCounts& counts);
+  bool reject(std::string reason);
+
+  [[nodiscard]] Destination look_up(std::string_view name) const;
+  [[nodiscard]] PartitionId partition_for(const Stage& stage);
+  [[nodiscard]] const std::string& label_for(const Stage& stage) const;
+  [[nodiscard]] std::string why_too_large(const Stage& stage, const Amount& asked) const;
+  [[nodiscard]] std::string why_no_partition(const Stage& stage) const;
+  [[nodiscard]] const Queue& leaf() const { return configuration_.tree[verdict_.queue]; }
+
+  Configuration& configuration_;
+  const Trace& trace_;
+  const Cluster& cluster_;
+  Verdict verdict_;
+  std::vector<std::uint32_t> destination_of_name_;  ///< By NameId; kNone until a job asks for it.
+  std::vector<Destination> destinations_;
+  /// By leaf, the stage's label and whether it is a master; kNone for a label that cannot be used.
+  std::map<std::tuple<QueueId, NameId, bool>, PartitionId> partitions_;
 };
 
 }  // namespace headroom::capacity

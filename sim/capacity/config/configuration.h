@@ -1,6 +1,7 @@
 #pragma once
 
 #include "models/diagnostics.h"
+#include "models/hadoop/properties.h"
 #include "models/scenario.h"
 #include "sim/capacity/config/queue_tree.h"
 #include "sim/capacity/config/settings.h"
@@ -11,11 +12,16 @@ namespace headroom::capacity {
 struct Configuration {
   /// Throws InputError for what a ResourceManager would refuse. The shares are those with every host up.
   Configuration(const Scenario& scenario, Warnings& warnings);
+  Configuration(const std::vector<hadoop::Property>& written, const Cluster& cluster, Warnings& warnings);
 
   /// "NAME = VALUE (file:line)" or "NAME = VALUE (default)" for the property that gives a queue this key, such as
-  /// `user-limit-factor`: its own, or the one it inherits. With no queue, the key is one of the whole scheduler.
+  /// `user-limit-factor`: its own, or the one it inherits. With no queue, the key is one of the whole scheduler,
+  /// after `yarn.scheduler.capacity.` or in full.
   [[nodiscard]] std::string describe(QueueId queue, std::string_view key) const;
+  /// The same for whichever key caps a queue's requests of one type, or words to say that the hosts' size does.
+  [[nodiscard]] std::string describe_maximum_allocation(QueueId queue, std::size_t type) const;
 
+  hadoop::Properties properties;
   Settings settings;
   Totals totals;  ///< With every host up.
   QueueTree tree;

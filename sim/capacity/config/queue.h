@@ -1,6 +1,8 @@
 #pragma once
 
+#include <algorithm>
 #include <map>
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -13,6 +15,13 @@ namespace headroom::capacity {
 struct Totals {
   Amount cluster;
   std::vector<Amount> partitions;
+};
+
+/// What a queue's keys ask of one partition, as fractions.
+struct Claim {
+  float capacity = 0;
+  float maximum_capacity = 1;
+  float master_percent = 0;
 };
 
 /// What a queue gets of one partition.
@@ -35,10 +44,19 @@ struct Queue {
   std::vector<QueueId> children;  ///< As listed.
   bool leaf = false;
   std::vector<Share> shares;  ///< By partition of the cluster.
+  /// By label of the tree. Nothing where the queue is not configured.
+  std::vector<std::optional<Claim>> claims;
+  /// For the tree's labels past the cluster's partitions. They still count towards `maximum_applications`.
+  std::vector<Share> shares_without_hosts;
+  std::vector<std::string> accessible_labels{"*"};
+  std::string default_label;
+  bool stopped = false;
   std::int32_t priority = 0;
   std::int32_t parallel_apps = kNoLimit;
   bool preemption_disabled = false;
   bool preemption_within_disabled = false;
+  bool preemption_within_opted_out = false;  ///< By its own key or an ancestor's: what children inherit.
+  std::int64_t maximum_lifetime = -1;        ///< In seconds. Only checked: no job is killed for it.
 
   // Of a parent.
   bool orders_by_priority = false;
@@ -50,6 +68,18 @@ struct Queue {
   float user_limit_factor = 1;
   std::map<std::string, float, std::less<>> user_weights;  ///< Inherited ones too; any other user has 1.
   Amount configured_maximum_allocation;
+  Amount maximum_allocation;  ///< No more than the cluster's.
+  std::int32_t default_priority = 0;
+  std::int32_t configured_maximum_applications = -1;  ///< Negative leaves it to the guarantee.
+  std::int32_t maximum_applications = 0;              ///< This and the next follow the shares.
+  std::int32_t maximum_applications_of_a_user = 0;
+
+  /// The last part of the path.
+  [[nodiscard]] std::string_view name() const { return std::string_view(path).substr(path.rfind('.') + 1); }
+  [[nodiscard]] bool can_access(std::string_view label) const {
+    return label.empty() ||
+           std::ranges::any_of(accessible_labels, [&](const std::string& own) { return own == "*" || own == label; });
+  }
 };
 
 }  // namespace headroom::capacity

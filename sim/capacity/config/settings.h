@@ -6,6 +6,7 @@
 #include <string>
 #include <vector>
 
+#include "models/ids.h"
 #include "models/time.h"
 #include "sim/capacity/calculator.h"
 
@@ -16,6 +17,9 @@ constexpr std::int32_t kNoLimit = std::numeric_limits<std::int32_t>::max();
 /// Hadoop's resource types, and how they stand to the cluster's.
 struct Types {
   std::vector<std::string> names;  ///< As tables show them: memory, cpu, then the declared ones.
+  /// By type: its place among the cluster's types, or kNone if no host declares it.
+  std::vector<std::uint32_t> in_cluster;
+  std::vector<std::int64_t> scales;  ///< By type: the cluster's units in one of Hadoop's.
 
   /// Rounds fractions up, as for a request. Drops what Hadoop does not know of.
   [[nodiscard]] Amount request(const Resources& asked) const;
@@ -63,6 +67,15 @@ struct Settings {
   Types types;
   Calculator calculator;
   Amount step;  ///< The minimum allocation.
+  /// The most that a queue's maximum allocation may be set to, and root's unless it sets one.
+  Amount configured_maximum_allocation;
+  Amount largest_host;        ///< The most that any host has, type by type.
+  Amount maximum_allocation;  ///< The configured one, or the largest host's if that is less.
+  std::int32_t maximum_applications = 10000;
+  std::int32_t maximum_applications_of_a_queue = -1;  ///< global-queue-max-application; counts if above 0.
+  std::int32_t maximum_priority = 0;
+  std::string master_label;  ///< For a master that names none. Empty leaves it to the queue.
+  bool monitors = false;     ///< Whether any monitor may run, preemption's or another.
   Time heartbeat_interval = 1000;
   /// The most proposals in one heartbeat: 1 without multiple assignments, kNoLimit for -1.
   std::int32_t assignments = 100;

@@ -1,0 +1,21 @@
+#include "models/hadoop/findings.h"
+
+namespace headroom::hadoop {
+
+void Findings::refuse(const std::string& message) {
+  if (said_.insert(message).second) faults_.push_back(message);
+}
+
+void Findings::warn(const std::string& message) {
+  if (said_.insert(message).second) warnings_.push_back(message);
+}
+
+void Findings::throw_if_refused() const {
+  if (faults_.empty()) return;
+  if (faults_.size() == 1) throw InputError(faults_.front());
+  std::string message = "the configuration has " + std::to_string(faults_.size()) + " faults:";
+  for (const std::string& fault : faults_) message.append("\n  ").append(fault);
+  throw InputError(message);
+}
+
+}  // namespace headroom::hadoop

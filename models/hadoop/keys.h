@@ -1,0 +1,24 @@
+#pragma once
+
+#include <cstdint>
+#include <string>
+#include <string_view>
+
+namespace headroom::hadoop {
+
+constexpr std::string_view kCapacityPrefix = "yarn.scheduler.capacity.";
+
+/// The files from which a key takes effect.
+enum class Scope : std::uint8_t {
+  kUnrelated,  ///< It does not bear on scheduling.
+  kAnyFile,
+  kSite,   ///< Any but capacity-scheduler.xml.
+  kSizes,  ///< The same, and resource-types.xml wins over yarn-site.xml.
+};
+
+Scope scope_of(std::string_view name);
+
+/// What the keys of the queue with this path begin with.
+inline std::string queue_prefix(std::string_view path) { return std::string(kCapacityPrefix).append(path) + "."; }
+
+}  // namespace headroom::hadoop

@@ -1,0 +1,88 @@
+#include "models/hadoop/resolve.h"
+
+#include <cstdlib>
+#include <set>
+
+#include "models/hadoop/files.h"
+#include "models/hadoop/keys.h"
+#include "models/hadoop/properties.h"
+#include "models/hadoop/variables.h"
+#include "models/hadoop/written.h"
+#include "models/settings.h"
+#include "proto/scenario.pb.h"
+
+namespace headroom {
+namespace {
+
+using hadoop::File;
+using hadoop::Property;
+
+bool bears_on_scheduling(const Property& property) {
+  return hadoop::scope_of(property.name) != hadoop::Scope::kUnrelated;
+}
+
+/// The keys, and the environment's variables, that the values which bear on scheduling name as `${x}`.
+struct Variables {
+  std::set<std::string> names;
+  File environment{.kind = hadoop::Source::kEnvironment};
+};
+
+Variables find_variables(const std::vector<Property>& written) {
+  const hadoop::PropertyMap winners = hadoop::last_written(written);
+  Variables variables;
+  const hadoop::Lookup lookup = [&](const std::string& name) -> std::optional<std::string> {
+    const bool is_new = variables.names.insert(name).second;
+    if (const auto found = winners.find(name); found != winners.end()) return found->second.value;
+    if (!name.starts_with(hadoop::kEnvironmentPrefix)) return std::nullopt;
+    const char* value = std::getenv(name.c_str() + hadoop::kEnvironmentPrefix.size());
+    if (value == nullptr) return std::nullopt;
+    if (is_new) variables.environment.properties.push_back({name, value});
+    return value;
+  };
+  for (const Property& property : written) {
+    if (bears_on_scheduling(property)) hadoop::expand_variables(property, lookup);
+  }
+  return variables;
+}
+
+void store(const File& file, const Variables& variables, pb::Scenario& scenario) {
+  pb::HadoopFile& stored = *scenario.mutable_capacity()->add_files_read();
+  stored.set_kind(static_cast<pb::HadoopFile::Kind>(file.kind));
+  for (const Property& property : file.properties) {
+    const std::string& path = property.origin.file;
+    if (!path.empty()) note_input_file(scenario, path);
+    if (!bears_on_scheduling(property) && !variables.names.contains(property.name)) continue;
+    pb::HadoopProperty& kept = *stored.add_properties();
+    kept.set_name(property.name);
+    kept.set_value(property.value);
+    kept.set_final(property.final);
+    kept.set_file(path);
+    kept.set_line(property.origin.line);
+  }
+}
+
+}  // namespace
+
+void resolve_hadoop(pb::Scenario& scenario, Warnings& warnings) {
+  if (!scenario.has_capacity()) return;
+  std::vector<Property> written = hadoop::written_properties(scenario);
+  std::vector<File> files;
+  for (const std::string& path : scenario.capacity().config()) {
+    for (File& file : hadoop::read_files(path)) {
+      written.insert(written.end(), file.properties.begin(), file.properties.end());
+      files.push_back(std::move(file));
+    }
+  }
+  const Variables variables = find_variables(written);
+  if (!variables.environment.properties.empty()) files.push_back(variables.environment);
+  for (const File& file : files) store(file, variables, scenario);
+  scenario.mutable_capacity()->clear_config();
+
+  for (const Property& property : written) {
+    if (property.source != hadoop::Source::kScenario || bears_on_scheduling(property)) continue;
+    if (variables.names.contains(property.name)) continue;
+    warnings.push_back(property.origin.say(property.name + " has no effect on scheduling; check its spelling"));
+  }
+}
+
+}  // namespace headroom

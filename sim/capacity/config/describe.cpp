@@ -1,0 +1,119 @@
+#include <array>
+
+#include "models/hadoop/keys.h"
+#include "sim/capacity/config/configuration.h"
+#include "sim/capacity/config/sizes.h"
+
+namespace headroom::capacity {
+namespace {
+
+/// Where a queue that does not set a key gets it from.
+enum class From : std::uint8_t { kNowhere, kParent, kScheduler };
+
+struct Default {
+  std::string_view ending;  ///< The last parts of the key. The first row that matches counts.
+  std::string_view value;
+  From from = From::kNowhere;
+};
+
+constexpr auto kDefaults = std::to_array<Default>({
+    {"accessible-node-labels", "*", From::kParent},
+    {"allow-non-exclusive-allocation", "false"},
+    {"capacity", "0"},
+    {"default-application-priority", "0"},
+    {"default-node-label-expression", "none", From::kParent},
+    {"disable_preemption", "false", From::kParent},
+    {"enable-size-based-weight", "false"},
+    {"global-queue-max-application", "-1"},
+    {"heartbeat-interval-ms", "1000"},
+    {"max-application-priority", "0"},
+    {"max-parallel-apps", "no limit", From::kScheduler},
+    {"max_ignored_over_capacity", "0.1"},
+    {"max_wait_before_kill", "15000"},
+    {"maximum-allocation", "no limit", From::kParent},
+    {"maximum-allocation-mb", "8192", From::kParent},
+    {"maximum-allocation-vcores", "4", From::kParent},
+    {"maximum-am-resource-percent", "0.1", From::kScheduler},
+    {"maximum-applications", "10000", From::kScheduler},
+    {"maximum-capacity", "100"},
+    {"maximum-container-assignments", "100"},
+    {"maximum-offswitch-assignments", "1"},
+    {"minimum-allocation-mb", "1024"},
+    {"minimum-allocation-vcores", "1"},
+    {"minimum-user-limit-percent", "100", From::kScheduler},
+    {"monitor.enable", "false"},
+    {"monitoring_interval", "3000"},
+    {"multiple-assignments-enabled", "true"},
+    {"natural_termination_factor", "0.2"},
+    {"ordering-policy", "utilization", From::kParent},
+    {"priority", "0"},
+    {"reservations-continue-look-all-nodes", "true"},
+    {"resource-calculator", "DefaultResourceCalculator"},
+    {"state", "RUNNING", From::kParent},
+    {"total_preemption_per_round", "0.1"},
+    {"user-limit-factor", "1", From::kScheduler},
+    {"weight", "1", From::kParent},
+});
+
+Default default_of(std::string_view key, bool of_leaf) {
+  if (of_leaf && key == "ordering-policy") return {key, "fifo"};
+  for (const Default& row : kDefaults) {
+    if (key == row.ending || key.ends_with(std::string(".").append(row.ending))) return row;
+  }
+  return {key, "unset"};
+}
+
+/// The names under which a queue's key is looked for, in order.
+std::vector<std::string> names_for(const QueueTree& tree, QueueId queue, std::string_view key, const Default& rule) {
+  std::vector<std::string> names{hadoop::queue_prefix(tree[queue].path).append(key)};
+  if (rule.from == From::kParent) {
+    for (QueueId above = tree[queue].parent; above != kNone; above = tree[above].parent) {
+      names.push_back(hadoop::queue_prefix(tree[above].path).append(key));
+    }
+    if (key.starts_with("maximum-allocation-")) names.push_back(std::string("yarn.scheduler.").append(key));
+  } else if (rule.from == From::kScheduler) {
+    names.push_back(
+        hadoop::queue_prefix(tree[queue].path).append(rule.ending));  // A label's falls back to the queue's.
+    if (key == "maximum-applications") names.push_back("yarn.scheduler.capacity.global-queue-max-application");
+    names.push_back(std::string(hadoop::kCapacityPrefix).append(rule.ending));
+  }
+  return names;
+}
+
+std::vector<std::string> names_for(std::string_view key) {
+  if (key.starts_with("yarn.")) return {std::string(key)};
+  std::vector<std::string> names{std::string(hadoop::kCapacityPrefix).append(key)};
+  if (key.starts_with("user.")) names.emplace_back("yarn.scheduler.capacity.user.max-parallel-apps");
+  return names;
+}
+
+}  // namespace
+
+std::string Configuration::describe(QueueId queue, std::string_view key) const {
+  const Default rule = default_of(key, queue != kNone && tree[queue].leaf);
+  const std::vector<std::string> names = queue == kNone ? names_for(key) : names_for(tree, queue, key, rule);
+  for (const std::string& name : names) {
+    if (const hadoop::Property* set = properties.find(name)) return set->describe();
+  }
+  // The default of these two belongs to the cluster's key: setting the queue's to it would not be the same.
+  const bool of_cluster = key == "maximum-applications" || key.starts_with("maximum-allocation-");
+  return (of_cluster ? names.back() : names.front()) + " = " + std::string(rule.value) + " (default)";
+}
+
+std::string Configuration::describe_maximum_allocation(QueueId queue, std::size_t type) const {
+  const std::int64_t most = tree[queue].maximum_allocation[type];
+  const std::string of_cluster = allocation_key(properties, settings.types, type, "maximum");
+  if (most < tree[queue].configured_maximum_allocation[type]) {
+    return most == settings.largest_host[type] ? "no host has more" : describe(kNone, of_cluster);
+  }
+  for (QueueId above = queue; above != kNone; above = tree[above].parent) {
+    const std::string key = hadoop::queue_prefix(tree[above].path) + "maximum-allocation";
+    const hadoop::Property* set = properties.find(key);
+    if (set == nullptr && type <= kCpu) set = properties.find(key + (type == kMemory ? "-mb" : "-vcores"));
+    if (set != nullptr && hadoop::parse_number<std::int32_t>(set->value) != -1) return set->describe();
+  }
+  const hadoop::Property* set = properties.find_in_any_file(of_cluster);
+  return set != nullptr ? set->describe() : describe(kNone, of_cluster);
+}
+
+}  // namespace headroom::capacity

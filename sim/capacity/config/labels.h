@@ -1,0 +1,21 @@
+#pragma once
+
+#include "models/cluster.h"
+#include "models/hadoop/section.h"
+#include "sim/capacity/config/queue.h"
+
+namespace headroom::capacity {
+
+/// The labels of the cluster's partitions, in order, then any others that a key names, even one of an unlisted queue.
+std::vector<std::string> read_labels(const hadoop::Section& keys, const Cluster& cluster);
+
+/// Where a queue's capacities for a label stand. For the default partition, among its other keys.
+hadoop::Section label_keys(const hadoop::Section& queue_keys, std::string_view label);
+
+/// Whether the queue has a claim on the label's partition at all.
+bool is_configured_for(const hadoop::Section& queue_keys, std::string_view label, bool is_root);
+
+/// Reads which labels the queue may use, and its default one. Root has no parent.
+void read_label_access(const hadoop::Section& queue_keys, const Queue* parent, Queue& queue);
+
+}  // namespace headroom::capacity

@@ -1,0 +1,12 @@
+#pragma once
+
+#include "models/cluster.h"
+#include "models/hadoop/section.h"
+#include "sim/capacity/config/queue_tree.h"
+
+namespace headroom::capacity {
+
+/// Reads the listed queues, depth first. They have no shares yet.
+QueueTree read_queues(const hadoop::Section& keys, const Settings& settings, const Cluster& cluster);
+
+}  // namespace headroom::capacity

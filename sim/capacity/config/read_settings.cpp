@@ -1,0 +1,127 @@
+#include "sim/capacity/config/read_settings.h"
+
+#include "models/hadoop/keys.h"
+#include "models/text.h"
+#include "sim/capacity/config/read_types.h"
+#include "sim/capacity/config/sizes.h"
+
+namespace headroom::capacity {
+namespace {
+
+using hadoop::Section;
+
+Time read_interval(const Section& keys, std::string_view key, Time unset) {
+  const Time interval = keys.number(key, unset);
+  if (interval <= 0) keys.refuse(key, "expected a number of milliseconds above 0");
+  return interval;
+}
+
+void read_heartbeats(const Section& keys, Settings& settings) {
+  constexpr std::string_view kInterval = "yarn.resourcemanager.nodemanagers.heartbeat-interval-ms";
+  constexpr std::string_view kExpiry = "yarn.nm.liveness-monitor.expiry-interval-ms";
+  settings.heartbeat_interval = read_interval(keys, kInterval, settings.heartbeat_interval);
+  if (settings.heartbeat_interval > keys.number(kExpiry, 10 * kMinute)) {
+    keys.refuse(kInterval, "hosts would expire between heartbeats; keep it within " + std::string(kExpiry));
+  }
+  const Section heartbeat = keys / hadoop::kCapacityPrefix / "per-node-heartbeat.";
+  const std::int32_t most = heartbeat.number("maximum-container-assignments", settings.assignments);
+  settings.assignments = most == -1 ? kNoLimit : std::max(most, 1);
+  if (!heartbeat.flag("multiple-assignments-enabled", true)) settings.assignments = 1;
+  settings.offswitch_assignments = std::max(heartbeat.number("maximum-offswitch-assignments", 1), 1);
+}
+
+void read_application_limits(const Section& scheduler, Settings& settings) {
+  settings.maximum_applications = scheduler.number("maximum-applications", settings.maximum_applications);
+  settings.maximum_applications_of_a_queue = scheduler.number("global-queue-max-application", -1);
+  const Section users = scheduler / "user.";
+  settings.parallel_apps_of_a_user = users.number("max-parallel-apps", kNoLimit);
+  for (const auto& [user, property] : users.by_name(".max-parallel-apps")) {
+    settings.parallel_apps_by_user[user] = users.number_in(users.untrimmed(property), kNoLimit);
+  }
+}
+
+/// The monitors of created queues have nothing to do where there are none.
+bool has_preemption_policy(const Section& monitor) {
+  const std::string package = "org.apache.hadoop.yarn.server.resourcemanager.";
+  const std::vector<std::string> known{package + "monitor.capacity.ProportionalCapacityPreemptionPolicy",
+                                       package + "scheduler.capacity.QueueManagementDynamicEditPolicy",
+                                       package + "scheduler.capacity.AutoCreatedQueueDeletionPolicy"};
+  const hadoop::Property* listed = monitor.find("policies");
+  if (listed == nullptr) return true;
+  const std::vector<std::string> policies = listed->items(",\n");
+  for (const std::string& policy : policies) {
+    if (std::ranges::find(known, policy) != known.end()) continue;
+    if (policy.starts_with("org.apache.hadoop.") && nearest_name(policy, known).empty()) {
+      monitor.warn("policies", policy + " is not modelled, and is left out");
+    } else {
+      monitor.refuse("policies", "the class " + policy + " is not modelled; preemption's is " + known.front());
+    }
+  }
+  return std::ranges::find(policies, known.front()) != policies.end();
+}
+
+void read_preemption_within_queues(const Section& keys, PreemptionSettings& preemption) {
+  auto& within = preemption.within_queue;
+  within.enabled = keys.flag("enabled", within.enabled);
+  within.threshold = keys.number("minimum-threshold", within.threshold);
+  within.limit = keys.number("max-allowable-limit", within.limit);
+  within.conservative = keys.flag("conservative-drf", within.conservative);
+  const std::string order = lower(keys.text("preemption-order-policy", "userlimit_first"));
+  within.user_first = order == "userlimit_first";
+  if (!within.user_first && order != "priority_first") {
+    keys.refuse("preemption-order-policy", "expected userlimit_first or priority_first");
+  }
+}
+
+PreemptionSettings read_preemption(const Section& all) {
+  const Section keys = all / "yarn.resourcemanager.monitor.capacity.preemption.";
+  PreemptionSettings preemption{.enabled = true};
+  preemption.observe_only = keys.flag("observe_only", preemption.observe_only);
+  preemption.interval = read_interval(keys, "monitoring_interval", preemption.interval);
+  preemption.wait = keys.number("max_wait_before_kill", preemption.wait);
+  preemption.per_round = keys.number("total_preemption_per_round", preemption.per_round);
+  preemption.dead_zone = keys.number("max_ignored_over_capacity", preemption.dead_zone);
+  preemption.damping = keys.number("natural_termination_factor", preemption.damping);
+  preemption.conservative = keys.flag("conservative-drf", preemption.conservative);
+  preemption.gross = keys.flag("additional_res_balance_based_on_reserved_containers", preemption.gross);
+  preemption.for_reservations = keys.flag("select_based_on_reserved_containers", preemption.for_reservations);
+
+  const Section priority =
+      all / hadoop::kCapacityPrefix / "ordering-policy.priority-utilization.underutilized-preemption.";
+  preemption.queue_priority.enabled = priority.flag("enabled", false);
+  preemption.queue_priority.delay = priority.number("reserved-container-delay-ms", preemption.queue_priority.delay);
+  preemption.queue_priority.move = priority.flag("allow-move-reservation", false);
+
+  const Section balance = keys / "preemption-to-balance-queue-after-satisfied.";
+  preemption.balance.enabled = balance.flag("enabled", false);
+  const Time wait = balance.number("max-wait-before-kill", preemption.balance.wait);
+  preemption.balance.wait = wait > 0 ? wait : preemption.wait;
+
+  read_preemption_within_queues(keys / "intra-queue-preemption.", preemption);
+  return preemption;
+}
+
+}  // namespace
+
+Settings read_settings(const Section& keys, const Cluster& cluster) {
+  const Section scheduler = keys / hadoop::kCapacityPrefix;
+  Settings settings{.types = read_types(keys, cluster)};
+  settings.calculator = read_calculator(keys, settings.types);
+  read_sizes(keys, cluster, settings);
+  read_heartbeats(keys, settings);
+  read_application_limits(scheduler, settings);
+  settings.maximum_priority = keys.number("yarn.cluster.max-application-priority", 0);
+  settings.asynchronous = scheduler.flag("schedule-asynchronously.enable", false);
+  settings.continue_looking = scheduler.flag("reservations-continue-look-all-nodes", true);
+
+  const Section masters = keys / "yarn.resourcemanager.node-labels.am.";
+  settings.master_label = masters.text("default-node-label-expression");
+  settings.masters_may_borrow = masters.flag("allow-non-exclusive-allocation", false);
+
+  const Section monitor = keys / "yarn.resourcemanager.scheduler.monitor.";
+  settings.monitors = monitor.flag("enable", false);
+  if (settings.monitors && has_preemption_policy(monitor)) settings.preemption = read_preemption(keys);
+  return settings;
+}
+
+}  // namespace headroom::capacity

@@ -1,0 +1,12 @@
+#pragma once
+
+#include "models/cluster.h"
+#include "models/hadoop/section.h"
+#include "sim/capacity/config/settings.h"
+
+namespace headroom::capacity {
+
+/// Reads every key that is not a queue's.
+Settings read_settings(const hadoop::Section& keys, const Cluster& cluster);
+
+}  // namespace headroom::capacity

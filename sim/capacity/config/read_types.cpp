@@ -1,0 +1,100 @@
+#include "sim/capacity/config/read_types.h"
+
+#include <fmt/core.h>
+
+#include <cctype>
+
+namespace headroom::capacity {
+namespace {
+
+using hadoop::Section;
+
+constexpr std::string_view kTypes = "yarn.resource-types";
+constexpr std::string_view kCalculator = "yarn.scheduler.capacity.resource-calculator";
+constexpr std::string_view kDefaultCalculator = "org.apache.hadoop.yarn.util.resource.DefaultResourceCalculator";
+constexpr std::string_view kDominantCalculator = "org.apache.hadoop.yarn.util.resource.DominantResourceCalculator";
+
+std::vector<std::string> listed(const hadoop::Property* list) {
+  return list != nullptr ? list->items(",\n") : std::vector<std::string>();
+}
+
+bool holds(const std::vector<std::string>& names, std::string_view name) {
+  return std::ranges::find(names, name) != names.end();
+}
+
+bool is_word(std::string_view text) {
+  return !text.empty() && std::ranges::all_of(text, [](unsigned char c) {
+    return std::isalnum(c) != 0 || c == '-' || c == '_' || c == '.';
+  });
+}
+
+/// `[domain/]name`, the name with a letter first.
+bool is_well_formed(std::string_view name) {
+  const std::size_t slash = name.find('/');
+  if (slash != std::string_view::npos && !is_word(name.substr(0, slash))) return false;
+  name.remove_prefix(slash + 1);
+  return is_word(name) && std::isalpha(static_cast<unsigned char>(name.front())) != 0;
+}
+
+/// Empty if the name can join the others.
+std::string why_not_a_type(const std::string& name, const std::vector<std::string>& others) {
+  if (name == "memory" || name == "memory-mb" || name == "vcores") return "is built in; take it out of the list";
+  if (name == "cpu") return "is Headroom's name for vcores; call it something else";
+  if (holds(others, name)) return "is listed twice";
+  if (!is_well_formed(name)) return "is not of the form NAME or DOMAIN/NAME, with a letter first";
+  if (others.size() == Amount::kTypes) return fmt::format("is one too many: at most {} fit", Amount::kTypes - 2);
+  return {};
+}
+
+std::vector<std::string> read_names(const Section& keys) {
+  std::vector<std::string> names{"memory", "cpu"};
+  const std::vector<std::string> declared = listed(keys.find(kTypes));
+  for (const std::string& name : declared) {
+    if (const std::string why = why_not_a_type(name, names); why.empty()) {
+      names.push_back(name);
+    } else {
+      keys.refuse(kTypes, fmt::format("'{}' {}", name, why));
+    }
+  }
+  const hadoop::Property* anywhere = keys.properties().find_in_any_file(kTypes);
+  for (const std::string& name : listed(anywhere)) {
+    if (holds(declared, name)) continue;
+    keys.findings().refuse(anywhere->say(fmt::format("'{}' must be listed in resource-types.xml", name)));
+  }
+  return names;
+}
+
+}  // namespace
+
+Types read_types(const Section& keys, const Cluster& cluster) {
+  Types types{.names = read_names(keys)};
+  for (const std::string& name : types.names) {
+    const auto found = std::ranges::find(cluster.resources, name, &ResourceType::name);
+    const bool on_hosts = found != cluster.resources.end();
+    types.in_cluster.push_back(on_hosts ? static_cast<std::uint32_t>(found - cluster.resources.begin()) : kNone);
+    types.scales.push_back(on_hosts ? found->scale() : 1);
+  }
+  for (const ResourceType& resource : cluster.resources) {
+    if (holds(types.names, resource.name)) continue;
+    keys.findings().warn(fmt::format("the hosts' resource '{}' is not scheduled, as {} does not list it by that name",
+                                     resource.name, kTypes));
+  }
+  return types;
+}
+
+Calculator read_calculator(const Section& keys, const Types& types) {
+  const std::string name = keys.text(kCalculator, kDefaultCalculator);
+  if (name != kDefaultCalculator && name != kDominantCalculator) {
+    keys.refuse(kCalculator, fmt::format("expected {} or {}", kDefaultCalculator, kDominantCalculator));
+  } else if (name == kDefaultCalculator && types.names.size() > 2) {
+    keys.refuse(kTypes, fmt::format("extra types need {} = {}", kCalculator, kDominantCalculator));
+  }
+  return {name == kDominantCalculator, types.names.size()};
+}
+
+std::string hadoop_name(const Types& types, std::size_t type) {
+  if (type == kMemory) return "memory-mb";
+  return type == kCpu ? "vcores" : types.names[type];
+}
+
+}  // namespace headroom::capacity
