@@ -1,0 +1,47 @@
+#pragma once
+
+#include <string>
+
+#include "analysis/timeline/queue_timeline.h"
+#include "analysis/timeline/rows.h"
+#include "analysis/timeline/storage/table_stream.h"
+#include "analysis/timeline/task_digest.h"
+#include "models/scenario.h"
+#include "sim/recorder.h"
+#include "sim/result.h"
+
+namespace headroom {
+
+/// Streams a run into a results file, which is whole once finish() returns.
+class FileRecorder : public Recorder {
+ public:
+  /// A `step` of 0 is fitted to the run. The scenario must outlive the recorder.
+  FileRecorder(const std::string& path, const Scenario& scenario, Time step);
+
+  void tasks(std::span<const TaskRecord> ended) override;
+  void preemption(const PreemptionRecord& record) override { preemptions_.add(record); }
+  [[nodiscard]] Time step() const override { return timeline_.step(); }
+  void sample(Time time, std::span<const QueueSample> changed) override { timeline_.sample(time, changed); }
+  [[nodiscard]] bool wants_rounds() const override { return true; }
+  void round(Time time, std::span<const RoundRow> changed) override;
+
+  void finish(const RunResult& result);
+
+ private:
+  const Scenario& scenario_;
+  FileWriter file_;
+  Backlog backlog_;  ///< After the file, since its thread must stop before the file goes.
+  TableStream<TaskRecord> tasks_;
+  TableStream<PreemptionRecord> preemptions_;
+  TableStream<UseRow> queues_;
+  TableStream<BoundsRow> queue_bounds_;
+  TableStream<Time> round_times_;
+  TableStream<RoundFiguresRow> rounds_;
+  TableStream<BoundsRow> round_bounds_;
+  TaskDigest digest_;
+  QueueTimeline timeline_;
+  BySeries<RoundFigures> last_figures_;
+  BySeries<QueueBounds> last_bounds_;
+};
+
+}  // namespace headroom

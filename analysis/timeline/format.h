@@ -1,0 +1,71 @@
+#pragma once
+
+// The tables of a results file, as docs/results.md describes them. Files of every released version must stay readable:
+// add tables, columns and values at the end of their lists, and never rename one or change its meaning.
+
+#include <array>
+#include <cstdint>
+#include <string>
+#include <string_view>
+
+#include "analysis/timeline/rows.h"
+#include "analysis/timeline/storage/layout.h"
+#include "models/cluster.h"
+#include "models/trace.h"
+#include "sim/recorder.h"
+#include "sim/result.h"
+
+namespace headroom::format {
+
+constexpr std::int64_t kVersion = 1;
+
+// The words for each enumeration, in the order of its values.
+inline constexpr auto kJobStates = std::to_array<std::string_view>({"finished", "rejected", "stuck"});
+inline constexpr auto kOutcomes = std::to_array<std::string_view>({"finished", "preempted", "lost", "killed"});
+inline constexpr auto kStageKinds = std::to_array<std::string_view>({"tasks", "gang", "master"});
+inline constexpr auto kActions = std::to_array<std::string_view>({"warned", "killed"});
+inline constexpr auto kRules =
+    std::to_array<std::string_view>({"queue_priority", "reservation", "between_queues", "balance", "within_queue"});
+
+struct HostGroupRow {
+  HostId host = 0;
+  std::string group;
+};
+
+struct QueueTotalsRow {
+  QueueId queue = 0;
+  PartitionId partition = 0;
+  QueueTotals totals;
+};
+
+// The scenario. `resources` is the number of resource types.
+Layout<std::uint8_t> settings();
+Layout<ResourceType> resources();
+Layout<Partition> partitions();
+Layout<Host> hosts(std::size_t resources);
+Layout<HostGroupRow> host_groups();
+Layout<HostChange> host_changes();
+Layout<Job> trace_jobs();
+Layout<Stage> stages(std::size_t resources);
+Layout<Time> durations();
+Layout<StageId> dependencies();
+Layout<std::string> names();
+
+// The result.
+Layout<JobResult> jobs();
+Layout<QueueResult> queue_tree();
+Layout<QueueTotalsRow> queue_totals(std::size_t resources);
+Layout<Time> host_totals();
+Layout<std::string> reasons();
+Layout<std::string> notes();
+
+// What happened on the way.
+Layout<TaskRecord> tasks();
+Layout<PreemptionRecord> preemptions();
+Layout<UseRow> queues();
+Layout<BoundsRow> queue_bounds();
+Layout<Time> round_times();
+Layout<RoundFiguresRow> rounds();
+Layout<BoundsRow> round_bounds();
+
+}  // namespace headroom::format

@@ -1,0 +1,56 @@
+#pragma once
+
+#include <cstdint>
+#include <string>
+
+#include "analysis/timeline/rows.h"
+#include "analysis/timeline/storage/file_reader.h"
+#include "models/scenario.h"
+#include "sim/result.h"
+
+namespace headroom {
+
+/// A run, read back. Throws InputError if the file is damaged, is not ours, or is of a newer format.
+class ResultsFile {
+ public:
+  explicit ResultsFile(const std::string& path);
+
+  [[nodiscard]] const Scenario& scenario() const { return scenario_; }
+  [[nodiscard]] const RunResult& result() const { return result_; }
+  [[nodiscard]] Steps steps() const;
+  /// See TaskDigest.
+  [[nodiscard]] std::int64_t tasks_digest() const { return file_.integer("tasks_digest"); }
+
+  /// Streams one of the tables of format.h.
+  template <class Row>
+  [[nodiscard]] Cursor<Row> open(Layout<Row> layout) const {
+    return {file_, std::move(layout)};
+  }
+
+ private:
+  FileReader file_;
+  Scenario scenario_;
+  RunResult result_;
+};
+
+/// Plays a table of changes forward, to give the latest row of each series.
+template <class Row>
+class Playback {
+ public:
+  Playback(const ResultsFile& file, Layout<Row> layout)
+      : changes_(file.open(std::move(layout))),
+        latest_(file.scenario().cluster.partitions.size(), file.scenario().cluster.resources.size()) {}
+
+  void advance_to(Time time) {
+    for (; changes_.row() != nullptr && changes_.row()->time <= time; changes_.next()) {
+      latest_[changes_.row()->series] = *changes_.row();
+    }
+  }
+  const Row& operator[](const Series& series) { return latest_[series]; }
+
+ private:
+  Cursor<Row> changes_;
+  BySeries<Row> latest_;
+};
+
+}  // namespace headroom

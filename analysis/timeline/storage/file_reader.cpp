@@ -1,0 +1,112 @@
+#include "analysis/timeline/storage/file_reader.h"
+
+#include <fmt/core.h>
+#include <unistd.h>
+
+#include <algorithm>
+#include <cerrno>
+
+#include "analysis/timeline/storage/hdf5.h"
+#include "models/diagnostics.h"
+
+namespace headroom {
+namespace {
+
+constexpr std::size_t kMostBlockBytes = 1 << 22;
+
+/// Nothing, if it has not one dimension or two.
+std::optional<hsize_t> length_of(const H5::DataSpace& space) {
+  std::array<hsize_t, H5S_MAX_RANK> size{};
+  const int rank = space.getSimpleExtentDims(size.data());
+  return rank == 1 || rank == 2 ? std::optional(size[0]) : std::nullopt;
+}
+
+}  // namespace
+
+auto FileReader::guarded(std::string_view part, const auto& work) const {
+  try {
+    return work();
+  } catch (const H5::Exception&) {
+    damaged(part);
+  }
+}
+
+FileReader::FileReader(std::string path) : path_(std::move(path)) {
+  if (access(path_.c_str(), R_OK) != 0) throw InputError(fmt::format("cannot read {}: {}", path_, strerror(errno)));
+  try {
+    file_ = std::make_unique<H5::H5File>(path_, H5F_ACC_RDONLY, H5::FileCreatPropList::DEFAULT, file_access());
+  } catch (const H5::Exception&) {
+    throw InputError({path_}, "this is not a results file, or it is damaged or cut short; 'headroom run' writes one");
+  }
+}
+
+FileReader::~FileReader() = default;
+
+void FileReader::damaged(std::string_view part) const {
+  throw InputError({path_}, fmt::format("the file is damaged, in '{}'; run the scenario again", part));
+}
+
+bool FileReader::has(const char* name) const {
+  return guarded(name, [&] { return file_->attrExists(name); });
+}
+
+std::int64_t FileReader::integer(const char* name) const {
+  return guarded(name, [&] {
+    const H5::Attribute attribute = file_->openAttribute(name);
+    require(attribute.getSpace().getSimpleExtentNpoints() == 1, name);
+    std::int64_t value = 0;
+    attribute.read(H5::PredType::NATIVE_INT64, &value);
+    return value;
+  });
+}
+
+std::size_t FileReader::rows(const std::string& table) const {
+  return guarded(table, [&] {
+    const H5::Group group = file_->openGroup(table);
+    const std::optional<hsize_t> length = length_of(group.openDataSet(group.getObjnameByIdx(0)).getSpace());
+    require(length.has_value(), table);
+    return *length;
+  });
+}
+
+void FileReader::fill(const Table& table, Fields<std::byte> rows, std::size_t first) const {
+  const std::size_t length = this->rows(table);
+  for (const Column& column : table.columns) {
+    guarded(column.path, [&] {
+      require(length_of(file_->openDataSet(column.path).getSpace()) == length, column.path);
+      fill(column, rows, first);
+    });
+  }
+}
+
+void FileReader::fill(const Column& column, Fields<std::byte> rows, std::size_t first) const {
+  const H5::DataSet dataset = file_->openDataSet(column.path);
+  const H5::DataSpace space = dataset.getSpace();
+  const std::size_t size = column.codec.kind == CellKind::kText ? dataset.getDataType().getSize() : column.codec.size;
+  const std::size_t block = std::min(rows.count, std::max<std::size_t>(kMostBlockBytes / size, 1));
+  std::vector<std::byte> cells(block * size);
+  for (std::size_t row = 0; row < rows.count; row += block) {
+    for (std::size_t lane = 0; lane < std::max<std::size_t>(column.lanes, 1); ++lane) {
+      const std::array<hsize_t, 2> start{first + row, lane};
+      const std::array<hsize_t, 2> count{std::min(block, rows.count - row), 1};
+      space.selectHyperslab(H5S_SELECT_SET, count.data(), start.data());
+      const H5::DataSpace memory(space.getSimpleExtentNdims(), count.data());
+      dataset.read(cells.data(), cell_type(column.codec.kind, size), memory, space);
+      check(column, {cells.data(), count[0] * size});
+      column.codec.unpack(column.in(rows, row, count[0], lane), cells.data(), size);
+    }
+  }
+}
+
+void FileReader::check(const Column& column, std::span<const std::byte> cells) const {
+  const Meaning& meaning = column.meaning;
+  if (meaning.row_of.empty() && meaning.values.empty()) return;
+  const std::size_t limit = meaning.row_of.empty() ? meaning.values.size() : rows(std::string(meaning.row_of));
+  for (std::size_t at = 0; at < cells.size(); at += column.codec.size) {
+    auto value = std::to_integer<std::uint32_t>(cells[at]);
+    if (column.codec.size == sizeof value) std::memcpy(&value, &cells[at], sizeof value);
+    require(value < limit || (meaning.optional && value == UINT32_MAX), column.path);
+  }
+}
+
+}  // namespace headroom

@@ -1,0 +1,147 @@
+#pragma once
+
+#include <array>
+#include <cmath>
+#include <cstddef>
+#include <cstdint>
+#include <cstring>
+#include <limits>
+#include <optional>
+#include <span>
+#include <string>
+#include <string_view>
+#include <type_traits>
+#include <vector>
+
+namespace headroom {
+
+/// What a column's values stand for. It is stored with them, and checked when they are read.
+struct Meaning {
+  std::string_view unit;
+  std::string_view row_of;                   ///< The table that they are row numbers of.
+  std::span<const std::string_view> values;  ///< The words that 0, 1 and so on stand for.
+  bool optional = false;                     ///< The type's largest value, or NaN, stands for none.
+};
+
+constexpr Meaning or_none(Meaning meaning) {
+  meaning.optional = true;
+  return meaning;
+}
+
+/// How a field of type T is stored: as it is, unless a specialization says otherwise.
+template <class T>
+struct Cell {
+  using Stored = std::conditional_t<sizeof(T) == 1, std::uint8_t, T>;
+  static Stored store(T value) { return static_cast<Stored>(value); }
+  static T load(Stored cell) { return static_cast<T>(cell); }
+};
+
+template <std::integral T>
+struct Cell<std::optional<T>> {
+  using Stored = std::int64_t;
+  static constexpr Stored kAbsent = std::numeric_limits<Stored>::max();
+  static Stored store(std::optional<T> value) { return value ? *value : kAbsent; }
+  static std::optional<T> load(Stored cell) { return cell == kAbsent ? std::nullopt : std::optional<T>(cell); }
+};
+
+template <>
+struct Cell<std::optional<double>> {
+  using Stored = double;
+  static Stored store(std::optional<double> value) { return value.value_or(std::nan("")); }
+  static std::optional<double> load(Stored cell) { return std::isnan(cell) ? std::nullopt : std::optional(cell); }
+};
+
+enum class CellKind : std::uint8_t { kSigned, kUnsigned, kReal, kText };
+
+/// The same field of `count` rows that lie `stride` bytes apart.
+template <class Byte>
+struct Fields {
+  Byte* first;
+  std::size_t stride;
+  std::size_t count;
+
+  template <class T>
+  [[nodiscard]] T& at(std::size_t row) const {
+    return *reinterpret_cast<T*>(first + row * stride);
+  }
+};
+
+/// Moves a field between rows and a packed array of cells.
+struct Codec {
+  CellKind kind;
+  std::size_t size;  ///< Of a cell; 0 for text, whose cells are as long as the longest.
+  void (*pack)(Fields<const std::byte> fields, std::byte* cells, std::size_t size);
+  void (*unpack)(Fields<std::byte> fields, const std::byte* cells, std::size_t size);
+};
+
+template <class T>
+Codec codec_of() {
+  using Stored = typename Cell<T>::Stored;
+  const CellKind whole = std::is_signed_v<Stored> ? CellKind::kSigned : CellKind::kUnsigned;
+  return {std::is_floating_point_v<Stored> ? CellKind::kReal : whole, sizeof(Stored),
+          [](Fields<const std::byte> fields, std::byte* cells, std::size_t /*size*/) {
+            for (std::size_t row = 0; row < fields.count; ++row) {
+              const Stored cell = Cell<T>::store(fields.at<const T>(row));
+              std::memcpy(cells + row * sizeof cell, &cell, sizeof cell);
+            }
+          },
+          [](Fields<std::byte> fields, const std::byte* cells, std::size_t /*size*/) {
+            for (std::size_t row = 0; row < fields.count; ++row) {
+              Stored cell;
+              std::memcpy(&cell, cells + row * sizeof cell, sizeof cell);
+              fields.at<T>(row) = Cell<T>::load(cell);
+            }
+          }};
+}
+
+template <>
+Codec codec_of<std::string>();
+
+struct Column {
+  std::string path;  ///< Of its dataset.
+  Meaning meaning;
+  Codec codec;
+  std::size_t offset;  ///< Of its field in a row.
+  std::size_t lanes;   ///< The length of its second dimension; 0 if it has none.
+
+  /// Its field in rows `first` to `first + count` of `rows`.
+  template <class Byte>
+  [[nodiscard]] Fields<Byte> in(Fields<Byte> rows, std::size_t first, std::size_t count, std::size_t lane = 0) const {
+    return {rows.first + first * rows.stride + offset + lane * codec.size, rows.stride, count};
+  }
+};
+
+struct Table {
+  std::string path;  ///< Of its group.
+  std::vector<Column> columns;
+};
+
+/// Says which field of a Row each column holds, for writing and reading alike.
+template <class Row>
+struct Layout : Table {
+  /// `describe(add, row)` calls `add(name, row.field, meaning)` for each column.
+  template <class Describe>
+  Layout(std::string_view name, Describe describe) : Table{std::string(name), {}} {
+    const Row row{};
+    describe(Adder{*this, row}, row);
+  }
+
+  struct Adder {
+    Table& table;
+    const Row& row;
+
+    template <class T>
+    void operator()(const char* name, const T& field, const Meaning& meaning = {}, std::size_t lanes = 0) const {
+      const std::size_t offset = reinterpret_cast<const std::byte*>(&field) - reinterpret_cast<const std::byte*>(&row);
+      table.columns.push_back({table.path + "/" + name, meaning, codec_of<T>(), offset, lanes});
+    }
+    /// The first `lanes` values of an array.
+    template <class T, std::size_t Size>
+    void operator()(const char* name, const std::array<T, Size>& field, const Meaning& meaning,
+                    std::size_t lanes) const {
+      (*this)(name, field[0], meaning, lanes);
+    }
+  };
+};
+
+}  // namespace headroom

@@ -1,0 +1,55 @@
+#include "analysis/timeline/stored_result.h"
+
+#include "analysis/timeline/format.h"
+#include "analysis/timeline/storage/file_reader.h"
+#include "analysis/timeline/storage/file_writer.h"
+
+namespace headroom {
+namespace {
+
+std::vector<QueueResult> read_queues(const FileReader& file, const Cluster& cluster) {
+  std::vector<QueueResult> queues = file.read(format::queue_tree());
+  for (QueueId id = 0; id < queues.size(); ++id) {
+    file.require(id == kRootQueue ? queues[id].parent == kNone : queues[id].parent < id, "queue_tree/parent");
+    queues[id].partitions.resize(cluster.partitions.size());
+  }
+  for (const format::QueueTotalsRow& row : file.read(format::queue_totals(cluster.resources.size()))) {
+    queues[row.queue].partitions[row.partition] = row.totals;
+  }
+  return queues;
+}
+
+}  // namespace
+
+void write_result(FileWriter& file, const Scenario& scenario, const RunResult& result) {
+  std::vector<format::QueueTotalsRow> totals;
+  for (QueueId queue = 0; queue < result.queues.size(); ++queue) {
+    const std::vector<QueueTotals>& partitions = result.queues[queue].partitions;
+    for (PartitionId id = 0; id < partitions.size(); ++id) totals.push_back({queue, id, partitions[id]});
+  }
+  file.write(format::jobs(), result.jobs);
+  file.write(format::queue_tree(), result.queues);
+  file.write(format::queue_totals(scenario.cluster.resources.size()), totals);
+  file.write(format::host_totals(), result.host_up_time);
+  file.write(format::reasons(), result.reasons);
+  file.write(format::notes(), result.notes);
+  file.set("begin", result.begin);
+  file.set("end", result.end);
+  file.set("attempts", result.tasks);
+}
+
+RunResult read_result(const FileReader& file, const Scenario& scenario) {
+  RunResult result{.begin = file.integer("begin"),
+                   .end = file.integer("end"),
+                   .jobs = file.read(format::jobs()),
+                   .queues = read_queues(file, scenario.cluster),
+                   .reasons = file.read(format::reasons()),
+                   .host_up_time = file.read(format::host_totals()),
+                   .tasks = file.integer("attempts"),
+                   .notes = file.read(format::notes())};
+  file.require(result.jobs.size() == scenario.trace->jobs.size(), "jobs");
+  file.require(result.host_up_time.size() == scenario.cluster.hosts.size(), "host_totals");
+  return result;
+}
+
+}  // namespace headroom

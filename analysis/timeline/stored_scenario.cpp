@@ -1,0 +1,79 @@
+#include "analysis/timeline/stored_scenario.h"
+
+#include "analysis/timeline/format.h"
+#include "analysis/timeline/storage/file_reader.h"
+#include "analysis/timeline/storage/file_writer.h"
+#include "proto/scenario.pb.h"
+
+namespace headroom {
+namespace {
+
+void write_cluster(FileWriter& file, const Cluster& cluster) {
+  std::vector<format::HostGroupRow> groups;
+  for (HostId host = 0; host < cluster.hosts.size(); ++host) {
+    for (const std::string& group : cluster.hosts[host].groups) groups.push_back({host, group});
+  }
+  file.write(format::resources(), cluster.resources);
+  file.write(format::partitions(), cluster.partitions);
+  file.write(format::hosts(cluster.resources.size()), cluster.hosts);
+  file.write(format::host_groups(), groups);
+  file.write(format::host_changes(), cluster.changes);
+}
+
+Cluster read_cluster(const FileReader& file) {
+  Cluster cluster;
+  cluster.resources = file.read(format::resources());
+  file.require(cluster.resources.size() > kCpu && cluster.resources.size() <= kMaxResourceTypes, "scenario/resources");
+  cluster.partitions = file.read(format::partitions());
+  cluster.hosts = file.read(format::hosts(cluster.resources.size()));
+  for (const auto& [host, group] : file.read(format::host_groups())) cluster.hosts[host].groups.push_back(group);
+  cluster.changes = file.read(format::host_changes());
+  return cluster;
+}
+
+void write_trace(FileWriter& file, const Trace& trace) {
+  file.write(format::trace_jobs(), trace.jobs);
+  file.write(format::stages(trace.resources.size()), trace.stages);
+  file.write(format::durations(), trace.durations);
+  file.write(format::dependencies(), trace.dependencies);
+  file.write(format::names(), trace.names);
+  file.set("dated", trace.dated ? 1 : 0);
+}
+
+bool within(Slice slice, std::size_t size) { return std::size_t{slice.first} + slice.count <= size; }
+
+Trace read_trace(const FileReader& file, const ResourceTypes& resources) {
+  Trace trace{.resources = resources,
+              .jobs = file.read(format::trace_jobs()),
+              .stages = file.read(format::stages(resources.size())),
+              .durations = file.read(format::durations()),
+              .dependencies = file.read(format::dependencies()),
+              .names = file.read(format::names()),
+              .dated = file.integer("dated") != 0};
+  for (const Job& job : trace.jobs) file.require(within(job.stages, trace.stages.size()), "scenario/jobs");
+  for (const Stage& stage : trace.stages) {
+    file.require(within(stage.durations, trace.durations.size()) && within(stage.after, trace.dependencies.size()),
+                 "scenario/stages");
+  }
+  return trace;
+}
+
+}  // namespace
+
+void write_scenario(FileWriter& file, const Scenario& scenario) {
+  const std::string settings = scenario.settings->SerializeAsString();
+  file.write(format::settings(), std::vector<std::uint8_t>(settings.begin(), settings.end()));
+  write_cluster(file, scenario.cluster);
+  write_trace(file, *scenario.trace);
+}
+
+Scenario read_scenario(const FileReader& file) {
+  const std::vector<std::uint8_t> bytes = file.read(format::settings());
+  const auto settings = std::make_shared<pb::Scenario>();
+  file.require(settings->ParseFromArray(bytes.data(), static_cast<int>(bytes.size())), "scenario/settings");
+  Scenario scenario{.settings = settings, .cluster = read_cluster(file)};
+  scenario.trace = std::make_shared<Trace>(read_trace(file, scenario.cluster.resources));
+  return scenario;
+}
+
+}  // namespace headroom

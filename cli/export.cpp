@@ -1,0 +1,36 @@
+#include "analysis/export.h"
+
+#include <fmt/format.h>
+
+#include <iostream>
+
+#include "cli/commands.h"
+
+namespace headroom {
+namespace {
+
+class Export final : public Command {
+ public:
+  Usage usage() override {
+    return {"export",
+            "Print a table of a run as CSV",
+            "headroom export run.h5 jobs > jobs.csv",
+            {{"RUN.h5", "", "The results of a run", &file_, true},
+             {"TABLE", "", fmt::format("One of: {}", fmt::join(exported_tables(), ", ")), &table_, true}}};
+  }
+
+  ExitStatus execute(Warnings& /*warnings*/) override {
+    export_table(file_, table_, std::cout);
+    return ExitStatus::kDone;
+  }
+
+ private:
+  std::string file_;
+  std::string table_;
+};
+
+}  // namespace
+
+std::unique_ptr<Command> export_command() { return std::make_unique<Export>(); }
+
+}  // namespace headroom

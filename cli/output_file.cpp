@@ -1,0 +1,81 @@
+#include "cli/output_file.h"
+
+#include <fcntl.h>
+#include <fmt/core.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include <atomic>
+#include <cerrno>
+#include <csignal>
+#include <cstring>
+#include <filesystem>
+#include <random>
+
+#include "models/diagnostics.h"
+
+namespace headroom {
+namespace {
+
+namespace fs = std::filesystem;
+
+std::atomic<const char*> draft_to_remove = nullptr;
+
+void remove_draft_and_end(int signal) {
+  if (const char* draft = draft_to_remove) unlink(draft);
+  std::signal(signal, SIG_DFL);
+  std::raise(signal);
+}
+
+void remove_draft_on_signals() {
+  for (const int signal : {SIGINT, SIGTERM, SIGHUP, SIGQUIT, SIGPIPE, SIGXCPU, SIGABRT}) {
+    // One that is ignored, as under nohup, stays so.
+    if (std::signal(signal, remove_draft_and_end) == SIG_IGN) std::signal(signal, SIG_IGN);
+  }
+}
+
+[[noreturn]] void refuse(const std::string& path, std::string_view why) {
+  throw InputError(fmt::format("cannot write '{}': {}; name another file with -o", path, why));
+}
+
+void check_replaceable(const std::string& path, std::span<const std::string> inputs) {
+  std::error_code unknown;
+  if (!fs::path(path).has_filename()) refuse(path, "it is not the name of a file");
+  if (!fs::exists(path, unknown)) return;
+  if (!fs::is_regular_file(path)) refuse(path, "it is not a regular file");
+  for (const std::string& input : inputs) {
+    if (fs::equivalent(path, input, unknown)) refuse(path, "it is one of the inputs");
+  }
+  if (access(path.c_str(), W_OK) != 0) refuse(path, std::strerror(errno));
+}
+
+}  // namespace
+
+OutputFile::OutputFile(const std::string& path, std::span<const std::string> inputs) {
+  check_replaceable(path, inputs);
+  std::error_code error;
+  path_ = fs::weakly_canonical(path, error);  // Through a link, and not over it.
+  if (error) refuse(path, error.message());
+  draft_ = fs::path(path_).replace_filename(fmt::format(".headroom-{:08x}.partial", std::random_device()()));
+  remove_draft_on_signals();
+  draft_to_remove = draft_.c_str();
+  const int file = open(draft_.c_str(), O_WRONLY | O_CREAT | O_EXCL, 0666);
+  if (file < 0) {
+    draft_to_remove = nullptr;
+    refuse(path, std::strerror(errno));
+  }
+  // A file that was kept private stays so.
+  if (struct stat earlier{}; stat(path_.c_str(), &earlier) == 0) fchmod(file, earlier.st_mode & 0777U);
+  close(file);
+}
+
+OutputFile::~OutputFile() {
+  unlink(draft_.c_str());
+  draft_to_remove = nullptr;
+}
+
+void OutputFile::publish() {
+  if (std::rename(draft_.c_str(), path_.c_str()) != 0) refuse(path_, std::strerror(errno));
+}
+
+}  // namespace headroom
