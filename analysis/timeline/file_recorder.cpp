@@ -22,7 +22,7 @@ RoundFigures figures_of(const RoundRow& row, std::size_t type) {
 
 }  // namespace
 
-FileRecorder::FileRecorder(const std::string& path, const Scenario& scenario, Time step)
+FileRecorder::FileRecorder(const std::string& path, const Scenario& scenario)
     : scenario_(scenario),
       file_(path),
       tasks_(file_, backlog_, format::tasks()),
@@ -32,9 +32,8 @@ FileRecorder::FileRecorder(const std::string& path, const Scenario& scenario, Ti
       round_times_(file_, backlog_, format::round_times()),
       rounds_(file_, backlog_, format::rounds()),
       round_bounds_(file_, backlog_, format::round_bounds()),
-      timeline_(
-          scenario, step,
-          {[this](const UseRow& row) { queues_.add(row); }, [this](const BoundsRow& row) { queue_bounds_.add(row); }}),
+      timeline_(scenario, {[this](const UseRow& row) { queues_.add(row); },
+                           [this](const BoundsRow& row) { queue_bounds_.add(row); }}),
       last_figures_(scenario.cluster.partitions.size(), scenario.cluster.resources.size()),
       last_bounds_(scenario.cluster.partitions.size(), scenario.cluster.resources.size()) {
   backlog_.add([this] { write_scenario(file_, scenario_); });

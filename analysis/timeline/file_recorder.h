@@ -15,8 +15,8 @@ namespace headroom {
 /// Streams a run into a results file, which is whole once finish() returns.
 class FileRecorder : public Recorder {
  public:
-  /// A `step` of 0 is fitted to the run. The scenario must outlive the recorder.
-  FileRecorder(const std::string& path, const Scenario& scenario, Time step);
+  /// The scenario must outlive the recorder.
+  FileRecorder(const std::string& path, const Scenario& scenario);
 
   void tasks(std::span<const TaskRecord> ended) override;
   void preemption(const PreemptionRecord& record) override { preemptions_.add(record); }

@@ -28,11 +28,11 @@ Time first_step(const Trace& trace) {
 
 }  // namespace
 
-QueueTimeline::QueueTimeline(const Scenario& scenario, Time step, Sinks sinks)
+QueueTimeline::QueueTimeline(const Scenario& scenario, Sinks sinks)
     : sinks_(std::move(sinks)),
       resources_(scenario.cluster.resources.size()),
-      fitted_(step == 0),
-      step_(fitted_ ? first_step(*scenario.trace) : step),
+      fitted_(!scenario.step),
+      step_(fitted_ ? first_step(*scenario.trace) : *scenario.step),
       sampling_step_(step_),
       latest_use_(scenario.cluster.partitions.size(), resources_),
       latest_bounds_(scenario.cluster.partitions.size(), resources_) {}

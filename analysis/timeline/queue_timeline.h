@@ -20,8 +20,8 @@ class QueueTimeline {
     std::function<void(const BoundsRow&)> bounds;
   };
 
-  /// With a `step` of 0 it is fitted to the run: rows are held back, and merged whenever it has to grow.
-  QueueTimeline(const Scenario& scenario, Time step, Sinks sinks);
+  /// If the scenario has no step, one is fitted to the run: rows are held back, and merged whenever it has to grow.
+  QueueTimeline(const Scenario& scenario, Sinks sinks);
 
   /// As Recorder's.
   [[nodiscard]] Time step() const { return sampling_step_; }

@@ -3,6 +3,7 @@
 #include "analysis/timeline/format.h"
 #include "analysis/timeline/storage/file_reader.h"
 #include "analysis/timeline/storage/file_writer.h"
+#include "models/units.h"
 #include "proto/scenario.pb.h"
 
 namespace headroom {
@@ -71,7 +72,12 @@ Scenario read_scenario(const FileReader& file) {
   const std::vector<std::uint8_t> bytes = file.read(format::settings());
   const auto settings = std::make_shared<pb::Scenario>();
   file.require(settings->ParseFromArray(bytes.data(), static_cast<int>(bytes.size())), "scenario/settings");
-  Scenario scenario{.settings = settings, .cluster = read_cluster(file)};
+  Scenario scenario;
+  scenario.settings = settings;
+  scenario.cluster = read_cluster(file);
+  if (!settings->step().empty()) scenario.step = parse_duration(settings->step());
+  scenario.timezone = TimeZone(settings->timezone());
+  scenario.input_files.assign(settings->input_files().begin(), settings->input_files().end());
   scenario.trace = std::make_shared<Trace>(read_trace(file, scenario.cluster.resources));
   return scenario;
 }

@@ -1,0 +1,169 @@
+#include "analysis/metrics.h"
+
+#include <algorithm>
+#include <cmath>
+#include <limits>
+#include <numeric>
+#include <stdexcept>
+
+namespace headroom {
+namespace {
+
+constexpr double kForEver = std::numeric_limits<double>::infinity();
+constexpr double kNothing = std::numeric_limits<double>::quiet_NaN();
+/// Slowdown counts a shorter job as this long, or the shortest jobs would swamp it.
+constexpr Time kSlowdownBound = 10 * kSecond;
+
+double seconds(Time time) { return static_cast<double>(time) / kSecond; }
+
+struct JobTime {
+  const char* name;
+  MetricUnit unit;
+  double (*of_finished)(const Job&, const JobResult&);
+};
+
+constexpr auto kJobTimes = std::to_array<JobTime>({
+    {"wait", MetricUnit::kSeconds,
+     [](const Job& job, const JobResult& ran) { return seconds(ran.start - job.submit); }},
+    {"turnaround", MetricUnit::kSeconds,
+     [](const Job& job, const JobResult& ran) { return seconds(ran.end - job.submit); }},
+    {"slowdown", MetricUnit::kRatio,
+     [](const Job& job, const JobResult& ran) {
+       return std::max(1.0, static_cast<double>(ran.end - job.submit) / std::max(ran.ideal, kSlowdownBound));
+     }},
+    {"delay", MetricUnit::kSeconds,
+     [](const Job& job, const JobResult& ran) { return seconds(ran.end - job.submit - ran.ideal); }},
+});
+
+/// By nearest rank: the least value that so many percent of them do not exceed.
+double percentile(std::vector<double>& values, std::size_t percent) {
+  if (values.empty()) return kNothing;
+  const auto place = values.begin() + ((values.size() * percent + 99) / 100 - 1);
+  std::nth_element(values.begin(), place, values.end());
+  return *place;
+}
+
+void add_statistics(Metrics& metrics, const JobTime& time, std::vector<double>& values) {
+  const std::string name = time.name;
+  const double mean = values.empty() ? kNothing : std::accumulate(values.begin(), values.end(), 0.0) / values.size();
+  metrics.push_back({name + ".mean", time.unit, mean});
+  for (const std::size_t percent : {50, 95, 99}) {
+    metrics.push_back({name + ".p" + std::to_string(percent), time.unit, percentile(values, percent)});
+  }
+  metrics.push_back({name + ".max", time.unit, values.empty() ? kNothing : std::ranges::max(values)});
+}
+
+}  // namespace
+
+double value_of(const Metrics& metrics, std::string_view name) {
+  const auto found = std::ranges::find(metrics, name, &Metric::name);
+  if (found == metrics.end()) throw std::out_of_range("no metric " + std::string(name));
+  return found->value;
+}
+
+MetricsTable::MetricsTable(const Scenario& scenario, const RunResult& result)
+    : scenario_(scenario), result_(result), jobs_(result.queues.size()), supply_(scenario.cluster.partitions.size()) {
+  for (JobId id = 0; id < result.jobs.size(); ++id) {
+    const JobResult& job = result.jobs[id];
+    QueueId queue = job.queue != kNone ? job.queue : job.intended_queue;
+    if (queue == kNone) queue = kRootQueue;
+    for (; queue != kNone; queue = result.queues[queue].parent) jobs_[queue].push_back(id);
+  }
+  for (HostId id = 0; id < scenario.cluster.hosts.size(); ++id) {
+    const Host& host = scenario.cluster.hosts[id];
+    const auto up = static_cast<double>(result.host_up_time[id]);
+    Supply& supply = supply_[host.partition];
+    for (std::size_t type = 0; type < kMaxResourceTypes; ++type) supply.amount[type] += host.size[type] * up;
+    supply.cost += host.price_per_hour.value_or(kNothing) * up / kHour;
+  }
+}
+
+Metrics MetricsTable::of(QueueId queue) const {
+  Metrics metrics = job_times(jobs_[queue]);
+  const ResourceTypes& types = scenario_.cluster.resources;
+  for (std::size_t type = 0; type < types.size(); ++type) {
+    const double utilization = share(queue, &QueueTotals::allocated, type);
+    metrics.push_back({"utilization." + types[type].name, MetricUnit::kFraction, utilization});
+  }
+  std::ranges::move(job_counts(jobs_[queue]), std::back_inserter(metrics));
+  metrics.push_back({"starved_time", MetricUnit::kSeconds, seconds(result_.queues[queue].starved)});
+  metrics.push_back({"cost", MetricUnit::kMoney, cost(queue)});
+  return metrics;
+}
+
+Metrics MetricsTable::of_finished_jobs(QueueId queue) const {
+  std::vector<JobId> finished = jobs_[queue];
+  std::erase_if(finished, [&](JobId job) { return result_.jobs[job].state != JobState::kFinished; });
+  return job_times(finished);
+}
+
+double MetricsTable::share(QueueId queue, ResourceTime QueueTotals::* total, std::size_t resource) const {
+  double part = 0;
+  double whole = 0;
+  for (const QueueTotals& totals : result_.queues[queue].partitions) part += (totals.*total)[resource];
+  for (const Supply& supply : supply_) whole += supply.amount[resource];
+  return whole > 0 ? part / whole : kNothing;
+}
+
+Metrics MetricsTable::job_times(std::span<const JobId> jobs) const {
+  const std::vector<Job>& trace = scenario_.trace->jobs;
+  Metrics metrics;
+  std::vector<double> values(jobs.size());
+  for (const JobTime& time : kJobTimes) {
+    std::ranges::transform(jobs, values.begin(), [&](JobId job) {
+      const JobResult& ran = result_.jobs[job];
+      return ran.state == JobState::kFinished ? time.of_finished(trace[job], ran) : kForEver;
+    });
+    add_statistics(metrics, time, values);
+  }
+  double makespan = kNothing;
+  for (const JobId job : jobs) {
+    const JobResult& ran = result_.jobs[job];
+    const bool finished = ran.state == JobState::kFinished;
+    makespan = std::fmax(makespan, finished ? seconds(ran.end - trace[jobs.front()].submit) : kForEver);
+  }
+  metrics.push_back({"makespan", MetricUnit::kSeconds, makespan});
+  return metrics;
+}
+
+Metrics MetricsTable::job_counts(std::span<const JobId> jobs) const {
+  double rejected = 0;
+  double stuck = 0;
+  double late = 0;
+  double preempted = 0;
+  double lost_work = 0;
+  for (const JobId job : jobs) {
+    const JobResult& ran = result_.jobs[job];
+    const Time end = ran.state == JobState::kFinished ? ran.end : kNever;
+    rejected += ran.state == JobState::kRejected ? 1 : 0;
+    stuck += ran.state == JobState::kStuck ? 1 : 0;
+    late += end > scenario_.trace->jobs[job].deadline ? 1 : 0;
+    preempted += ran.preempted_tasks;
+    lost_work += ran.lost_work;
+  }
+  return {{"jobs", MetricUnit::kCount, static_cast<double>(jobs.size())},
+          {"rejected_jobs", MetricUnit::kCount, rejected},
+          {"unfinished_jobs", MetricUnit::kCount, stuck},
+          {"missed_deadlines", MetricUnit::kCount, late},
+          {"preempted_tasks", MetricUnit::kCount, preempted},
+          {"lost_work", MetricUnit::kCoreSeconds, lost_work}};
+}
+
+/// The cluster pays for its hosts. A queue pays for its share of each partition, averaged over the resources there.
+double MetricsTable::cost(QueueId queue) const {
+  double sum = 0;
+  for (PartitionId partition = 0; partition < supply_.size(); ++partition) {
+    const Supply& supply = supply_[partition];
+    double shares = 0;
+    int types = 0;
+    for (std::size_t type = 0; type < kMaxResourceTypes; ++type) {
+      if (supply.amount[type] == 0) continue;
+      shares += result_.queues[queue].partitions[partition].allocated[type] / supply.amount[type];
+      ++types;
+    }
+    sum += supply.cost * (queue == kRootQueue ? 1 : shares / std::max(types, 1));
+  }
+  return sum;
+}
+
+}  // namespace headroom

@@ -1,0 +1,60 @@
+#pragma once
+
+#include <cstdint>
+#include <span>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "models/scenario.h"
+#include "sim/result.h"
+
+namespace headroom {
+
+enum class MetricUnit : std::uint8_t { kSeconds, kCount, kFraction, kRatio, kCoreSeconds, kMoney };
+
+struct Metric {
+  std::string name;
+  MetricUnit unit;
+  /// Infinite if it hangs on a job that never finished; NaN if there is nothing to measure.
+  double value;
+};
+
+/// The same names in the same order, for every scope and every run on the same resource types.
+using Metrics = std::vector<Metric>;
+
+/// Throws std::out_of_range if there is none of that name.
+double value_of(const Metrics& metrics, std::string_view name);
+
+/// The one table of metrics. A queue's cover its subtree; the root's are the cluster's, and cover every job.
+class MetricsTable {
+ public:
+  /// Both must outlive the table.
+  MetricsTable(const Scenario& scenario, const RunResult& result);
+
+  /// A job that was rejected or is stuck counts as taking for ever, so that it can never make a time look better.
+  [[nodiscard]] Metrics of(QueueId queue) const;
+  /// Only the job times, of only the jobs that finished. To be shown beside the count of those that did not.
+  [[nodiscard]] Metrics of_finished_jobs(QueueId queue) const;
+
+  /// Totals of the queue, such as `&QueueTotals::guarantee`, as a share of the hosts that were up.
+  [[nodiscard]] double share(QueueId queue, ResourceTime QueueTotals::* total, std::size_t resource) const;
+
+ private:
+  /// The hosts of a partition, while they were up.
+  struct Supply {
+    ResourceTime amount{};
+    double cost = 0;
+  };
+
+  [[nodiscard]] Metrics job_times(std::span<const JobId> jobs) const;
+  [[nodiscard]] Metrics job_counts(std::span<const JobId> jobs) const;
+  [[nodiscard]] double cost(QueueId queue) const;
+
+  const Scenario& scenario_;
+  const RunResult& result_;
+  std::vector<std::vector<JobId>> jobs_;  ///< By queue, with those of its subtree.
+  std::vector<Supply> supply_;            ///< By partition.
+};
+
+}  // namespace headroom

@@ -1,0 +1,220 @@
+#include "analysis/summary.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <cmath>
+#include <map>
+#include <tuple>
+
+#include "analysis/metrics.h"
+#include "analysis/text_table.h"
+#include "models/units.h"
+
+namespace headroom {
+namespace {
+
+constexpr std::size_t kMostQueues = 20;
+constexpr std::size_t kMostReasons = 6;
+constexpr std::size_t kMostJobsNamed = 3;
+
+std::string duration(double seconds) {
+  if (std::isnan(seconds)) return "-";
+  return std::isinf(seconds) ? "never" : format_duration(std::llround(seconds * kSecond));
+}
+
+std::string percent(double fraction) { return std::isnan(fraction) ? "-" : fmt::format("{:.1f}%", 100 * fraction); }
+
+std::int64_t count_of(const Metrics& metrics, std::string_view name) { return std::llround(value_of(metrics, name)); }
+
+std::int64_t not_finished(const Metrics& metrics) {
+  return count_of(metrics, "rejected_jobs") + count_of(metrics, "unfinished_jobs");
+}
+
+struct QueueLine {
+  QueueId queue;
+  Metrics metrics;
+};
+
+/// Jobs that did not finish come before any delay, then the delay of all its jobs together.
+auto trouble(const QueueLine& line) {
+  const std::int64_t jobs = count_of(line.metrics, "jobs");
+  return std::tuple(not_finished(line.metrics), jobs > 0 ? jobs * value_of(line.metrics, "delay.mean") : 0, jobs);
+}
+
+class Summary {
+ public:
+  Summary(const Scenario& scenario, const RunResult& result)
+      : scenario_(scenario), result_(result), table_(scenario, result), cluster_(table_.of(kRootQueue)) {}
+
+  [[nodiscard]] std::string text() const {
+    return headline() + allocation() + losses() + job_times() + queues() + reasons() + notes();
+  }
+
+ private:
+  [[nodiscard]] std::string headline() const {
+    const std::int64_t jobs = count_of(cluster_, "jobs");
+    std::string fates = with_commas(jobs - not_finished(cluster_)) + " finished";
+    for (const auto& [metric, word] : {std::pair{"rejected_jobs", "rejected"}, {"unfinished_jobs", "stuck"}}) {
+      if (const auto count = count_of(cluster_, metric)) fates += fmt::format(", {} {}", with_commas(count), word);
+    }
+    return fmt::format("{} on {}: {}. {} ran in {}.\n", counted(jobs, "job"),
+                       counted(std::ssize(scenario_.cluster.hosts), "host"), fates, counted(result_.tasks, "task"),
+                       format_duration(result_.end - result_.begin));
+  }
+
+  [[nodiscard]] double utilization(std::size_t resource) const {
+    return table_.share(kRootQueue, &QueueTotals::allocated, resource);
+  }
+
+  [[nodiscard]] std::string allocation() const {
+    std::vector<std::string> parts;
+    for (std::size_t type = 0; type < scenario_.cluster.resources.size(); ++type) {
+      if (std::isnan(utilization(type))) continue;
+      parts.push_back(percent(utilization(type)) + " of the " + printable(scenario_.cluster.resources[type].name));
+    }
+    if (parts.empty()) return "";
+    return fmt::format("Allocated on average, of the hosts that were up: {}.\n", fmt::join(parts, ", "));
+  }
+
+  [[nodiscard]] std::string losses() const {
+    std::string text;
+    const std::int64_t kills = count_of(cluster_, "preempted_tasks");
+    if (const double lost = value_of(cluster_, "lost_work"); lost > 0 || kills > 0) {
+      text += fmt::format("{} preempted. Work lost to kills and outages: {:.2f} core-hours.\n", counted(kills, "task"),
+                          lost * kSecond / kHour);
+    }
+    if (const auto late = count_of(cluster_, "missed_deadlines")) text += counted(late, "deadline") + " missed.\n";
+    if (const double cost = value_of(cluster_, "cost"); cost > 0) text += fmt::format("The hosts cost {:.2f}.\n", cost);
+    return text;
+  }
+
+  [[nodiscard]] std::string job_times() const {
+    const std::int64_t finished = count_of(cluster_, "jobs") - not_finished(cluster_);
+    if (finished == 0) return "";
+    const bool all = not_finished(cluster_) == 0;
+    const Metrics metrics = all ? cluster_ : table_.of_finished_jobs(kRootQueue);
+    std::vector<std::vector<std::string>> rows{
+        {all ? "All jobs" : "Only the " + counted(finished, "finished job"), "mean", "p50", "p95", "max"}};
+    for (const auto& [name, meaning] : {std::pair{"wait", "to the first container"},
+                                        {"delay", "beyond the time with unlimited room"},
+                                        {"turnaround", "to the end"}}) {
+      std::vector<std::string>& row = rows.emplace_back(1, fmt::format("{}, {}", name, meaning));
+      for (const char* statistic : {".mean", ".p50", ".p95", ".max"}) {
+        row.push_back(duration(value_of(metrics, std::string(name) + statistic)));
+      }
+    }
+    return "\n" + text_table(rows);
+  }
+
+  /// One that is allocated past its size is one that the scheduler does not share out.
+  [[nodiscard]] std::size_t busiest_resource() const {
+    std::size_t busiest = kMemory;
+    for (std::size_t type = kCpu; type < scenario_.cluster.resources.size(); ++type) {
+      if (utilization(type) <= 1 + 1e-9 && !(utilization(type) <= utilization(busiest))) busiest = type;
+    }
+    return busiest;
+  }
+
+  /// The whole tree if it is small; if not, the leaves that fared worst.
+  [[nodiscard]] std::vector<QueueLine> chosen_queues() const {
+    const bool all = result_.queues.size() <= kMostQueues + 1;
+    std::vector<bool> parent(result_.queues.size());
+    for (QueueId queue = kRootQueue + 1; queue < parent.size(); ++queue) parent[result_.queues[queue].parent] = true;
+    std::vector<QueueLine> lines;
+    for (QueueId queue = kRootQueue + 1; queue < parent.size(); ++queue) {
+      if (all || !parent[queue]) lines.push_back({queue, table_.of(queue)});
+    }
+    if (!all) std::ranges::stable_sort(lines, std::greater(), trouble);
+    lines.resize(std::min(lines.size(), kMostQueues));
+    return lines;
+  }
+
+  [[nodiscard]] std::vector<std::string> cells(const QueueLine& line, std::size_t resource) const {
+    std::string jobs = with_commas(count_of(line.metrics, "jobs"));
+    if (const auto count = not_finished(line.metrics)) jobs += fmt::format(" ({} not finished)", with_commas(count));
+    return {result_.queues[line.queue].path,
+            jobs,
+            percent(table_.share(line.queue, &QueueTotals::guarantee, resource)),
+            percent(table_.share(line.queue, &QueueTotals::allocated, resource)),
+            duration(value_of(line.metrics, "wait.p95")),
+            duration(value_of(line.metrics, "delay.p95")),
+            duration(value_of(line.metrics, "starved_time")),
+            with_commas(count_of(line.metrics, "preempted_tasks"))};
+  }
+
+  [[nodiscard]] std::string queues() const {
+    const std::vector<QueueLine> lines = chosen_queues();
+    if (lines.empty()) return "";
+    const std::size_t resource = busiest_resource();
+    std::vector<std::vector<std::string>> rows{
+        {"Queue", "jobs", "guarantee", "used", "wait p95", "delay p95", "starved", "preempted"}};
+    for (const QueueLine& line : lines) rows.push_back(cells(line, resource));
+    std::string text = "\n" + text_table(rows);
+    text += fmt::format("Guarantee and used are averages over the run, as percentages of the cluster's {}.\n",
+                        printable(scenario_.cluster.resources[resource].name));
+    text += "Starved is the time spent below the guarantee with work pending.\n";
+    if (lines.size() + 1 < result_.queues.size()) {
+      text += fmt::format("These are the {} leaves that fared worst; --json has all {}.\n", lines.size(),
+                          counted(std::ssize(result_.queues) - 1, "queue"));
+    }
+    return text;
+  }
+
+  [[nodiscard]] std::string job_names(const std::vector<JobId>& jobs) const {
+    std::string names;
+    for (std::size_t at = 0; at < std::min(jobs.size(), kMostJobsNamed); ++at) {
+      names += (at > 0 ? ", " : "") + printable(scenario_.trace->jobs[jobs[at]].id);
+    }
+    if (jobs.size() > kMostJobsNamed) names += " and " + with_commas(jobs.size() - kMostJobsNamed) + " more";
+    return names;
+  }
+
+  [[nodiscard]] std::string reasons() const {
+    std::string text;
+    std::map<JobState, std::size_t> shown;
+    std::int64_t left_out = 0;
+    for (const Setback& setback : setbacks(result_)) {
+      if (++shown[setback.state] > kMostReasons) {
+        left_out += std::ssize(setback.jobs);
+        continue;
+      }
+      text += fmt::format("{}: {}\n  {}\n", setback.state == JobState::kStuck ? "Stuck" : "Rejected",
+                          job_names(setback.jobs), printable(setback.reason));
+    }
+    if (left_out > 0) text += fmt::format("The jobs table has the reasons of {}.\n", counted(left_out, "more job"));
+    return text.empty() ? "" : "\n" + text;
+  }
+
+  [[nodiscard]] std::string notes() const {
+    std::string text;
+    for (const std::string& note : result_.notes) text += "Note: " + printable(note) + "\n";
+    return text.empty() ? "" : "\n" + text;
+  }
+
+  const Scenario& scenario_;
+  const RunResult& result_;
+  MetricsTable table_;
+  Metrics cluster_;
+};
+
+}  // namespace
+
+std::vector<Setback> setbacks(const RunResult& result) {
+  std::vector<Setback> found;
+  std::map<std::pair<JobState, std::string_view>, std::size_t> places;
+  for (JobId id = 0; id < result.jobs.size(); ++id) {
+    const JobResult& job = result.jobs[id];
+    if (job.state == JobState::kFinished) continue;
+    const auto [place, added] = places.try_emplace({job.state, result.reasons[job.reason]}, found.size());
+    if (added) found.push_back({job.state, result.reasons[job.reason], {}});
+    found[place->second].jobs.push_back(id);
+  }
+  std::ranges::stable_sort(found, std::greater(),
+                           [](const Setback& setback) { return std::pair(setback.state, setback.jobs.size()); });
+  return found;
+}
+
+std::string summary_text(const Scenario& scenario, const RunResult& result) { return Summary(scenario, result).text(); }
+
+}  // namespace headroom

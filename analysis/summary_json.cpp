@@ -1,0 +1,61 @@
+#include "analysis/json_writer.h"
+#include "analysis/metrics.h"
+#include "analysis/summary.h"
+
+namespace headroom {
+namespace {
+
+int decimals(MetricUnit unit) {
+  if (unit == MetricUnit::kCount) return 0;
+  return unit == MetricUnit::kSeconds || unit == MetricUnit::kCoreSeconds ? 3 : 6;
+}
+
+void write_metrics(JsonWriter& out, const Metrics& metrics) {
+  out.object([&] {
+    for (const Metric& metric : metrics) out.key(metric.name).number(metric.value, decimals(metric.unit));
+  });
+}
+
+void write_scope(JsonWriter& out, const MetricsTable& table, QueueId queue) {
+  const Metrics metrics = table.of(queue);
+  write_metrics(out.key("metrics"), metrics);
+  if (value_of(metrics, "rejected_jobs") + value_of(metrics, "unfinished_jobs") > 0) {
+    write_metrics(out.key("finished_jobs_only"), table.of_finished_jobs(queue));
+  }
+}
+
+void write_setback(JsonWriter& out, const Trace& trace, const Setback& setback) {
+  out.object([&] {
+    out.key("state").text(setback.state == JobState::kStuck ? "stuck" : "rejected");
+    out.key("reason").text(setback.reason);
+    out.key("jobs").array([&] {
+      for (const JobId job : setback.jobs) out.text(trace.jobs[job].id);
+    });
+  });
+}
+
+}  // namespace
+
+std::string summary_json(const Scenario& scenario, const RunResult& result) {
+  const MetricsTable table(scenario, result);
+  JsonWriter out;
+  out.object([&] {
+    out.key("hosts").number(scenario.cluster.hosts.size(), 0);
+    out.key("tasks").number(result.tasks, 0);
+    write_scope(out, table, kRootQueue);
+    out.key("queues").object([&] {
+      for (QueueId queue = kRootQueue + 1; queue < result.queues.size(); ++queue) {
+        out.key(result.queues[queue].path).object([&] { write_scope(out, table, queue); });
+      }
+    });
+    out.key("not_finished").array([&] {
+      for (const Setback& setback : setbacks(result)) write_setback(out, *scenario.trace, setback);
+    });
+    out.key("notes").array([&] {
+      for (const std::string& note : result.notes) out.text(note);
+    });
+  });
+  return out.json() + "\n";
+}
+
+}  // namespace headroom

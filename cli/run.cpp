@@ -1,0 +1,82 @@
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "analysis/summary.h"
+#include "analysis/timeline/file_recorder.h"
+#include "cli/commands.h"
+#include "cli/output_file.h"
+#include "cli/progress.h"
+#include "sim/simulate.h"
+
+namespace headroom {
+namespace {
+
+std::int64_t task_count(const Trace& trace) {
+  std::int64_t count = 0;
+  for (const Stage& stage : trace.stages) count += stage.tasks;
+  return count;
+}
+
+class RecorderWithProgress final : public FileRecorder {
+ public:
+  RecorderWithProgress(const std::string& path, const Scenario& scenario)
+      : FileRecorder(path, scenario), progress_(task_count(*scenario.trace)) {}
+
+  void tasks(std::span<const TaskRecord> ended) override {
+    FileRecorder::tasks(ended);
+    progress_.advance(std::ranges::count(ended, Outcome::kFinished, &TaskRecord::outcome));
+  }
+
+ private:
+  Progress progress_;
+};
+
+class Run final : public Command {
+ public:
+  Usage usage() override {
+    return {"run", "Replay a trace, write the results and print a summary",
+            "headroom run --config conf/ --hosts 100x:cpu=32,memory=128GiB --trace jobs.csv -o run.h5",
+            input_flags(inputs_, {{"-o,--output", "RUN.h5", "The results file; by default run.h5", &output_},
+                                  {"--json", "", "Print the summary as JSON, with every metric", &json_},
+                                  {"--exhaustive", "", "", &options_.exhaustive}})};
+  }
+
+  ExitStatus execute(Warnings& warnings) override {
+    const Scenario scenario = load_scenario(inputs_, warnings);
+    print_warnings(warnings);
+    if (scenario.trace->jobs.empty()) {
+      throw InputError("there are no jobs to run; give a trace that has some, with --trace FILE or under 'traces'");
+    }
+    const RunResult result = record(scenario, warnings);
+    print_warnings(warnings);
+    if (json_) {
+      fmt::print("{}", summary_json(scenario, result));
+    } else {
+      fmt::print("{}\nResults are in {}.\n", summary_text(scenario, result), output_);
+    }
+    const bool stuck = std::ranges::count(result.jobs, JobState::kStuck, &JobResult::state) > 0;
+    return stuck ? ExitStatus::kStuck : ExitStatus::kDone;
+  }
+
+ private:
+  RunResult record(const Scenario& scenario, Warnings& warnings) const {
+    OutputFile file(output_, scenario.input_files);
+    RecorderWithProgress recorder(file.draft(), scenario);
+    RunResult result = simulate(scenario, recorder, warnings, options_);
+    recorder.finish(result);
+    file.publish();
+    return result;
+  }
+
+  Inputs inputs_;
+  std::string output_ = "run.h5";
+  bool json_ = false;
+  RunOptions options_;
+};
+
+}  // namespace
+
+std::unique_ptr<Command> run_command() { return std::make_unique<Run>(); }
+
+}  // namespace headroom
