@@ -21,6 +21,18 @@ std::optional<hsize_t> length_of(const H5::DataSpace& space) {
   return rank == 1 || rank == 2 ? std::optional(size[0]) : std::nullopt;
 }
 
+void read_ragged(const H5::DataSet& dataset, Fields<std::byte> fields, hsize_t first) {
+  const hsize_t count = fields.count;
+  const H5::DataSpace space = dataset.getSpace();
+  space.selectHyperslab(H5S_SELECT_SET, &count, &first);
+  const H5::DataSpace memory(1, &count);
+  const H5::DataType type = cell_type(CellKind::kText, H5T_VARIABLE);
+  std::vector<char*> texts(count);
+  dataset.read(texts.data(), type, memory, space);
+  for (std::size_t row = 0; row < count; ++row) fields.at<std::string>(row) = texts[row] != nullptr ? texts[row] : "";
+  H5::DataSet::vlenReclaim(texts.data(), type, memory);
+}
+
 }  // namespace
 
 auto FileReader::guarded(std::string_view part, const auto& work) const {
@@ -82,6 +94,10 @@ void FileReader::fill(const Table& table, Fields<std::byte> rows, std::size_t fi
 void FileReader::fill(const Column& column, Fields<std::byte> rows, std::size_t first) const {
   const H5::DataSet dataset = file_->openDataSet(column.path);
   const H5::DataSpace space = dataset.getSpace();
+  require(space.getSimpleExtentNdims() == (column.lanes == 0 ? 1 : 2), column.path);
+  if (column.codec.kind == CellKind::kText && dataset.getDataType().isVariableStr()) {
+    return read_ragged(dataset, column.in(rows, 0, rows.count), first);
+  }
   const std::size_t size = column.codec.kind == CellKind::kText ? dataset.getDataType().getSize() : column.codec.size;
   const std::size_t block = std::min(rows.count, std::max<std::size_t>(kMostBlockBytes / size, 1));
   std::vector<std::byte> cells(block * size);

@@ -29,6 +29,15 @@ std::size_t longest_text(Fields<const std::byte> fields) {
   return longest;
 }
 
+/// Whether a few very long texts would make padding most of a large column.
+bool too_ragged_to_pad(const Column& column, Fields<const std::byte> rows) {
+  if (column.codec.kind != CellKind::kText) return false;
+  const Fields<const std::byte> fields = column.in(rows, 0, rows.count);
+  std::size_t bytes = 0;
+  for (std::size_t row = 0; row < fields.count; ++row) bytes += fields.at<const std::string>(row).size() + 1;
+  return longest_text(fields) * fields.count > 32 * bytes + 16 * kMostChunkBytes;
+}
+
 Shape shape_of(const Column& column, Fields<const std::byte> rows, std::optional<std::size_t> first_row) {
   if (first_row) return {column.codec.size, *first_row + rows.count, kChunkRows, true};
   const bool text = column.codec.kind == CellKind::kText;
@@ -56,6 +65,15 @@ void describe(const H5::DataSet& dataset, const Column& column) {
   }
 }
 
+H5::DataSet create(const H5::H5File& file, const Column& column, const H5::DataType& type, const H5::DataSpace& space,
+                   const H5::DSetCreatPropList& storage) {
+  const H5::LinkCreatPropList link;
+  link.setCreateIntermediateGroup(true);
+  const H5::DataSet dataset = file.createDataSet(column.path, type, space, storage, H5::DSetAccPropList::DEFAULT, link);
+  describe(dataset, column);
+  return dataset;
+}
+
 H5::DataSet create(const H5::H5File& file, const Column& column, const Shape& shape) {
   const int rank = column.lanes == 0 ? 1 : 2;
   const std::array<hsize_t, 2> size{shape.rows, column.lanes};
@@ -67,13 +85,22 @@ H5::DataSet create(const H5::H5File& file, const Column& column, const Shape& sh
     storage.setShuffle();
     storage.setDeflate(1);
   }
-  const H5::LinkCreatPropList link;
-  link.setCreateIntermediateGroup(true);
-  const H5::DataSet dataset =
-      file.createDataSet(column.path, cell_type(column.codec.kind, shape.cell_size),
-                         H5::DataSpace(rank, size.data(), most.data()), storage, H5::DSetAccPropList::DEFAULT, link);
-  describe(dataset, column);
-  return dataset;
+  return create(file, column, cell_type(column.codec.kind, shape.cell_size), {rank, size.data(), most.data()}, storage);
+}
+
+/// As strings of variable length, which HDF5 neither compresses nor writes fast.
+void write_ragged(const H5::H5File& file, const Column& column, Fields<const std::byte> fields) {
+  std::vector<const char*> texts(fields.count);
+  for (std::size_t row = 0; row < fields.count; ++row) texts[row] = fields.at<const std::string>(row).c_str();
+  const H5::DataType type = cell_type(CellKind::kText, H5T_VARIABLE);
+  const hsize_t rows = fields.count;
+  create(file, column, type, {1, &rows}, {}).write(texts.data(), type);
+}
+
+/// The C++ API has no call for a chunk that is compressed already.
+void put_chunk(hid_t dataset, std::array<hsize_t, 2> place, std::span<const std::byte> chunk) {
+  if (H5Dwrite_chunk(dataset, H5P_DEFAULT, 0, place.data(), chunk.size(), chunk.data()) < 0)
+    throw H5::DataSetIException();
 }
 
 }  // namespace
@@ -137,26 +164,29 @@ FileWriter::~FileWriter() {
 }
 
 void FileWriter::write(const Table& table, Fields<const std::byte> rows, std::optional<std::size_t> first_row) {
-  thread_local std::vector<std::byte> cells;
   for (const Column& column : table.columns) {
-    const Shape shape = shape_of(column, rows, first_row);
-    hid_t dataset = H5I_INVALID_HID;
-    hdf5_->use([&](H5::H5File& /*file*/) { dataset = hdf5_->prepare(column, shape); });
-    const std::size_t chunk_bytes = shape.chunk_rows * shape.cell_size;
-    cells.resize(std::max(cells.size(), chunk_bytes));
-    for (std::size_t row = 0; row < rows.count; row += shape.chunk_rows) {
-      const std::size_t count = std::min(shape.chunk_rows, rows.count - row);
-      std::fill(cells.data() + count * shape.cell_size, cells.data() + chunk_bytes, std::byte{});
-      for (std::size_t lane = 0; lane < std::max<std::size_t>(column.lanes, 1); ++lane) {
-        column.codec.pack(column.in(rows, row, count, lane), cells.data(), shape.cell_size);
-        const std::span<const std::byte> chunk = compress_chunk({cells.data(), chunk_bytes}, shape.cell_size);
-        const std::array<hsize_t, 2> place{first_row.value_or(0) + row, lane};
-        hdf5_->use([&](H5::H5File& /*file*/) {
-          if (H5Dwrite_chunk(dataset, H5P_DEFAULT, 0, place.data(), chunk.size(), chunk.data()) < 0) {
-            throw H5::DataSetIException();
-          }
-        });
-      }
+    if (too_ragged_to_pad(column, rows)) {
+      hdf5_->use([&](H5::H5File& file) { write_ragged(file, column, column.in(rows, 0, rows.count)); });
+    } else {
+      write(column, rows, first_row);
+    }
+  }
+}
+
+void FileWriter::write(const Column& column, Fields<const std::byte> rows, std::optional<std::size_t> first_row) {
+  const Shape shape = shape_of(column, rows, first_row);
+  hid_t dataset = H5I_INVALID_HID;
+  hdf5_->use([&](H5::H5File& /*file*/) { dataset = hdf5_->prepare(column, shape); });
+  const std::size_t chunk_bytes = shape.chunk_rows * shape.cell_size;
+  thread_local std::vector<std::byte> cells;
+  cells.resize(std::max(cells.size(), chunk_bytes));
+  for (std::size_t row = 0; row < rows.count; row += shape.chunk_rows) {
+    const std::size_t count = std::min(shape.chunk_rows, rows.count - row);
+    std::fill(cells.data() + count * shape.cell_size, cells.data() + chunk_bytes, std::byte{});
+    for (std::size_t lane = 0; lane < std::max<std::size_t>(column.lanes, 1); ++lane) {
+      column.codec.pack(column.in(rows, row, count, lane), cells.data(), shape.cell_size);
+      const std::span<const std::byte> chunk = compress_chunk({cells.data(), chunk_bytes}, shape.cell_size);
+      hdf5_->use([&](H5::H5File& /*file*/) { put_chunk(dataset, {first_row.value_or(0) + row, lane}, chunk); });
     }
   }
 }
