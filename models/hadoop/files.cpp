@@ -30,7 +30,7 @@ Source kind_of(const fs::path& path, const std::vector<Property>& properties) {
 }
 
 File read_file(const fs::path& path) {
-  File file{.properties = read_xml(path.string())};
+  File file = read_xml(path.string());
   file.kind = kind_of(path, file.properties);
   for (Property& property : file.properties) property.source = file.kind;
   return file;

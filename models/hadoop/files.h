@@ -10,6 +10,7 @@ namespace headroom::hadoop {
 struct File {
   Source kind = Source::kCoreSite;
   std::vector<Property> properties;  ///< All of them, in order, each with `kind` as its source.
+  std::vector<std::string> paths;    ///< Its own, then those it includes.
 };
 
 /// Reads one file, or those of a folder that a ResourceManager would. Throws InputError.

@@ -46,17 +46,16 @@ Variables find_variables(const std::vector<Property>& written) {
 }
 
 void store(const File& file, const Variables& variables, pb::Scenario& scenario) {
+  for (const std::string& path : file.paths) note_input_file(scenario, path);
   pb::HadoopFile& stored = *scenario.mutable_capacity()->add_files_read();
   stored.set_kind(static_cast<pb::HadoopFile::Kind>(file.kind));
   for (const Property& property : file.properties) {
-    const std::string& path = property.origin.file;
-    if (!path.empty()) note_input_file(scenario, path);
     if (!bears_on_scheduling(property) && !variables.names.contains(property.name)) continue;
     pb::HadoopProperty& kept = *stored.add_properties();
     kept.set_name(property.name);
     kept.set_value(property.value);
     kept.set_final(property.final);
-    kept.set_file(path);
+    kept.set_file(property.origin.file);
     kept.set_line(property.origin.line);
   }
 }

@@ -16,7 +16,7 @@ namespace {
 namespace fs = std::filesystem;
 using Document = std::unique_ptr<xmlDoc, decltype(&xmlFreeDoc)>;
 
-constexpr int kMostFiles = 1000;
+constexpr std::size_t kMostFiles = 1000;
 
 std::string_view view(const xmlChar* text) { return text != nullptr ? reinterpret_cast<const char*>(text) : ""; }
 
@@ -80,7 +80,7 @@ Document parse(const std::string& file) {
 
 class Reader {
  public:
-  std::vector<Property> properties;
+  File found;
 
   void read(const std::string& file) {
     const Document document = parse(file);
@@ -92,6 +92,7 @@ class Reader {
     if (!is_element(root, "configuration") && !is_element(root, "property")) {
       throw InputError(origin_of(root, file), "expected <configuration>, not <" + std::string(view(root->name)) + ">");
     }
+    found.paths.push_back(file);
     const auto open = open_.insert(fs::weakly_canonical(file)).first;
     visit(root, file);
     open_.erase(open);
@@ -103,10 +104,10 @@ class Reader {
     if (node->type != XML_ELEMENT_NODE) return;
     if (is_xinclude(node, "include")) return include(node, file);
     if (is_element(node, "property")) {
-      properties.push_back({.name = std::string(trim(field(node, "name"))),
-                            .value = field(node, "value"),
-                            .origin = origin_of(node, file),
-                            .final = field(node, "final") == "true"});
+      found.properties.push_back({.name = std::string(trim(field(node, "name"))),
+                                  .value = field(node, "value"),
+                                  .origin = origin_of(node, file),
+                                  .final = field(node, "final") == "true"});
     }
     visit_children(node, file);
   }
@@ -136,7 +137,7 @@ class Reader {
     const fs::path target = (fs::path(file).parent_path() / path).lexically_normal();
     if (fs::is_regular_file(target)) {
       if (open_.contains(fs::weakly_canonical(target))) throw fault("it includes itself");
-      if (++included_ > kMostFiles) throw fault("at most " + std::to_string(kMostFiles) + " files are included");
+      if (found.paths.size() > kMostFiles) throw fault("at most " + std::to_string(kMostFiles) + " files are included");
       return read(target.string());
     }
     for (const xmlNode* child = node->children; child != nullptr; child = child->next) {
@@ -146,15 +147,14 @@ class Reader {
   }
 
   std::set<fs::path> open_;
-  int included_ = 0;
 };
 
 }  // namespace
 
-std::vector<Property> read_xml(const std::string& file) {
+File read_xml(const std::string& path) {
   Reader reader;
-  reader.read(file);
-  return std::move(reader.properties);
+  reader.read(path);
+  return std::move(reader.found);
 }
 
 }  // namespace headroom::hadoop

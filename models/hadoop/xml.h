@@ -1,13 +1,12 @@
 #pragma once
 
 #include <string>
-#include <vector>
 
-#include "models/hadoop/property.h"
+#include "models/hadoop/files.h"
 
 namespace headroom::hadoop {
 
-/// The properties of one of Hadoop's XML files and of those it includes, in order. Throws InputError.
-std::vector<Property> read_xml(const std::string& file);
+/// Reads one of Hadoop's XML files and those it includes. Does not tell its kind. Throws InputError.
+File read_xml(const std::string& path);
 
 }  // namespace headroom::hadoop

@@ -1,0 +1,96 @@
+#include <doctest/doctest.h>
+
+#include "unit/sim/config_fixture.h"
+
+namespace headroom::capacity::fixture {
+namespace {
+
+struct Case {
+  std::string keys;  ///< On top of two valid queues, so the first is on line 4.
+  std::string says;
+};
+
+std::string refusal(const std::string& keys) {
+  try {
+    configure(keys);
+  } catch (const InputError& error) {
+    return error.what();
+  }
+  return "accepted";
+}
+
+void check_one_fault_each(const std::vector<Case>& cases) {
+  for (const Case& bad : cases) {
+    const std::string message = refusal(kTwoQueues + bad.keys);
+    INFO(bad.keys, " gives ", message);
+    CHECK(message.find(bad.says) != std::string::npos);
+    CHECK(message.starts_with("conf:"));
+  }
+}
+
+}  // namespace
+
+TEST_CASE("what a ResourceManager refuses is refused, with its place") {
+  check_one_fault_each({
+      {"root.b.capacity=29.9", "add up to 99.9: a 70 (conf:2), b 29.9 (conf:4)"},
+      {"root.b.capacity=30%", "conf:4: yarn.scheduler.capacity.root.b.capacity = '30%': expected a number"},
+      {"root.b.capacity=130", "from 0 to 100"},
+      {"root.b.capacity=${rest}", "no file sets this variable"},
+      {"root.b.queues=x", "allow-zero-capacity-sum"},
+      {"root.gone.accessible-node-labels.gpu.capacity=5", "for the label 'gpu' add up to 0"},
+      {"root.a.accessible-node-labels.gpu=5", "ends at the label"},
+      {"root.a.accessible-node-labels=x; root.a.default-node-label-expression=y", "cannot access its default label"},
+      {"root.queues=a,b,a", "listed twice"},
+      {"root.queues=a,b,a.x", "has a dot"},
+      {"root.ordering-policy=fifo", "a parent orders"},
+      {"root.a.ordering-policy=utilization", "a leaf orders"},
+      {"root.state=STOPPED; root.a.state=RUNNING", "is stopped"},
+      {"root.a.state=DRAINING", "expected RUNNING or STOPPED"},
+      {"root.a.max-parallel-apps= 5", "white space"},
+      {"root.user-settings.ann.weight=2.5; root.a.minimum-user-limit-percent=25", "in root.b a weight"},
+      {"root.a.maximum-allocation-mb=9000", "above the cluster's maximum allocation of 8192"},
+      {"root.a.maximum-allocation=gpu=1", "cannot read 'gpu=1'"},
+      {"root.maximum-application-lifetime=5; root.a.default-application-lifetime=6", "of 5 s"},
+      {"yarn.scheduler.minimum-allocation-mb=0", "above 0"},
+      {"yarn.scheduler.minimum-allocation-vcores=5", "above the maximum, 4"},
+      {"yarn.resource-types=gpu", "DominantResourceCalculator"},
+      {kDominant + "yarn.resource-types=gpu,vcores", "built in"},
+      {"yarn.resourcemanager.nodemanagers.heartbeat-interval-ms=600001", "expire"},
+  });
+  CHECK(refusal("root.a.capacity=100").find("root needs children") != std::string::npos);
+  CHECK(refusal(kTwoQueues + "root.b.queues=x; root.b.allow-zero-capacity-sum=true") == "accepted");
+}
+
+TEST_CASE("all faults are listed at once, and none twice") {
+  const std::string message = refusal(kTwoQueues + "user-limit-factor=x; root.a.state=y; root.b.capacity=z");
+  CHECK(message.starts_with("the configuration has 3 faults:"));
+}
+
+TEST_CASE("what is not modelled is refused") {
+  check_one_fault_each({
+      {"root.a.capacity=2w", "not modelled"},
+      {"root.a.capacity=[memory=1024,vcores=1]", "not modelled"},
+      {"root.a.maximum-capacity=[memory=1024,vcores=1]", "not modelled"},
+      {"legacy-queue-mode.enabled=false", "not modelled"},
+      {"queue-mappings=u:ann:a", "not modelled"},
+      {"mapping-rule-format=json", "not modelled"},
+      {"root.a.auto-create-child-queue.enabled=true", "not modelled"},
+      {"root.a.auto-queue-creation-v2.enabled=true", "not modelled"},
+      {"root.a.acl_application_max_priority=[user=ann max_priority=1]", "not modelled"},
+      {"yarn.acl.enable=true; root.acl_submit_applications= ; root.acl_administer_queue=ann", "not modelled"},
+  });
+  CHECK(refusal(kTwoQueues + "yarn.acl.enable=true; root.a.acl_submit_applications=ann") == "accepted");
+}
+
+TEST_CASE("a setting that the simulation leaves out, or that Hadoop misreads, is named") {
+  Warnings warnings;
+  const Configuration configuration(
+      properties_of(kTwoQueues + "lazy-preemption-enabled=true; reservations-continue-look-all-nodes=no"), one_host(),
+      warnings);
+  REQUIRE(warnings.size() == 2);
+  CHECK(warnings[0].starts_with("conf:5:"));
+  CHECK(warnings[1].starts_with("conf:4:"));
+  CHECK(configuration.settings.continue_looking);
+}
+
+}  // namespace headroom::capacity::fixture
