@@ -46,7 +46,7 @@ struct QueueResult {
 
 struct RunResult {
   Time begin = 0;  ///< The first submission.
-  Time end = 0;    ///< The end of the last job; if some are stuck, the last time that anything was achieved.
+  Time end = 0;    ///< The end of the last job; if some are stuck, the time at which the run was given up.
   std::vector<JobResult> jobs;
   std::vector<QueueResult> queues;  ///< Root first, and a parent before its children.
   std::vector<std::string> reasons{""};

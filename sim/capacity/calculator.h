@@ -21,6 +21,16 @@ class Calculator {
   /// Negative, 0 or positive as x is below, level with or above y, by their shares of `total`.
   [[nodiscard]] int compare(const Amount& total, const Amount& x, const Amount& y) const {
     if (!dominant_) return static_cast<int>(x[kMemory] > y[kMemory]) - static_cast<int>(x[kMemory] < y[kMemory]);
+    bool above = false;
+    bool below = false;
+    bool plain = true;
+    for (std::size_t type = 0; type < types_; ++type) {
+      above |= x[type] > y[type];
+      below |= x[type] < y[type];
+      plain &= total[type] > 0;
+    }
+    // No share need be worked out if one side is no larger in any type.
+    if (plain && !(above && below)) return static_cast<int>(above) - static_cast<int>(below);
     return compare_shares(total, x, y);
   }
   /// These two pick one whole vector, x on a tie.

@@ -1,0 +1,49 @@
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <vector>
+
+#include "sim/task.h"
+
+namespace headroom {
+
+/// When tasks are due to end. Those of one instant come out in the order they went in.
+///
+/// A radix heap: an entry lies at the level of the highest byte in which its time differs from the last time taken, so
+/// it is moved two or three times in all, where a binary heap would compare it twenty times.
+class Calendar {
+ public:
+  struct Entry {
+    Time end;
+    TaskId task;
+    std::uint32_t ticket;  ///< Lets the owner cancel an entry, by no longer honouring this.
+  };
+
+  /// The end must be later than any time taken.
+  void add(const Entry& entry);
+  /// The earliest end, or kNever.
+  [[nodiscard]] Time next() const { return next_; }
+  /// Replaces `due` by the entries at `next()`, which leave the calendar.
+  void take(std::vector<Entry>& due);
+
+ private:
+  static constexpr std::size_t kPerLevel = 256;
+  static constexpr std::size_t kBuckets = sizeof(Time) * kPerLevel;
+
+  struct Bucket {
+    Time earliest = kNever;
+    std::vector<Entry> entries;
+  };
+
+  [[nodiscard]] std::size_t bucket_of(Time end) const;
+  [[nodiscard]] Time earliest() const;
+  void put(const Entry& entry);
+
+  std::vector<Bucket> buckets_{kBuckets};
+  std::array<std::uint64_t, kBuckets / 64> filled_{};
+  Time last_ = 0;
+  Time next_ = kNever;
+};
+
+}  // namespace headroom

@@ -1,0 +1,154 @@
+#include "sim/capacity/activation.h"
+
+#include "sim/capacity/job_order.h"
+#include "sim/capacity/user_limit.h"
+
+namespace headroom::capacity {
+namespace {
+
+using Answer = WaitingLine<App>::Answer;
+
+void count_jobs(Leaf& leaf, User& user, std::int32_t waiting, std::int32_t active) {
+  const auto only_waits = [&] { return user.waiting > 0 && user.active == 0 ? 1 : 0; };
+  leaf.waiters -= only_waits();
+  user.waiting += waiting;
+  user.active += active;
+  leaf.waiters += only_waits();
+}
+
+std::size_t shape_of(Leaf& leaf, const RoundedRequest& master) {
+  const auto found = std::ranges::find_if(leaf.master_shapes, [&](const Leaf::MasterShape& shape) {
+    return shape.master.size == master.size && shape.master.partition == master.partition;
+  });
+  const std::size_t index = found - leaf.master_shapes.begin();
+  if (found == leaf.master_shapes.end()) leaf.master_shapes.push_back({master});
+  return index;
+}
+
+/// A leaf always takes one master, so that limits that are too low cannot shut it altogether.
+bool is_first_master(const State& state, const Leaf& leaf, PartitionId partition) {
+  return leaf.active.empty() || state.compare(leaf.in[partition].masters, {}) <= 0;
+}
+
+bool leaf_takes(const State& state, const Leaf& leaf, const RoundedRequest& master) {
+  return is_first_master(state, leaf, master.partition) ||
+         state.calculator.fits(leaf.in[master.partition].masters + master.size,
+                               leaf_master_limit(state, leaf, master.partition));
+}
+
+bool leaf_takes_any(const State& state, const Leaf& leaf) {
+  return std::ranges::any_of(leaf.master_shapes, [&](const Leaf::MasterShape& shape) {
+    return shape.waiting > 0 && leaf_takes(state, leaf, shape.master);
+  });
+}
+
+void activate(State& state, App& app) {
+  Leaf& leaf = *app.leaf;
+  --leaf.master_shapes[shape_of(leaf, app.master)].waiting;
+  count_jobs(leaf, *app.user, -1, 1);
+  leaf.in[app.master.partition].masters += app.master.size;
+  app.user->in[app.master.partition].masters += app.master.size;
+  app.phase = App::Phase::kActive;
+  join_active(app);
+  ++state.changes;
+}
+
+}  // namespace
+
+Amount leaf_master_limit(const State& state, const Leaf& leaf, PartitionId partition) {
+  const Share& share = leaf.queue->shares[partition];
+  const bool seen_more = partition == kDefaultPartition && state.calculator.fits(share.guarantee, leaf.seen_limit);
+  return state.calculator.scale_up(seen_more ? leaf.seen_limit : share.guarantee, share.master_percent, state.step);
+}
+
+Amount user_master_limit(const State& state, const Leaf& leaf, PartitionId partition, float weight) {
+  const Queue& queue = *leaf.queue;
+  const Share& share = queue.shares[partition];
+  const auto users = static_cast<float>(std::max(leaf.listed_users + leaf.seen_waiters, 1));
+  const float part = std::min(std::max(queue.minimum_user_limit_percent / 100, 1 / users) * weight, 1.0F);
+  const float factor = queue.user_limit_factor;
+  const float fraction = factor == -1 ? share.master_percent : share.master_percent * part * factor;
+  return state.min(state.calculator.scale_up(share.guarantee, fraction, state.step),
+                   leaf_master_limit(state, leaf, partition));
+}
+
+void activate_jobs(State& state, Leaf& leaf) {
+  // Hadoop works out one user limit for each partition, with the weight of the first user to need it.
+  std::vector<std::optional<Amount>> user_limits;
+  leaf.waiting.serve([&](App& app) {
+    if (!leaf_takes(state, leaf, app.master))
+      return leaf_takes_any(state, leaf) ? Answer::kRefused : Answer::kAllRefused;
+    const PartitionId partition = app.master.partition;
+    user_limits.resize(state.partitions());
+    std::optional<Amount>& limit = user_limits[partition];
+    if (!limit) limit = user_master_limit(state, leaf, partition, app.user->weight);
+    if (!is_first_master(state, leaf, partition) &&
+        !state.calculator.fits(app.user->in[partition].masters + app.master.size, *limit)) {
+      return Answer::kRefused;
+    }
+    activate(state, app);
+    return Answer::kTaken;
+  });
+}
+
+std::optional<Gate::Full> Gate::obstacle(const App& app) const {
+  const Settings& settings = state_.settings;
+  const auto own = settings.parallel_apps_by_user.find(state_.engine.trace().names[app.user->name]);
+  const std::int32_t limit =
+      own == settings.parallel_apps_by_user.end() ? settings.parallel_apps_of_a_user : own->second;
+  if (admitted_[app.user->name] >= limit) return Full{kNone, limit};
+  for (const Node* node = app.leaf->node; node != nullptr; node = node->parent) {
+    if (node->admitted >= node->queue->parallel_apps) return Full{node->id, node->queue->parallel_apps};
+  }
+  return std::nullopt;
+}
+
+void Gate::enter(App& app) {
+  come_to_know(*app.leaf, *app.user);
+  ++state_.changes;
+  if (!obstacle(app)) {
+    admit(app);
+    return;
+  }
+  app.phase = App::Phase::kHeld;
+  ++app.leaf->held;
+  held_.add(std::uint64_t{app.leaf->node->id} << 32U | app.user->name, {app.started}, &app);
+}
+
+void Gate::admit(App& app) {
+  Leaf& leaf = *app.leaf;
+  come_to_know(leaf, *app.user);
+  count(app, 1);
+  count_jobs(leaf, *app.user, 1, 0);
+  app.phase = App::Phase::kWaiting;
+  const std::size_t shape = shape_of(leaf, app.master);
+  ++leaf.master_shapes[shape].waiting;
+  leaf.waiting.add(shape << 32U | app.user->name, app.fifo_rank(), &app);
+  if (!state_.totals.cluster.is_zero()) activate_jobs(state_, leaf);
+}
+
+void Gate::leave(App& app) {
+  Leaf& leaf = *app.leaf;
+  User& user = *app.user;
+  leave_active(app);
+  leaf.in[app.master.partition].masters -= app.master.size;
+  user.in[app.master.partition].masters -= app.master.size;
+  count(app, -1);
+  count_jobs(leaf, user, 0, -1);
+  if (user.waiting + user.active == 0) forget(leaf, user);
+  ++state_.changes;
+  activate_jobs(state_, leaf);
+  held_.serve([&](App& held) {
+    if (obstacle(held)) return Answer::kRefused;
+    --held.leaf->held;
+    admit(held);
+    return Answer::kTaken;
+  });
+}
+
+void Gate::count(const App& app, std::int32_t jobs) {
+  admitted_[app.user->name] += jobs;
+  for (Node* node = app.leaf->node; node != nullptr; node = node->parent) node->admitted += jobs;
+}
+
+}  // namespace headroom::capacity

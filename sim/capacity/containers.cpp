@@ -1,0 +1,180 @@
+#include "sim/capacity/containers.h"
+
+#include <utility>
+
+#include "sim/capacity/growth.h"
+#include "sim/capacity/job_order.h"
+#include "sim/capacity/queue_order.h"
+#include "sim/capacity/user_limit.h"
+
+namespace headroom::capacity {
+namespace {
+
+void post(State& state, const Request& request, PartitionId partition, const Ledger::Posting& posting) {
+  state.engine.ledger().post(request.app->leaf->node->id, partition, request.posted, posting);
+}
+
+/// Adds to what a job's user and queues hold; the amount may be negative.
+void charge(State& state, App& app, PartitionId partition, const Amount& amount) {
+  const bool lends = state.lends(partition);
+  for (Usage* usage = &app.leaf->node->in[partition]; usage != nullptr; usage = usage->parent) {
+    usage->used += amount;
+    unsettle(*usage, kOwnPass);
+    if (lends) unsettle(*usage, kBorrowingPass);
+  }
+  charge_user(state, *app.leaf, *app.user, partition, amount);
+  mark(app);
+  ++state.changes;
+}
+
+void add_demand(State& state, const Request& request, std::int64_t tasks) {
+  for (Usage* usage = &request.app->leaf->node->in [request.partition]; usage != nullptr; usage = usage->parent) {
+    const bool had_demand = usage->pending > 0;
+    usage->pending += tasks;
+    if (had_demand == (usage->pending > 0)) continue;
+    unsettle(*usage, kOwnPass);
+    if (request.partition != kDefaultPartition) continue;
+    for (const PartitionId lender : state.lending_partitions) unsettle(usage->node->in[lender], kBorrowingPass);
+  }
+}
+
+void begin_asking(Request& request) {
+  App& app = *request.app;
+  app.asking.insert(std::ranges::upper_bound(app.asking, request.priority, {}, &Request::priority), &request);
+  if (app.asking.size() == 1 && app.phase == App::Phase::kActive) join_asking(app);
+}
+
+void stop_asking(State& state, Request& request) {
+  App& app = *request.app;
+  app.asking.erase(std::ranges::find(app.asking, &request));
+  if (app.asking.empty() && app.phase == App::Phase::kActive) leave_asking(app);
+  for (const HostId spare : request.reserved) state.ready.set(spare, true);
+}
+
+void add_pending(State& state, Request& request, std::int32_t tasks) {
+  if (request.pending == 0) begin_asking(request);
+  request.pending += tasks;
+  request.retries.planned = false;
+  request.app->pending_memory += request.size[kMemory] * tasks;
+  add_demand(state, request, tasks);
+  if (request.pending == 0) stop_asking(state, request);
+  ++state.changes;
+}
+
+/// Runs one of the request's pending tasks. `charged` says if its room was taken already, by a reservation.
+void launch(State& state, Container container, bool charged) {
+  Request& request = *container.request;
+  App& app = *request.app;
+  HostState& host = state.hosts[container.host];
+  add_pending(state, request, -1);
+  if (app.asking.empty()) unlist(app);
+  host.free -= request.size;
+  classify(state, container.host);
+  app.in[host.partition].used += request.size;
+  app.used_memory += request.size[kMemory];
+
+  const bool borrows = request.partition != host.partition;
+  post(state, request, host.partition,
+       {.used = charged ? 0 : 1, .reserved = charged ? -1 : 0, .pending = borrows ? 0 : -1});
+  if (borrows) post(state, request, request.partition, {.pending = -1});
+
+  container.task = state.engine.start(request.stage, container.host);
+  if (container.task == state.containers.size()) state.containers.emplace_back();
+  state.containers[container.task] = container;
+}
+
+void count_reservation(State& state, Request& request, PartitionId partition, std::int32_t count) {
+  App& app = *request.app;
+  const Amount amount = request.size * count;
+  for (Usage* usage = &app.leaf->node->in[partition]; usage != nullptr; usage = usage->parent)
+    usage->reserved += amount;
+  app.in[partition].reserved += amount;
+  app.user->reservations += count;
+  reset_retries(state, request);
+}
+
+/// Takes a host's reservation off it, and off its request's list.
+Container lift_reservation(State& state, HostId host) {
+  const Container reservation = std::exchange(state.hosts[host].reservation, {});
+  std::erase(reservation.request->reserved, host);
+  classify(state, host);
+  return reservation;
+}
+
+void place_reservation(State& state, const Container& reservation) {
+  state.hosts[reservation.host].reservation = reservation;
+  reservation.request->reserved.push_back(reservation.host);
+  classify(state, reservation.host);
+}
+
+}  // namespace
+
+void classify(State& state, HostId id) {
+  const HostState& host = state.hosts[id];
+  const Request* waiting = host.reservation.request;
+  state.open[host.partition].set(id, host.up && waiting == nullptr && state.calculator.fits(state.step, host.free));
+  state.ready.set(id, waiting != nullptr && (waiting->pending == 0 || state.calculator.fits(waiting->size, host.free)));
+}
+
+void set_pending(State& state, Request& request, std::int32_t pending) {
+  const std::int32_t more = pending - request.pending;
+  if (more == 0) return;
+  add_pending(state, request, more);
+  post(state, request, request.partition, {.pending = more});
+}
+
+void start_container(State& state, Request& request, HostId host, bool swap) {
+  App& app = *request.app;
+  launch(state, {.request = &request, .number = ++app.containers, .host = host}, false);
+  if (swap) drop_reservation(state, request.reserved.front());
+  charge(state, app, state.hosts[host].partition, request.size);
+}
+
+void end_container(State& state, TaskId task) {
+  const Container& container = state.containers[task];
+  const Request& request = *container.request;
+  App& app = *request.app;
+  HostState& host = state.hosts[container.host];
+  host.free += request.size;
+  classify(state, container.host);
+  app.in[host.partition].used -= request.size;
+  app.used_memory -= request.size[kMemory];
+  charge(state, app, host.partition, Amount{} - request.size);
+  post(state, request, host.partition, {.used = -1});
+}
+
+void reserve(State& state, Request& request, HostId host) {
+  const PartitionId partition = state.hosts[host].partition;
+  place_reservation(state, {.request = &request, .number = ++request.app->containers, .host = host});
+  state.hosts[host].reserved_at = state.engine.now();
+  state.hosts[host].reservation_moved = false;
+  count_reservation(state, request, partition, 1);
+  charge(state, *request.app, partition, request.size);
+  post(state, request, partition, {.used = 1, .reserved = 1});
+}
+
+void start_reserved(State& state, HostId host) {
+  const Container reservation = lift_reservation(state, host);
+  count_reservation(state, *reservation.request, state.hosts[host].partition, -1);
+  launch(state, reservation, true);
+}
+
+void drop_reservation(State& state, HostId host) {
+  const PartitionId partition = state.hosts[host].partition;
+  Request& request = *lift_reservation(state, host).request;
+  count_reservation(state, request, partition, -1);
+  charge(state, *request.app, partition, Amount{} - request.size);
+  post(state, request, partition, {.used = -1, .reserved = -1});
+}
+
+void move_reservation(State& state, HostId from, HostId to) {
+  count_skipped_retries(state, *state.hosts[from].reservation.request);
+  Container reservation = lift_reservation(state, from);
+  reservation.host = to;
+  place_reservation(state, reservation);
+  state.hosts[to].reserved_at = state.hosts[from].reserved_at;
+  state.hosts[to].reservation_moved = true;
+  ++state.changes;
+}
+
+}  // namespace headroom::capacity

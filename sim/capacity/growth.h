@@ -1,0 +1,26 @@
+#pragma once
+
+// When a request that has reserved a host for each of its tasks may reserve yet another.
+
+#include "sim/capacity/state.h"
+
+namespace headroom::capacity {
+
+/// The position from which the request may take one more host, if nothing but retries happens until then.
+Tick may_grow_from(const State& state, const Request& request);
+
+/// The same, remembered.
+inline Tick growth_tick(const State& state, Request& request) {
+  if (request.pending > std::ssize(request.reserved)) return {};
+  if (!request.retries.planned) request.retries.enough_at = may_grow_from(state, request);
+  request.retries.planned = true;
+  return request.retries.enough_at;
+}
+
+/// The request has gained or lost a reservation.
+inline void reset_retries(const State& state, Request& request) { request.retries = {.counted_to = state.position}; }
+
+/// Counts the skipped ticks so far. Call it before the request's hosts change in a way that keeps its retries.
+void count_skipped_retries(const State& state, Request& request);
+
+}  // namespace headroom::capacity

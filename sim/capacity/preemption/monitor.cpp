@@ -1,0 +1,137 @@
+#include "sim/capacity/preemption/monitor.h"
+
+#include "sim/capacity/containers.h"
+#include "sim/capacity/job_order.h"
+#include "sim/capacity/preemption/selectors.h"
+
+namespace headroom::capacity {
+namespace {
+
+auto figures(const Row& row) {
+  return std::tie(row.used, row.reserved, row.pending, row.unreserved, row.guarantee, row.maximum, row.ideal,
+                  row.untouchable, row.preemptable, row.excess, row.target);
+}
+
+template <typename Test>
+bool any_row(const Snapshot& snapshot, Test test) {
+  return std::ranges::any_of(snapshot.tables,
+                             [&](const Table& table) { return std::ranges::any_of(table.rows, test); });
+}
+
+}  // namespace
+
+Monitor::Monitor(State& state) : state_(state), settings_(state.settings.preemption), round_(state, snapshot_) {}
+
+/// With no change since a round began, the next one decides the same.
+bool Monitor::has_work() const {
+  return state_.exhaustive || state_.changes != changes_seen_ || (!round_.choices.empty() && !settings_.observe_only);
+}
+
+Time Monitor::next_wake() const { return settings_.enabled && (has_work() || giving_back_) ? next_round_ : kNever; }
+
+void Monitor::run() {
+  const Time now = state_.engine.now();
+  if (!settings_.enabled || now < next_round_) return;
+  next_round_ = round_up(now + 1, settings_.interval);
+  if (now % settings_.interval != 0) return;
+  if (!has_work()) {
+    if (giving_back_) state_.engine.recorder().round(now, {});
+    return;
+  }
+  changes_seen_ = state_.changes;
+  decide();
+  if (!settings_.observe_only) carry_out();
+  state_.engine.let_jobs_react();
+}
+
+/// Whether a plan could choose anything, or show anything to a recorder.
+bool Monitor::needs_plan() const {
+  if (state_.exhaustive) return true;
+  if (state_.engine.recorder().wants_rounds()) {
+    return any_row(snapshot_, [&](const Row& row) { return !state_.calculator.fits(row.used, row.guarantee); });
+  }
+  return any_row(snapshot_, [&](const Row& row) {
+    return row.children.empty() && !row.is_protected && !in_dead_zone(row, state_.settings, state_.totals.cluster);
+  });
+}
+
+void Monitor::decide() {
+  round_.begin();
+  giving_back_ = false;
+  begin_snapshot(state_, snapshot_);
+  for (Node* node : snapshot_.leaves) {
+    if (node->leaf != nullptr && !node->queue->preemption_disabled) refresh_fair_keys(*node->leaf);
+  }
+  if (!needs_plan()) return;
+  finish_snapshot(state_, snapshot_);
+  select_between_queues(round_, {.gross = settings_.gross}, PreemptionRule::kBetweenQueues);
+  if (state_.engine.recorder().wants_rounds()) record_rows();
+}
+
+void Monitor::carry_out() {
+  for (const HostId host : round_.dropped) {
+    if (!state_.hosts[host].reserved()) continue;
+    record_reservation(state_.hosts[host].reservation, PreemptionRule::kBetweenQueues, PreemptionAction::kKilled);
+    drop_reservation(state_, host);
+  }
+  std::erase_if(round_.choices, [](const Choice& choice) { return choice.victim->request == nullptr; });
+  for (auto first = round_.choices.begin(); first != round_.choices.end();) {
+    const auto last =
+        std::find_if(first, round_.choices.end(), [&](const Choice& each) { return each.rule != first->rule; });
+    for (const Choice& choice : Round::by_job({first, last})) warn_or_kill(choice);
+    first = last;
+  }
+}
+
+void Monitor::warn_or_kill(const Choice& choice) {
+  const Time now = state_.engine.now();
+  const bool reservation = choice.victim->task == kNone;
+  Container& victim =
+      reservation ? state_.hosts[choice.victim->host].reservation : state_.containers[choice.victim->task];
+  const Time wait = choice.rule == PreemptionRule::kBalance ? settings_.balance.wait : settings_.wait;
+  // Every round, skipped or not, forgets the warnings that are older than twice the general wait.
+  if (victim.warned == kNever || victim.warned + 2 * settings_.wait < now - settings_.interval) {
+    victim.warned = now;
+    if (reservation) {
+      record_reservation(victim, choice.rule, PreemptionAction::kWarned);
+    } else {
+      state_.engine.warn(victim.task, choice.rule);
+    }
+  } else if (victim.warned + wait <= now) {
+    if (reservation) {
+      record_reservation(victim, choice.rule, PreemptionAction::kKilled);
+      drop_reservation(state_, victim.host);
+    } else {
+      state_.engine.preempt(victim.task, choice.rule);
+    }
+  }
+}
+
+void Monitor::record_reservation(const Container& reservation, PreemptionRule rule, PreemptionAction action) {
+  const Request& request = *reservation.request;
+  state_.engine.recorder().preemption({state_.engine.now(), kNever, request.app->job, request.stage, reservation.host,
+                                       request.app->leaf->node->id, rule, action, 0});
+}
+
+void Monitor::record_rows() {
+  giving_back_ = any_row(snapshot_, [](const Row& row) { return !positive(row.excess).is_zero(); });
+  if (!giving_back_) return;
+  rows_.clear();
+  recorded_.resize(state_.partitions());
+  for (QueueId queue = 0; queue < state_.nodes.size(); ++queue) {
+    for (PartitionId partition = 0; partition < state_.partitions(); ++partition) {
+      const Row& row = snapshot_.tables[partition].rows[queue];
+      std::vector<Row>& recorded = recorded_[partition];
+      if (queue < recorded.size() && figures(recorded[queue]) == figures(row)) continue;
+      recorded.resize(std::max<std::size_t>(recorded.size(), queue + 1));
+      recorded[queue] = row;
+      const auto convert = [&](const auto&... amounts) {
+        return RoundRow{queue, partition, state_.settings.types.resources(amounts)...};
+      };
+      rows_.push_back(std::apply(convert, figures(row)));
+    }
+  }
+  state_.engine.recorder().round(state_.engine.now(), rows_);
+}
+
+}  // namespace headroom::capacity

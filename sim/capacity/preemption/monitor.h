@@ -1,0 +1,38 @@
+#pragma once
+
+#include <vector>
+
+#include "sim/capacity/preemption/round.h"
+
+namespace headroom::capacity {
+
+/// Runs the preemption rounds that can change something: it has victims chosen, warns them, and later kills them.
+class Monitor {
+ public:
+  explicit Monitor(State& state);
+
+  /// Runs a round if one is due now.
+  void run();
+  [[nodiscard]] Time next_wake() const;
+
+ private:
+  [[nodiscard]] bool has_work() const;
+  [[nodiscard]] bool needs_plan() const;
+  void decide();
+  void carry_out();
+  void warn_or_kill(const Choice& choice);
+  void record_reservation(const Container& reservation, PreemptionRule rule, PreemptionAction action);
+  void record_rows();
+
+  State& state_;
+  const PreemptionSettings& settings_;
+  Snapshot snapshot_;
+  Round round_;
+  Time next_round_ = 0;
+  std::uint64_t changes_seen_ = 0;  ///< When the last round began.
+  bool giving_back_ = false;        ///< The last round found an excess, and the recorder wants such rounds.
+  std::vector<RoundRow> rows_;
+  std::vector<std::vector<Row>> recorded_;  ///< By partition and queue, as the recorder last heard of them.
+};
+
+}  // namespace headroom::capacity

@@ -1,0 +1,58 @@
+#pragma once
+
+// What each queue ought to hold, and how much to take from it. Pure arithmetic on a table.
+
+#include <span>
+#include <vector>
+
+#include "models/ids.h"
+#include "sim/capacity/config/settings.h"
+
+namespace headroom::capacity {
+
+/// One queue in one partition.
+struct Row {
+  // The snapshot.
+  std::span<const QueueId> children;
+  bool is_protected = false;
+  std::int32_t rank = 0;  ///< Its priority, if its parent orders by that.
+  float absolute_capacity = 0;
+  Amount used;  ///< With reservations.
+  Amount reserved;
+  Amount pending;     ///< What its users' limits would let in.
+  Amount unreserved;  ///< The same, less what is reserved already.
+  Amount guarantee;
+  Amount maximum;
+  Amount preemptable;
+  Amount untouchable;
+
+  // The plan.
+  Amount ideal;
+  Amount excess;  ///< What it holds beyond that, cut down to the budget.
+  Amount target;  ///< What this round tries to take from a leaf.
+};
+
+/// The queues of one partition.
+struct Table {
+  std::vector<Row> rows;  ///< By QueueId.
+  Amount total;
+  std::vector<QueueId> needy;  ///< The queues that wanted more in some plan of the round, each once.
+  std::vector<std::uint8_t> is_needy;
+};
+
+struct PlanOptions {
+  bool gross = false;   ///< Counts demand that has reserved hosts already, and does not damp the targets.
+  bool beyond = false;  ///< Lets a leaf claim more than its guarantee.
+};
+
+/// Sums the leaves' demand into their parents, and works out what is preemptable. Clears any earlier plan.
+void complete(Table& table, const Calculator& calculator);
+
+/// Whether a leaf holds so little beyond its guarantee that it is left alone.
+bool in_dead_zone(const Row& row, const Settings& settings, const Amount& cluster);
+
+/// Sets `ideal`, `excess` and `target` in every row.
+void make_plan(Table& table, const Settings& settings, const Amount& cluster, const Amount& budget,
+               PlanOptions options);
+
+}  // namespace headroom::capacity

@@ -1,0 +1,24 @@
+#include "sim/capacity/records.h"
+
+namespace headroom::capacity {
+
+std::pair<JobId, std::uint32_t> Container::order() const { return {request->app->job, number}; }
+
+Amount App::demand(PartitionId partition) const {
+  Amount total;
+  for (const Request* request : asking) {
+    if (request->partition == partition) total += request->size * request->pending;
+  }
+  return total;
+}
+
+std::vector<const Request*> App::reserving() const {
+  std::vector<const Request*> found;
+  if (user->reservations == 0) return found;
+  for (const Request& request : requests) {
+    if (!request.reserved.empty()) found.insert(request.is_master() ? found.begin() : found.end(), &request);
+  }
+  return found;
+}
+
+}  // namespace headroom::capacity

@@ -1,0 +1,10 @@
+#pragma once
+
+#include "sim/capacity/state.h"
+
+namespace headroom::capacity {
+
+/// Brings all below this queue up to date with the tree's shares, which have changed.
+void refresh(State& state, Node& top);
+
+}  // namespace headroom::capacity

@@ -1,0 +1,174 @@
+#include "sim/capacity/scheduler.h"
+
+#include "sim/capacity/activation.h"
+#include "sim/capacity/containers.h"
+#include "sim/capacity/heartbeats.h"
+#include "sim/capacity/job_order.h"
+#include "sim/capacity/preemption/monitor.h"
+#include "sim/capacity/refresh.h"
+#include "sim/capacity/user_limit.h"
+#include "sim/capacity/why.h"
+
+namespace headroom::capacity {
+namespace {
+
+/// Turns the engine's events into Hadoop's steps.
+class CapacityScheduler final : public Scheduler, JobCounts {
+ public:
+  CapacityScheduler(Engine& engine, const Scenario& scenario, const RunOptions& options, Warnings& warnings)
+      : configuration_(scenario, warnings),
+        admission_(configuration_, scenario),
+        state_(engine, configuration_, options.exhaustive),
+        gate_(state_),
+        heartbeats_(state_),
+        monitor_(state_) {
+    refresh(state_, *state_.root);
+  }
+
+  void begin_instant() override { heartbeats_.begin_instant(); }
+
+  Acceptance submit(JobId job) override {
+    const Verdict& verdict = admission_.decide(job, *this);
+    if (verdict.rejection.empty()) add_app(job, verdict);
+    return {verdict.queue, verdict.rejection};
+  }
+
+  void begin_attempt(JobId job) override {
+    App& app = *state_.apps[job];
+    app.started = ++attempts_;
+    app.containers = 0;
+    app.asked_for.clear();
+    for (Request& request : app.requests) request.missed = 0;
+    gate_.enter(app);
+  }
+
+  void ask(JobId job, std::span<const StageId> stages) override {
+    App& app = *state_.apps[job];
+    const bool first_ask = app.asked_for.empty();
+    for (const StageId stage : stages) {
+      Request& request = state_.request(stage);
+      if (request.pending == 0) list(app);
+      set_pending(state_, request, state_.engine.pending(stage));
+      if (std::ranges::count(app.asked_for, request.partition) == 0) app.asked_for.push_back(request.partition);
+    }
+    if (app.phase == App::Phase::kActive && app.leaf->queue->size_based_weight) mark(app);
+    if (!first_ask) read_limits_asked_for(state_, app);
+  }
+
+  void release(TaskId id, const Task& task, Outcome outcome) override {
+    end_container(state_, id);
+    if (outcome == Outcome::kFinished) heartbeats_.add_extra(task.host);
+  }
+
+  void end_attempt(JobId job) override {
+    App& app = *state_.apps[job];
+    for (const Request* request : app.reserving()) {
+      while (!request->reserved.empty()) drop_reservation(state_, request->reserved.front());
+    }
+    while (!app.asking.empty()) set_pending(state_, *app.asking.back(), 0);
+    gate_.leave(app);
+  }
+
+  void end_job(JobId job) override {
+    unlist(*state_.apps[job]);
+    spare_apps_.push_back(std::move(state_.apps[job]));
+    --jobs_;
+  }
+
+  void host_changed(HostId id, bool up) override {
+    HostState& host = state_.hosts[id];
+    if (host.reserved()) drop_reservation(state_, id);
+    host.up = up;
+    classify(state_, id);
+    state_.hosts_up += up ? 1 : -1;
+    state_.totals.cluster += host.size * (up ? 1 : -1);
+    state_.totals.partitions[host.partition] += host.size * (up ? 1 : -1);
+    configuration_.tree.resize(state_.totals);
+    refresh(state_, *state_.root);
+  }
+
+  void schedule() override {
+    monitor_.run();
+    heartbeats_.run();
+  }
+
+  Time next_wake(Time horizon) override {
+    const Time round = monitor_.next_wake();
+    return std::min(round, heartbeats_.next_wake(std::min(horizon, round)));
+  }
+
+  /// Slow preemption is not to be taken for a deadlock.
+  [[nodiscard]] Time patience() const override {
+    const PreemptionSettings& preemption = state_.settings.preemption;
+    const Time wait = std::max(preemption.wait, preemption.balance.enabled ? preemption.balance.wait : 0);
+    return std::max(Scheduler::patience(), preemption.enabled ? 3 * wait : 0);
+  }
+
+  [[nodiscard]] std::string why_waiting(StageId stage) const override {
+    const Request& request = state_.request(stage);
+    return describe(state_, find_obstacle(state_, gate_, request, heartbeats_.notes(request.partition)));
+  }
+
+  [[nodiscard]] UsedCapacity used_capacity(QueueId queue, PartitionId partition) const override {
+    return state_.used_capacity(state_.nodes[queue].in[partition]);
+  }
+
+ private:
+  [[nodiscard]] std::int64_t in_cluster() const override { return jobs_; }
+
+  [[nodiscard]] std::int64_t in_leaf(QueueId leaf) const override {
+    return state_.nodes[leaf].admitted + state_.nodes[leaf].leaf->held;
+  }
+
+  [[nodiscard]] std::int64_t of_user(QueueId leaf, NameId user) const override {
+    const auto& users = state_.nodes[leaf].leaf->users;
+    const auto found = users.find(user);
+    return found == users.end() ? 0 : found->second.waiting + found->second.active;
+  }
+
+  void add_app(JobId job, const Verdict& verdict) {
+    if (spare_apps_.empty()) spare_apps_.push_back(std::make_unique<App>());
+    App& app = *(state_.apps[job] = std::move(spare_apps_.back()));
+    spare_apps_.pop_back();
+    const Trace& trace = state_.engine.trace();
+    app.job = job;
+    app.leaf = state_.nodes[verdict.queue].leaf.get();
+    app.user = &find_user(state_, *app.leaf, trace.jobs[job].user);
+    app.priority = verdict.priority;
+    app.master = verdict.master;
+    app.in.resize(state_.partitions());
+    app.requests.clear();
+    for (const StageId id : trace.stages_of(job)) {
+      const Stage& stage = trace.stages[id];
+      const auto position = static_cast<std::uint32_t>(app.requests.size());
+      const RoundedRequest& rounded = verdict.requests[position];
+      app.requests.push_back({.size = rounded.size,
+                              .app = &app,
+                              .stage = id,
+                              .partition = rounded.partition,
+                              .priority = stage.kind == StageKind::kMaster ? 0 : position + 1,
+                              .offswitch = !stage.local && !state_.settings.asynchronous,
+                              .posted = state_.settings.types.resources(rounded.size)});
+    }
+    ++jobs_;
+  }
+
+  Configuration configuration_;
+  Admission admission_;
+  State state_;
+  Gate gate_;
+  Heartbeats heartbeats_;
+  Monitor monitor_;
+  std::vector<std::unique_ptr<App>> spare_apps_;  ///< Of jobs that ended: their counts are all back at zero.
+  std::int64_t jobs_ = 0;
+  std::uint64_t attempts_ = 0;
+};
+
+}  // namespace
+
+std::unique_ptr<Scheduler> make_scheduler(Engine& engine, const Scenario& scenario, const RunOptions& options,
+                                          Warnings& warnings) {
+  return std::make_unique<CapacityScheduler>(engine, scenario, options, warnings);
+}
+
+}  // namespace headroom::capacity

@@ -1,0 +1,62 @@
+#include "sim/capacity/state.h"
+
+namespace headroom::capacity {
+
+State::State(Engine& engine, const Configuration& configuration, bool exhaustive)
+    : engine(engine),
+      configuration(configuration),
+      settings(configuration.settings),
+      calculator(settings.calculator),
+      step(settings.step),
+      exhaustive(exhaustive),
+      totals(configuration.totals),
+      hosts_up(static_cast<std::uint32_t>(engine.cluster().hosts.size())),
+      apps(engine.trace().jobs.size()),
+      open(engine.cluster().partitions.size(), HostSet(hosts_up)),
+      ready(hosts_up) {
+  for (PartitionId partition = 0; partition < partitions(); ++partition) {
+    lending.push_back(partition != kDefaultPartition && !engine.cluster().partitions[partition].exclusive ? 1 : 0);
+    if (lends(partition)) lending_partitions.push_back(partition);
+  }
+  for (const Host& host : engine.cluster().hosts) {
+    const Amount size = settings.types.supply(host.size);
+    open[host.partition].set(static_cast<HostId>(hosts.size()), calculator.fits(step, size));
+    hosts.push_back({.free = size, .partition = host.partition, .size = size});
+  }
+  engine.ledger().count_types(calculator.dominant() ? kMaxResourceTypes : 1);
+  add_new_queues();
+  root = &nodes.front();
+}
+
+void State::add_new_queues() {
+  for (auto id = static_cast<QueueId>(nodes.size()); id < configuration.tree.size(); ++id) {
+    const Queue& queue = configuration.tree[id];
+    engine.ledger().add_queue(queue.path, queue.parent);
+    Node& node = nodes.emplace_back();
+    node.id = id;
+    node.queue = &queue;
+    node.parent = queue.parent == kNone ? nullptr : &nodes[queue.parent];
+    for (PartitionId partition = 0; partition < partitions(); ++partition) {
+      Usage* parent = node.parent == nullptr ? nullptr : &node.parent->in[partition];
+      node.in.push_back({.parent = parent, .node = &node, .share = &queue.shares[partition], .partition = partition});
+    }
+    if (!queue.leaf) continue;
+    node.leaf = std::make_unique<Leaf>();
+    node.leaf->node = &node;
+    node.leaf->queue = &queue;
+    node.leaf->in.resize(partitions());
+  }
+}
+
+Request& State::request(StageId stage) const {
+  App& app = *apps[engine.trace().stages[stage].job];
+  return app.requests[stage - app.requests.front().stage];
+}
+
+UsedCapacity State::used_capacity(const Usage& usage) const {
+  const Amount& total = totals.partitions[usage.partition];
+  if (!calculator.any_positive(total)) return {};
+  return {calculator.divide(total, usage.used, usage.share->load_base), calculator.divide(total, usage.used, total)};
+}
+
+}  // namespace headroom::capacity

@@ -1,0 +1,105 @@
+#pragma once
+
+#include <algorithm>
+#include <bit>
+#include <compare>
+#include <cstdint>
+#include <vector>
+
+#include "models/ids.h"
+#include "models/time.h"
+
+namespace headroom::capacity {
+
+/// A regular heartbeat: that of one host in one heartbeat interval. As a position, the moment just before it.
+struct Tick {
+  std::int64_t period = 0;
+  HostId host = 0;
+
+  [[nodiscard]] Tick following() const { return {period, host + 1}; }
+  auto operator<=>(const Tick&) const = default;
+};
+
+constexpr Tick kNoTick{kNever, 0};
+
+/// Spreads the hosts' heartbeats evenly over the interval.
+class TickClock {
+ public:
+  TickClock(Time interval, std::size_t hosts) : interval_(interval), hosts_(static_cast<Time>(hosts)) {}
+
+  /// The position after all the ticks before `time`.
+  [[nodiscard]] Tick first_at(Time time) const { return {time / interval_, first_host(time % interval_)}; }
+  /// The position after the ticks at `time`, in the same period.
+  [[nodiscard]] Tick end_at(Time time) const { return {time / interval_, first_host(time % interval_ + 1)}; }
+  [[nodiscard]] Time time_of(const Tick& tick) const {
+    return tick.period * interval_ + tick.host * interval_ / hosts_;
+  }
+
+ private:
+  [[nodiscard]] HostId first_host(Time phase) const {
+    return static_cast<HostId>((phase * hosts_ + interval_ - 1) / interval_);
+  }
+
+  Time interval_;
+  Time hosts_;
+};
+
+/// A set of hosts, in which the next one to have a heartbeat is a search for a set bit.
+class HostSet {
+ public:
+  explicit HostSet(std::size_t hosts) : hosts_(static_cast<HostId>(hosts)), words_(hosts / 64 + 1) {}
+
+  [[nodiscard]] bool empty() const { return size_ == 0; }
+  [[nodiscard]] bool contains(HostId host) const { return (words_[host / 64] >> (host % 64) & 1U) != 0; }
+
+  void set(HostId host, bool member) {
+    if (contains(host) == member) return;
+    words_[host / 64] ^= std::uint64_t{1} << (host % 64);
+    size_ += member ? 1 : -1;
+  }
+
+  /// A member's first tick in [from, to), or kNoTick.
+  [[nodiscard]] Tick first_tick(Tick from, const Tick& to) const {
+    for (; !empty() && from < to; from = {from.period + 1, 0}) {
+      const HostId host = first_host(from.host, from.period == to.period ? to.host : hosts_);
+      if (host != kNone) return {from.period, host};
+    }
+    return kNoTick;
+  }
+
+  /// A member's last tick in [from, to), or kNoTick.
+  [[nodiscard]] Tick last_tick(const Tick& from, Tick to) const {
+    for (; !empty() && from < to; to = {to.period - 1, hosts_}) {
+      const HostId host = last_host(from.period == to.period ? from.host : 0, to.host);
+      if (host != kNone) return {to.period, host};
+    }
+    return kNoTick;
+  }
+
+ private:
+  [[nodiscard]] HostId first_host(HostId from, HostId to) const {
+    for (HostId host = from; host < to; host = (host / 64 + 1) * 64) {
+      if (const std::uint64_t rest = words_[host / 64] >> (host % 64); rest != 0) {
+        host += std::countr_zero(rest);
+        return host < to ? host : kNone;
+      }
+    }
+    return kNone;
+  }
+
+  [[nodiscard]] HostId last_host(HostId from, HostId to) const {
+    for (HostId end = to; end > from; end = (end - 1) / 64 * 64) {
+      if (const std::uint64_t rest = words_[(end - 1) / 64] << (63 - (end - 1) % 64); rest != 0) {
+        const HostId host = end - 1 - std::countl_zero(rest);
+        return host >= from ? host : kNone;
+      }
+    }
+    return kNone;
+  }
+
+  HostId hosts_;
+  std::int64_t size_ = 0;
+  std::vector<std::uint64_t> words_;
+};
+
+}  // namespace headroom::capacity

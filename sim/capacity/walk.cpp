@@ -1,0 +1,180 @@
+#include "sim/capacity/walk.h"
+
+#include "sim/capacity/containers.h"
+#include "sim/capacity/growth.h"
+#include "sim/capacity/job_order.h"
+#include "sim/capacity/limits.h"
+#include "sim/capacity/queue_order.h"
+#include "sim/capacity/user_limit.h"
+
+namespace headroom::capacity {
+
+bool WalkNotes::would_differ(const State& state, const HostState& host) const {
+  return std::ranges::any_of(candidates, [&](const Candidate& candidate) {
+    return state.calculator.fits(*candidate.size, candidate.needs_free ? host.free : host.size) != candidate.proposed;
+  });
+}
+
+const Proposal& Walk::propose(HostId host, WalkNotes& notes) {
+  host_ = &state_.hosts[host];
+  partition_ = host_->partition;
+  notes_ = &notes;
+  notes.candidates.clear();
+  notes.seen_limits.clear();
+  notes.growth = kNoTick;
+  notes.blocked = notes.failed = nullptr;
+  proposal_.request = nullptr;
+  if (!run_pass(kOwnPass) && state_.lends(partition_)) run_pass(kBorrowingPass);
+  return proposal_;
+}
+
+bool Walk::run_pass(Pass pass) {
+  Usage& root = state_.root->in[partition_];
+  if (!has_demand(root, pass)) return false;
+  pass_ = pass;
+  ++number_;
+  Amount blocked;
+  return visit(root, state_.totals.partitions[pass == kOwnPass ? partition_ : kDefaultPartition], blocked) ==
+         Result::kProposed;
+}
+
+/// Adds to `blocked` the room that a leaf below needs, which is kept from the queues after it.
+Walk::Result Walk::visit(Usage& usage, const Amount& given, Amount& blocked) {
+  const Amount& limit = limit_in_walk(state_, usage, pass_, given);
+  if (usage.node->leaf == nullptr) {
+    return parent_has_room(state_, usage, limit) ? visit_children(usage, given, blocked) : Result::kNothing;
+  }
+  const Result result = visit_leaf(usage, given, limit);
+  if (result == Result::kBlocked) blocked += state_.max(limit - usage.used, {});
+  return result;
+}
+
+Walk::Result Walk::visit_children(Usage& parent, const Amount& given, Amount& blocked) {
+  const Amount left = left_for_children(state_, parent, given);
+  Amount own_blocked;
+  for (const auto& [rank, child] : children_in_order(state_, parent, pass_)) {
+    const Result result = visit(*child, state_.down(left - own_blocked + child->used), own_blocked);
+    if (result == Result::kProposed) return result;
+  }
+  blocked += state_.max(own_blocked, {});
+  return Result::kNothing;
+}
+
+Walk::Result Walk::visit_leaf(Usage& usage, const Amount& given, const Amount& limit) {
+  Leaf& leaf = *usage.node->leaf;
+  if (!leaf.marked.empty()) refresh_fair_keys(leaf);
+  if (leaf.active.empty()) return Result::kNothing;
+  if (state_.compare(usage.used, limit) >= 0) return visit_full_leaf(usage, given, limit);
+
+  const Amount& base_limit = look_at_limits(leaf, given);
+  const Amount headroom = limit - usage.used;
+  std::int32_t users_left = leaf.asking_users;
+  for (const auto& [rank, app] : leaf.asking) {
+    if (app->user->refused_in == number_) continue;
+    if (const Result result = visit_job(*app, base_limit, headroom); result != Result::kNothing) return result;
+    if (app->user->refused_in == number_ && --users_left == 0) break;
+  }
+  return Result::kNothing;
+}
+
+/// A leaf at its limit goes on only as far as its jobs have reservations to give up, those that ask for nothing too.
+Walk::Result Walk::visit_full_leaf(Usage& usage, const Amount& given, const Amount& limit) {
+  Leaf& leaf = *usage.node->leaf;
+  for (const auto& [rank, app] : leaf.active) {
+    if (!has_room(state_, usage, limit, app->in[kDefaultPartition].reserved)) break;
+    const Result result = visit_job(*app, look_at_limits(leaf, given), limit - usage.used);
+    if (result != Result::kNothing) return result;
+  }
+  return Result::kNothing;
+}
+
+/// Gives the base user limit. What the leaf sees here also sets its master limit, whatever the host's partition.
+const Amount& Walk::look_at_limits(Leaf& leaf, const Amount& given) {
+  leaf.seen_limit = state_.min(leaf.maximum, given);
+  if (state_.partitions() > 1) notes_->seen_limits.emplace_back(&leaf, leaf.seen_limit);
+  return read_base_limit(state_, leaf, partition_, pass_);
+}
+
+Walk::Result Walk::visit_job(App& app, const Amount& base_limit, const Amount& headroom) {
+  proposal_.user_limit = limit_of(state_, *app.user, base_limit);
+  const std::optional<Amount> over = user_overrun(state_, app, partition_, proposal_.user_limit);
+  if (!over) {
+    if (app.user->reservations == 0) app.user->refused_in = number_;
+    return Result::kNothing;
+  }
+  Request* request = first_request(app);
+  return request == nullptr ? Result::kNothing : try_request(*request, headroom, *over);
+}
+
+/// The request that decides for the whole job: a smaller one behind it is not tried.
+Request* Walk::first_request(const App& app) {
+  const PartitionId served = pass_ == kOwnPass ? partition_ : kDefaultPartition;
+  for (Request* request : app.asking) {
+    if (request->partition == served && (state_.settings.continue_looking || may_grow(*request))) return request;
+  }
+  return nullptr;
+}
+
+Walk::Result Walk::try_request(Request& request, const Amount& headroom, const Amount& over) {
+  const bool borrowing = pass_ == kBorrowingPass;
+  if (borrowing && request.is_master() && !state_.settings.masters_may_borrow) return Result::kNothing;
+  if (!fits_headroom(state_, request, partition_, headroom)) {
+    notes_->blocked = &request;
+    return Result::kBlocked;
+  }
+
+  // A request borrows a label only after it has passed up as many chances as there are hosts.
+  const std::uint32_t missed = request.missed;
+  if (request.partition == kDefaultPartition && !state_.lending_partitions.empty() && missed < state_.hosts.size()) {
+    ++request.missed;
+  }
+  const bool proposed = (!borrowing || request.missed >= state_.hosts_up) && try_host(request, headroom, over);
+  if (proposed && partition_ == kDefaultPartition) request.missed = 0;
+  if (request.missed != missed) ++state_.changes;
+  return proposed ? Result::kProposed : Result::kNothing;
+}
+
+bool Walk::try_host(Request& request, const Amount& headroom, const Amount& over) {
+  const Calculator& calculator = state_.calculator;
+  const std::optional<Amount> excess = squeeze(state_, request, headroom, over);
+  const bool grows = !excess && may_grow(request);
+  const bool may_swap = !request.reserved.empty() && (!excess || calculator.fits(*excess, request.size));
+  if (!grows && !may_swap) return false;
+
+  const bool fits = calculator.fits(request.size, host_->free);
+  const bool proposed = fits || (grows && calculator.fits(request.size, host_->size));
+  notes_->candidates.push_back({&request.size, !grows, proposed});
+  if (!proposed) return false;
+  proposal_.request = &request;
+  proposal_.pass = pass_;
+  proposal_.kind = !grows ? Proposal::Kind::kSwap : fits ? Proposal::Kind::kStart : Proposal::Kind::kReserve;
+  if (!grows) read_limits_asked_for(state_, *request.app);
+  return true;
+}
+
+bool Walk::may_grow(Request& request) {
+  const Tick from = growth_tick(state_, request);
+  if (from <= state_.position) return true;
+  notes_->growth = std::min(notes_->growth, from);
+  return false;
+}
+
+bool commit(State& state, const Proposal& proposal, HostId host) {
+  Request& request = *proposal.request;
+  const App& app = *request.app;
+  const PartitionId partition = state.hosts[host].partition;
+  const bool swap = proposal.kind == Proposal::Kind::kSwap;
+  const Amount freed = swap ? request.size : Amount{};
+  if (state.compare(app.user->in[partition].used - freed, proposal.user_limit) > 0) return false;
+  if (first_past_maximum(state, app.leaf->node->in[partition], proposal.pass, request.size - freed) != nullptr) {
+    return false;
+  }
+  if (proposal.kind == Proposal::Kind::kReserve) {
+    reserve(state, request, host);
+  } else {
+    start_container(state, request, host, swap);
+  }
+  return true;
+}
+
+}  // namespace headroom::capacity

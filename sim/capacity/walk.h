@@ -1,0 +1,74 @@
+#pragma once
+
+#include <optional>
+#include <vector>
+
+#include "sim/capacity/state.h"
+
+namespace headroom::capacity {
+
+struct Proposal {
+  enum class Kind : std::uint8_t { kStart, kSwap, kReserve };
+
+  Request* request = nullptr;  ///< Null if there is no proposal.
+  Kind kind = Kind::kStart;
+  Pass pass = kOwnPass;
+  Amount user_limit;
+};
+
+/// What a walk learnt about the walks that other hosts of its partition would have, so that they can be skipped.
+struct WalkNotes {
+  /// A request that limits let through, and that the host then decided on.
+  struct Candidate {
+    const Amount* size;
+    bool needs_free;  ///< Otherwise the host need only be large enough.
+    bool proposed;
+  };
+
+  std::vector<Candidate> candidates;
+  Tick growth = kNoTick;                              ///< When the first request that may not grow comes to.
+  std::vector<std::pair<Leaf*, Amount>> seen_limits;  ///< Only with several partitions.
+  const Request* blocked = nullptr;                   ///< The last that did not fit in its leaf.
+  const Request* failed = nullptr;                    ///< That of a proposal that could not be committed.
+
+  /// Whether a walk for this host could end otherwise.
+  [[nodiscard]] bool would_differ(const State& state, const HostState& host) const;
+};
+
+/// Goes down the tree for one host, to the first request that it could serve.
+class Walk {
+ public:
+  explicit Walk(State& state) : state_(state) {}
+
+  /// Tries the own pass, then the borrowing pass. The answer is good until the next call.
+  const Proposal& propose(HostId host, WalkNotes& notes);
+
+ private:
+  /// How a queue or a job answers.
+  enum class Result : std::uint8_t { kNothing, kBlocked, kProposed };
+
+  bool run_pass(Pass pass);
+  Result visit(Usage& usage, const Amount& given, Amount& blocked);
+  Result visit_children(Usage& parent, const Amount& given, Amount& blocked);
+  Result visit_leaf(Usage& usage, const Amount& given, const Amount& limit);
+  Result visit_full_leaf(Usage& usage, const Amount& given, const Amount& limit);
+  const Amount& look_at_limits(Leaf& leaf, const Amount& given);
+  Result visit_job(App& app, const Amount& base_limit, const Amount& headroom);
+  Request* first_request(const App& app);
+  Result try_request(Request& request, const Amount& headroom, const Amount& over);
+  bool try_host(Request& request, const Amount& headroom, const Amount& over);
+  bool may_grow(Request& request);
+
+  State& state_;
+  const HostState* host_ = nullptr;
+  PartitionId partition_ = kDefaultPartition;
+  Pass pass_ = kOwnPass;
+  WalkNotes* notes_ = nullptr;
+  std::uint64_t number_ = 0;  ///< Counts passes.
+  Proposal proposal_;
+};
+
+/// Carries out a proposal if it passes the last checks, which look at each resource type by itself.
+bool commit(State& state, const Proposal& proposal, HostId host);
+
+}  // namespace headroom::capacity

@@ -1,0 +1,304 @@
+#include "sim/engine.h"
+
+#include <algorithm>
+#include <cmath>
+#include <utility>
+
+namespace headroom {
+namespace {
+
+constexpr std::size_t kRecordsAtOnce = 1024;
+
+Time at_speed(Time duration, double speed) {
+  return static_cast<Time>(std::ceil(static_cast<double>(duration) / speed));
+}
+
+Time longest_task(const Trace& trace) {
+  Time longest = 0;
+  for (const Stage& stage : trace.stages) longest = std::max(longest, stage.duration);
+  return longest;
+}
+
+}  // namespace
+
+Engine::Engine(const Scenario& scenario, Recorder& recorder)
+    : trace_(*scenario.trace),
+      cluster_(scenario.cluster),
+      recorder_(recorder),
+      result_{.begin = trace_.jobs.empty() ? 0 : trace_.jobs.front().submit},
+      ledger_(cluster_, recorder, result_.begin),
+      progress_(trace_),
+      jobs_(trace_.jobs.size()),
+      up_since_(cluster_.hosts.size(), 0) {
+  result_.jobs.resize(trace_.jobs.size());
+  result_.host_up_time.resize(cluster_.hosts.size());
+  if (!cluster_.changes.empty()) track_hosts();
+  if (std::ranges::any_of(cluster_.hosts, [](const Host& host) { return host.cpu_factor != 1; })) {
+    for (const Host& host : cluster_.hosts) speed_.push_back(host.cpu_factor);
+  }
+  const double fastest = speed_.empty() ? 1 : std::ranges::max(speed_);
+  for (JobId job = 0; job < jobs_.size(); ++job) {
+    result_.jobs[job].ideal = at_speed(trace_.jobs[job].critical_path, fastest);
+  }
+}
+
+// The clock.
+
+RunResult Engine::run(Scheduler& scheduler) {
+  scheduler_ = &scheduler;
+  const Time patience =
+      at_speed(longest_task(trace_), speed_.empty() ? 1 : std::ranges::min(speed_)) + scheduler.patience();
+  while (live_jobs_ > 0 || next_job_ < jobs_.size()) {
+    const Time arrival = next_arrival();
+    const Time too_late = arrival == kNever ? last_achieved_ + patience + 1 : kNever;
+    const Time horizon = std::min({arrival, calendar_.next(), too_late});
+    const Time next = live_jobs_ == 0 ? arrival : std::min(horizon, scheduler.next_wake(horizon));
+    if (next == too_late) {
+      give_up(too_late - 1);
+    } else {
+      step_to(next);
+    }
+  }
+  recorder_.tasks(ended_);
+  result_.end = now_;
+  result_.queues = ledger_.close(scheduler);
+  for (HostId host = 0; host < cluster_.hosts.size(); ++host) count_up_time(host);
+  return std::move(result_);
+}
+
+/// The next submission or host change.
+Time Engine::next_arrival() const {
+  return std::min(next_job_ < jobs_.size() ? trace_.jobs[next_job_].submit : kNever,
+                  next_change_ < cluster_.changes.size() ? cluster_.changes[next_change_].time : kNever);
+}
+
+void Engine::move_clock(Time time) {
+  ledger_.advance(time, *scheduler_);
+  now_ = time;
+  scheduler_->begin_instant();
+}
+
+void Engine::step_to(Time time) {
+  move_clock(time);
+  while (calendar_.next() <= now_) finish_tasks();  // Earlier entries are those of killed tasks.
+  while (next_change_ < cluster_.changes.size() && cluster_.changes[next_change_].time == now_) {
+    change_host(cluster_.changes[next_change_++]);
+  }
+  while (next_job_ < jobs_.size() && trace_.jobs[next_job_].submit == now_) submit(next_job_++);
+  scheduler_->schedule();
+}
+
+void Engine::finish_tasks() {
+  calendar_.take(due_);
+  for (const Calendar::Entry& entry : due_) {
+    const std::uint64_t order = tasks_[entry.task].order;
+    if (order != 0 && static_cast<std::uint32_t>(order) == entry.ticket) finish(entry.task);
+  }
+}
+
+void Engine::change_host(const HostChange& change) {
+  last_achieved_ = now_;
+  count_up_time(change.host);
+  up_since_[change.host] = change.up ? now_ : kNever;
+  while (first_task_on(change.host) != kNone) {
+    prompt(tasks_[first_task_on(change.host)].job);
+    fail(first_task_on(change.host), Outcome::kLost);
+  }
+  scheduler_->host_changed(change.host, change.up);
+  let_jobs_react();
+}
+
+void Engine::count_up_time(HostId host) {
+  const Time since = std::max(up_since_[host], result_.begin);
+  if (since < now_) result_.host_up_time[host] += now_ - since;
+}
+
+// Jobs.
+
+void Engine::submit(JobId job) {
+  last_achieved_ = now_;
+  const Acceptance acceptance = scheduler_->submit(job);
+  JobResult& result = result_.jobs[job];
+  if (!acceptance.rejection.empty()) {
+    result.state = JobState::kRejected;
+    result.intended_queue = acceptance.queue;
+    result.reason = add_reason(acceptance.rejection);
+    return;
+  }
+  result.queue = acceptance.queue;
+  ++live_jobs_;
+  for (const StageId stage : trace_.stages_of(job)) {
+    if (trace_.stages[stage].kind == StageKind::kMaster) {
+      jobs_[job].master_stage = stage;
+    } else {
+      ++jobs_[job].stages_left;
+    }
+  }
+  begin_attempt(job);
+}
+
+template <typename Stages>
+void Engine::ask_for(JobId job, const Stages& stages) {
+  asked_.clear();
+  for (const StageId stage : stages) {
+    if (progress_.ask(stage)) asked_.push_back(stage);
+  }
+  if (!asked_.empty()) scheduler_->ask(job, asked_);
+}
+
+void Engine::begin_attempt(JobId job) {
+  scheduler_->begin_attempt(job);
+  if (jobs_[job].master_stage == kNone) {
+    ask_for(job, trace_.stages_of(job));
+  } else {
+    ask_for(job, std::array{jobs_[job].master_stage});
+  }
+}
+
+void Engine::prompt(JobId job) {
+  if (!std::exchange(jobs_[job].reacting, true)) reacting_.push_back(job);
+}
+
+void Engine::react_all() {
+  std::ranges::sort(reacting_);
+  for (const JobId job : reacting_) {
+    jobs_[job].reacting = false;
+    if (jobs_[job].master_stage == kNone || jobs_[job].master != kNone) {
+      ask_for(job, trace_.stages_of(job));
+      continue;
+    }
+    kill_tasks(job);
+    for (const StageId stage : trace_.stages_of(job)) progress_.withdraw(stage);
+    scheduler_->end_attempt(job);
+    begin_attempt(job);
+  }
+  reacting_.clear();
+}
+
+void Engine::kill_tasks(JobId job) {
+  while (first_task_of(job) != kNone) fail(first_task_of(job), Outcome::kKilled);
+}
+
+// Tasks.
+
+TaskId Engine::start(StageId stage, HostId host) {
+  if (free_slots_.empty()) {
+    free_slots_.push_back(static_cast<TaskId>(tasks_.size()));
+    tasks_.emplace_back();
+  }
+  const TaskId id = free_slots_.back();
+  free_slots_.pop_back();
+  const Stage& shape = trace_.stages[stage];
+  const auto order = static_cast<std::uint64_t>(++result_.tasks);
+  const std::int32_t index = progress_.start(stage);
+  tasks_[id] = {.start = now_, .order = order, .job = shape.job, .stage = stage, .host = host, .index = index};
+  JobProgress& job = jobs_[shape.job];
+  if (job.tasks.first() == kNone) result_.jobs[shape.job].start = std::min(result_.jobs[shape.job].start, now_);
+  job.tasks.append(tasks_, id);
+  if (!on_host_.empty()) on_host_[host].append(tasks_, id);
+  if (stage == job.master_stage) {
+    job.master = id;
+    prompt(shape.job);
+  } else {
+    const Time duration = trace_.duration(shape, index);
+    calendar_.add(
+        {now_ + (speed_.empty() ? duration : at_speed(duration, speed_[host])), id, static_cast<std::uint32_t>(order)});
+  }
+  return id;
+}
+
+void Engine::end(TaskId id, Outcome outcome) {
+  Task& task = tasks_[id];
+  ended_.push_back({task.start, now_, task.job, task.stage, task.host, outcome});
+  if (ended_.size() == kRecordsAtOnce) {
+    recorder_.tasks(ended_);
+    ended_.clear();
+  }
+  JobProgress& job = jobs_[task.job];
+  job.tasks.remove(tasks_, id);
+  if (job.master == id) job.master = kNone;
+  if (!on_host_.empty()) on_host_[task.host].remove(tasks_, id);
+  scheduler_->release(id, task, outcome);
+  task.order = 0;
+  free_slots_.push_back(id);
+}
+
+void Engine::finish(TaskId task) {
+  const JobId job = tasks_[task].job;
+  const StageId stage = tasks_[task].stage;
+  last_achieved_ = now_;
+  end(task, Outcome::kFinished);
+  if (!progress_.finish(stage)) return;
+  if (--jobs_[job].stages_left > 0) {
+    ask_for(job, progress_.dependents(stage));
+    return;
+  }
+  if (jobs_[job].master != kNone) end(jobs_[job].master, Outcome::kFinished);
+  scheduler_->end_attempt(job);
+  scheduler_->end_job(job);
+  result_.jobs[job].state = JobState::kFinished;
+  result_.jobs[job].end = now_;
+  --live_jobs_;
+}
+
+void Engine::fail(TaskId task, Outcome outcome) {
+  result_.jobs[tasks_[task].job].lost_work += work_done(tasks_[task]);
+  progress_.fail(tasks_[task].stage, tasks_[task].index);
+  end(task, outcome);
+}
+
+/// In core-seconds.
+double Engine::work_done(const Task& task) const {
+  const auto cores = static_cast<double>(trace_.stages[task.stage].size[kCpu]) / 1000;
+  return cores * static_cast<double>(now_ - task.start) / kSecond;
+}
+
+void Engine::record(TaskId id, PreemptionRule rule, PreemptionAction action) {
+  const Task& task = tasks_[id];
+  recorder_.preemption({now_, task.start, task.job, task.stage, task.host, result_.jobs[task.job].queue, rule, action,
+                        action == PreemptionAction::kKilled ? work_done(task) : 0});
+}
+
+void Engine::warn(TaskId task, PreemptionRule rule) { record(task, rule, PreemptionAction::kWarned); }
+
+void Engine::preempt(TaskId task, PreemptionRule rule) {
+  record(task, rule, PreemptionAction::kKilled);
+  ++result_.jobs[tasks_[task].job].preempted_tasks;
+  jobs_[tasks_[task].job].last_preempted = now_;
+  prompt(tasks_[task].job);
+  fail(task, Outcome::kPreempted);
+}
+
+// A run that cannot finish.
+
+void Engine::give_up(Time time) {
+  move_clock(time);
+  for (JobId job = 0; job < jobs_.size(); ++job) {
+    if (result_.jobs[job].state != JobState::kStuck) continue;
+    result_.jobs[job].reason = add_reason(why_stuck(job));
+    // The scheduler is not told, so that the last step of the timelines shows the state it was stuck in.
+    for (TaskId id = first_task_of(job); id != kNone; id = tasks_[id].in_job.after) {
+      ended_.push_back({tasks_[id].start, now_, job, tasks_[id].stage, tasks_[id].host, Outcome::kKilled});
+      result_.jobs[job].lost_work += work_done(tasks_[id]);
+    }
+  }
+  live_jobs_ = 0;
+}
+
+std::string Engine::why_stuck(JobId job) const {
+  if (jobs_[job].last_preempted > last_achieved_ + (now_ - last_achieved_) / 2) {
+    return "endless preemption: its tasks keep being killed before they can finish";
+  }
+  for (const StageId stage : trace_.stages_of(job)) {
+    if (pending(stage) > 0) return "deadlock: " + scheduler_->why_waiting(stage);
+  }
+  return "its tasks started too late to finish before the run was given up";
+}
+
+std::uint32_t Engine::add_reason(const std::string& reason) {
+  const auto [entry, added] = reason_ids_.try_emplace(reason, static_cast<std::uint32_t>(result_.reasons.size()));
+  if (added) result_.reasons.push_back(reason);
+  return entry->second;
+}
+
+}  // namespace headroom

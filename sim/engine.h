@@ -1,0 +1,115 @@
+#pragma once
+
+#include <string>
+#include <unordered_map>
+#include <vector>
+
+#include "models/scenario.h"
+#include "sim/calendar.h"
+#include "sim/ledger.h"
+#include "sim/progress.h"
+#include "sim/scheduler.h"
+
+namespace headroom {
+
+/// The clock, and the life of jobs and tasks. It knows no policy: a Scheduler decides what runs where.
+class Engine {
+ public:
+  Engine(const Scenario& scenario, Recorder& recorder);
+
+  RunResult run(Scheduler& scheduler);
+
+  // What a scheduler may look at.
+
+  [[nodiscard]] Time now() const { return now_; }
+  [[nodiscard]] const Trace& trace() const { return trace_; }
+  [[nodiscard]] const Cluster& cluster() const { return cluster_; }
+  [[nodiscard]] std::int32_t pending(StageId stage) const { return progress_.pending(stage); }
+  [[nodiscard]] const Task& task(TaskId task) const { return tasks_[task]; }
+  /// The oldest running task, or kNone. Task::in_job leads to the others.
+  [[nodiscard]] TaskId first_task_of(JobId job) const { return jobs_[job].tasks.first(); }
+  /// Likewise, with Task::on_host. Only after `track_hosts`.
+  [[nodiscard]] TaskId first_task_on(HostId host) const { return on_host_[host].first(); }
+
+  // What a scheduler may do.
+
+  /// Keeps a list of each host's tasks, which most runs can do without. Call it before the run.
+  void track_hosts() { on_host_.resize(cluster_.hosts.size()); }
+  Ledger& ledger() { return ledger_; }
+  Recorder& recorder() { return recorder_; }
+  /// Adds a line to the run's summary.
+  void note(std::string text) { result_.notes.push_back(std::move(text)); }
+
+  /// Starts one of the stage's pending tasks.
+  TaskId start(StageId stage, HostId host);
+  void warn(TaskId task, PreemptionRule rule);
+  void preempt(TaskId task, PreemptionRule rule);
+  /// Lets the jobs react, in order, whose master has started or that have lost tasks.
+  void let_jobs_react() {
+    if (!reacting_.empty()) react_all();
+  }
+
+ private:
+  struct JobProgress {
+    TaskList<&Task::in_job> tasks;
+    Time last_preempted = 0;
+    StageId master_stage = kNone;
+    TaskId master = kNone;
+    std::uint32_t stages_left = 0;  ///< Not counting the master.
+    bool reacting = false;
+  };
+
+  [[nodiscard]] Time next_arrival() const;
+  void step_to(Time time);
+  void move_clock(Time time);
+  void finish_tasks();
+  void change_host(const HostChange& change);
+  void submit(JobId job);
+
+  void begin_attempt(JobId job);
+  template <typename Stages>
+  void ask_for(JobId job, const Stages& stages);
+  void finish(TaskId task);
+  void fail(TaskId task, Outcome outcome);
+  void end(TaskId id, Outcome outcome);
+  void kill_tasks(JobId job);
+  void prompt(JobId job);
+  void react_all();
+  [[nodiscard]] double work_done(const Task& task) const;
+  void record(TaskId id, PreemptionRule rule, PreemptionAction action);
+
+  void give_up(Time time);
+  [[nodiscard]] std::string why_stuck(JobId job) const;
+  std::uint32_t add_reason(const std::string& reason);
+  void count_up_time(HostId host);
+
+  const Trace& trace_;
+  const Cluster& cluster_;
+  Recorder& recorder_;
+  Scheduler* scheduler_ = nullptr;
+  RunResult result_;
+  Ledger ledger_;
+  Progress progress_;
+  Calendar calendar_;
+
+  Time now_ = 0;
+  Time last_achieved_ = 0;  ///< The last submission, finished task or host change.
+  JobId next_job_ = 0;
+  std::size_t next_change_ = 0;
+  std::size_t live_jobs_ = 0;
+
+  std::vector<JobProgress> jobs_;
+  std::vector<Task> tasks_;
+  std::vector<TaskId> free_slots_;
+  std::vector<TaskList<&Task::on_host>> on_host_;
+  std::vector<double> speed_;   ///< Of each host; empty if all are 1.
+  std::vector<Time> up_since_;  ///< kNever while down.
+  std::unordered_map<std::string, std::uint32_t> reason_ids_;
+
+  std::vector<JobId> reacting_;
+  std::vector<StageId> asked_;
+  std::vector<Calendar::Entry> due_;
+  std::vector<TaskRecord> ended_;
+};
+
+}  // namespace headroom

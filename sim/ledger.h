@@ -1,0 +1,92 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "models/cluster.h"
+#include "sim/recorder.h"
+#include "sim/result.h"
+
+namespace headroom {
+
+class Scheduler;
+
+/// What each queue holds, asks for and is entitled to, over time. Schedulers post to it; it never bears on a decision.
+class Ledger {
+ public:
+  /// How many tasks of one size to add to each figure.
+  struct Posting {
+    std::int64_t used = 0;  ///< With reservations.
+    std::int64_t reserved = 0;
+    std::int64_t pending = 0;
+  };
+
+  /// Totals count from `begin`.
+  Ledger(const Cluster& cluster, Recorder& recorder, Time begin);
+
+  /// Ids count from kRootQueue, whose parent is kNone.
+  QueueId add_queue(std::string path, QueueId parent);
+  [[nodiscard]] const std::string& path(QueueId queue) const { return queues_[queue].path; }
+  /// Only the first so many resource types decide whether a queue is below its guarantee.
+  void count_types(std::size_t types) { counted_ = std::min(types, types_); }
+
+  void set_limits(QueueId queue, PartitionId partition, const Resources& guarantee, const Resources& maximum);
+  /// To the queue and all its ancestors.
+  void post(QueueId queue, PartitionId partition, const Resources& size, const Posting& posting);
+
+  /// Records the steps that end before `now`.
+  void advance(Time now, const Scheduler& scheduler) {
+    if (next_sample_ < now) sample_before(now, scheduler);
+    now_ = now;
+  }
+  /// Records the last step, and gives the totals.
+  std::vector<QueueResult> close(const Scheduler& scheduler);
+
+ private:
+  /// One queue in one partition. Its sums are brought up to date only when it changes.
+  struct Account {
+    Account* parent = nullptr;
+    Time since = 0;
+    std::int64_t pending_tasks = 0;
+    QueueId queue = 0;
+    PartitionId partition = 0;
+    bool changed = false;  ///< In this step.
+    bool starving = false;
+    QueueState state;
+    ResourceTime step_used{};
+    Resources step_peak{};
+    QueueTotals totals;
+    Time limits_since = 0;
+  };
+
+  struct Starvation {
+    std::int32_t partitions = 0;
+    Time since = 0;
+  };
+
+  Account& account(QueueId queue, PartitionId partition) { return accounts_[queue][partition]; }
+  void settle(Account& account);
+  void settle_step(Account& account, Time until) const;
+  void settle_limits(Account& account) const;
+  void check_starving(Account& account);
+  void set_starving(Account& account, bool starving);
+  void sample_before(Time now, const Scheduler& scheduler);
+  void sample(const Scheduler& scheduler);
+
+  Recorder& recorder_;
+  std::size_t types_;
+  std::size_t counted_;
+  std::size_t partitions_;
+  Time begin_;
+  Time now_ = 0;
+  Time step_;
+  Time step_begin_ = 0;
+  Time next_sample_ = kNever;
+  std::vector<std::vector<Account>> accounts_;
+  std::vector<QueueResult> queues_;
+  std::vector<Starvation> starvation_;
+  std::vector<Account*> changed_;
+  std::vector<QueueSample> samples_;
+};
+
+}  // namespace headroom

@@ -1,0 +1,65 @@
+#include "sim/progress.h"
+
+#include <utility>
+
+namespace headroom {
+
+Progress::Progress(const Trace& trace) : stages_(trace.stages.size()) {
+  for (const Stage& stage : trace.stages) {
+    for (const StageId earlier : trace.after(stage)) ++stages_[earlier].dependents.count;
+  }
+  std::uint32_t total = 0;
+  for (StageProgress& stage : stages_) {
+    stage.dependents.first = total;
+    total += std::exchange(stage.dependents.count, 0);
+  }
+  dependents_.resize(total);
+  for (StageId id = 0; id < stages_.size(); ++id) {
+    const Stage& stage = trace.stages[id];
+    stages_[id].unfinished = stage.tasks;
+    stages_[id].waiting_for = stage.after.count;
+    for (const StageId earlier : trace.after(stage)) {
+      Slice& slice = stages_[earlier].dependents;
+      dependents_[slice.first + slice.count++] = id;
+    }
+  }
+}
+
+std::span<const StageId> Progress::dependents(StageId stage) const {
+  return std::span(dependents_).subspan(stages_[stage].dependents.first, stages_[stage].dependents.count);
+}
+
+bool Progress::ask(StageId stage) {
+  StageProgress& progress = stages_[stage];
+  const std::int32_t wanted = progress.unfinished - progress.running;
+  if (progress.waiting_for > 0 || wanted <= progress.pending) return false;
+  progress.pending = wanted;
+  return true;
+}
+
+std::int32_t Progress::start(StageId stage) {
+  StageProgress& progress = stages_[stage];
+  --progress.pending;
+  ++progress.running;
+  if (progress.failed == 0) return progress.fresh++;
+  const auto failed = failed_.find(stage);
+  const std::int32_t task = failed->second.back();
+  failed->second.pop_back();
+  if (--progress.failed == 0) failed_.erase(failed);
+  return task;
+}
+
+void Progress::fail(StageId stage, std::int32_t task) {
+  --stages_[stage].running;
+  ++stages_[stage].failed;
+  failed_[stage].push_back(task);
+}
+
+bool Progress::finish(StageId stage) {
+  --stages_[stage].running;
+  if (--stages_[stage].unfinished > 0) return false;
+  for (const StageId later : dependents(stage)) --stages_[later].waiting_for;
+  return true;
+}
+
+}  // namespace headroom

@@ -1,0 +1,49 @@
+#pragma once
+
+#include <span>
+#include <unordered_map>
+#include <vector>
+
+#include "models/trace.h"
+
+namespace headroom {
+
+/// How far each stage of a trace has got, and so which have tasks to ask for.
+class Progress {
+ public:
+  explicit Progress(const Trace& trace);
+
+  /// Tasks asked for and not started.
+  [[nodiscard]] std::int32_t pending(StageId stage) const { return stages_[stage].pending; }
+  /// The stages that wait for this one, in file order.
+  [[nodiscard]] std::span<const StageId> dependents(StageId stage) const;
+  [[nodiscard]] bool done(StageId stage) const { return stages_[stage].unfinished == 0; }
+
+  /// Makes all of a ready stage's tasks pending that are not running or finished. False if that adds none.
+  bool ask(StageId stage);
+  /// Forgets what was asked for, as a new attempt does.
+  void withdraw(StageId stage) { stages_[stage].pending = 0; }
+
+  /// Says which task starts: one to be tried again before a fresh one, so that each keeps its own duration.
+  std::int32_t start(StageId stage);
+  void fail(StageId stage, std::int32_t task);
+  /// True if it was the stage's last.
+  bool finish(StageId stage);
+
+ private:
+  struct StageProgress {
+    std::int32_t unfinished = 0;
+    std::int32_t running = 0;
+    std::int32_t pending = 0;
+    std::int32_t failed = 0;  ///< Tasks that are yet to be tried again.
+    std::int32_t fresh = 0;   ///< The first task that has never started.
+    std::uint32_t waiting_for = 0;
+    Slice dependents;
+  };
+
+  std::vector<StageProgress> stages_;
+  std::vector<StageId> dependents_;
+  std::unordered_map<StageId, std::vector<std::int32_t>> failed_;
+};
+
+}  // namespace headroom

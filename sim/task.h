@@ -1,0 +1,56 @@
+#pragma once
+
+#include <cstdint>
+#include <vector>
+
+#include "models/ids.h"
+#include "models/time.h"
+
+namespace headroom {
+
+/// A running task's slot. It is used again once the task has ended.
+using TaskId = std::uint32_t;
+
+/// A task's neighbours in a TaskList.
+struct TaskLinks {
+  TaskId before = kNone;
+  TaskId after = kNone;
+};
+
+/// One attempt at a task.
+struct Task {
+  Time start = 0;
+  std::uint64_t order = 0;  ///< Counts starts from 1; 0 while the slot is free.
+  JobId job = kNone;
+  StageId stage = kNone;
+  HostId host = kNone;
+  std::int32_t index = 0;  ///< Which of its stage's tasks it is.
+  TaskLinks in_job;
+  TaskLinks on_host;
+};
+
+/// Running tasks in the order they started, linked through the tasks themselves.
+template <TaskLinks Task::* Links>
+class TaskList {
+ public:
+  [[nodiscard]] TaskId first() const { return ends_.after; }
+
+  void append(std::vector<Task>& tasks, TaskId task) {
+    tasks[task].*Links = {.before = ends_.before};
+    links(tasks, ends_.before).after = task;
+    ends_.before = task;
+  }
+
+  void remove(std::vector<Task>& tasks, TaskId task) {
+    const TaskLinks own = tasks[task].*Links;
+    links(tasks, own.before).after = own.after;
+    links(tasks, own.after).before = own.before;
+  }
+
+ private:
+  TaskLinks& links(std::vector<Task>& tasks, TaskId task) { return task == kNone ? ends_ : tasks[task].*Links; }
+
+  TaskLinks ends_;  ///< The list is a ring, and this is the link between its last task and its first.
+};
+
+}  // namespace headroom
