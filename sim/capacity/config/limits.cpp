@@ -6,6 +6,7 @@ namespace {
 /// `given` is what the leaf's parent hands it of the default partition.
 Amount master_limit(const Configuration& configuration, const Share& share, PartitionId partition,
                     const Amount& given) {
+  if (!share.accessible) return {};
   const Settings& settings = configuration.settings;
   const Calculator& calculator = settings.calculator;
   const Amount seen =

@@ -13,6 +13,7 @@ using hadoop::Section;
 
 constexpr std::string_view kManaged = "auto-create-child-queue.enabled";
 constexpr std::string_view kFlexible = "auto-queue-creation-v2.enabled";
+constexpr std::string_view kPriorityAcl = "acl_application_max_priority";
 
 /// A key that is harmless only while it is blank or has one value.
 struct Unmodelled {
@@ -108,8 +109,8 @@ bool check_queue_is_modelled(const Section& queue_keys, const std::vector<std::s
   for (const std::string_view key : {kManaged, kFlexible}) {
     if (queue_keys.flag(key, false)) queue_keys.refuse(key, "created queues are not modelled; list the children");
   }
-  if (constexpr std::string_view kKey = "acl_application_max_priority"; !queue_keys.text(kKey).empty()) {
-    queue_keys.refuse(kKey, "priority ACLs are not modelled; give priorities in the trace and unset this");
+  if (queue_keys.text(kPriorityAcl).find('[') != std::string::npos) {  // Hadoop ships with `*`, which is no rule.
+    queue_keys.refuse(kPriorityAcl, "priority ACLs are not modelled; give priorities in the trace and unset this");
     modelled = false;
   }
   for (const std::string& label : labels) {

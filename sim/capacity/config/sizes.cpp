@@ -57,7 +57,6 @@ void check_scheduler_keys(const Section& keys, std::size_t type) {
 
 /// `4096`, `4096M` or `4G` as a number of MiB; a number with no unit counts so many `bare` to the MiB.
 std::optional<std::int64_t> parse_memory(std::string text, std::int64_t bare) {
-  if (text.ends_with("mi") || text.ends_with("gi")) text.pop_back();
   const char unit = text.empty() ? '\0' : text.back();
   if (unit == 'm' || unit == 'g') text.pop_back();
   const std::optional<std::int64_t> number = hadoop::parse_number<std::int64_t>(text);

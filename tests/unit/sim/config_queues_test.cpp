@@ -98,4 +98,11 @@ TEST_CASE("an idle leaf's master budget is a share of its maximum, rounded up to
   CHECK((*limits[2].master_limit)[kMemory] == 5120);  // A tenth of 44 GiB, as 0.45 is a little less.
 }
 
+TEST_CASE("a leaf has no master budget for a label that it cannot access") {
+  const std::string keys =
+      kTwoQueues + "root.a.accessible-node-labels.gpu.capacity=100; root.a.accessible-node-labels=";
+  CHECK(limits_when_idle(configure(keys + "gpu", with_gpu_label()))[3].master_limit == Amount{{2048, 1}});
+  CHECK(limits_when_idle(configure(keys + "ssd", with_gpu_label()))[3].master_limit == Amount{});
+}
+
 }  // namespace headroom::capacity::fixture

@@ -49,6 +49,7 @@ TEST_CASE("what a ResourceManager refuses is refused, with its place") {
       {"root.a.max-parallel-apps= 5", "white space"},
       {"root.user-settings.ann.weight=2.5; root.a.minimum-user-limit-percent=25", "in root.b a weight"},
       {"root.a.maximum-allocation-mb=9000", "above the cluster's maximum allocation of 8192"},
+      {"root.a.maximum-allocation=memory-mb=4Gi", "cannot read 'memory-mb=4Gi'"},
       {"root.a.maximum-allocation=gpu=1", "cannot read 'gpu=1'"},
       {"root.maximum-application-lifetime=5; root.a.default-application-lifetime=6", "of 5 s"},
       {"yarn.scheduler.minimum-allocation-mb=0", "above 0"},
@@ -80,6 +81,7 @@ TEST_CASE("what is not modelled is refused") {
       {"yarn.acl.enable=true; root.acl_submit_applications= ; root.acl_administer_queue=ann", "not modelled"},
   });
   CHECK(refusal(kTwoQueues + "yarn.acl.enable=true; root.a.acl_submit_applications=ann") == "accepted");
+  CHECK(refusal(kTwoQueues + "root.a.acl_application_max_priority=*; queue-mappings= ") == "accepted");
 }
 
 TEST_CASE("a setting that the simulation leaves out, or that Hadoop misreads, is named") {
