@@ -2,12 +2,12 @@
 set(HDF5_USE_STATIC_LIBRARIES ON)
 find_package(HDF5 REQUIRED COMPONENTS C CXX)
 find_package(Threads REQUIRED)
-find_library(DEFLATE_LIBRARY NAMES libdeflate.a deflate REQUIRED)
+find_library(ISAL_LIBRARY isal REQUIRED)
 set(hdf5_libraries ${HDF5_CXX_LIBRARIES})
 list(FILTER hdf5_libraries EXCLUDE REGEX "curl|crypto") # Only its S3 driver needs them.
 
 add_layer(analysis)
 target_include_directories(analysis SYSTEM PRIVATE ${HDF5_INCLUDE_DIRS})
-target_link_libraries(analysis PUBLIC sim PRIVATE ${hdf5_libraries} ${DEFLATE_LIBRARY} Threads::Threads)
+target_link_libraries(analysis PUBLIC sim PRIVATE ${hdf5_libraries} ${ISAL_LIBRARY} Threads::Threads)
 target_compile_definitions(analysis PRIVATE HEADROOM_VERSION="${PROJECT_VERSION}")
 set_source_files_properties(timeline/storage/compress.cpp PROPERTIES COMPILE_OPTIONS -O3) # To vectorize the shuffle.

@@ -20,7 +20,14 @@ constexpr std::size_t kMostJobsNamed = 3;
 
 std::string duration(double seconds) {
   if (std::isnan(seconds)) return "-";
-  return std::isinf(seconds) ? "never" : format_duration(std::llround(seconds * kSecond));
+  if (std::isinf(seconds)) return "never";
+  const Time grain = seconds < 1 ? 1 : 100;
+  return format_duration(std::llround(seconds * kSecond / grain) * grain);
+}
+
+std::string work(double core_seconds) {
+  const double hours = core_seconds * kSecond / kHour;
+  return hours < 1 ? counted(std::llround(core_seconds), "core-second") : fmt::format("{:.1f} core-hours", hours);
 }
 
 std::string percent(double fraction) { return std::isnan(fraction) ? "-" : fmt::format("{:.1f}%", 100 * fraction); }
@@ -81,8 +88,7 @@ class Summary {
     std::string text;
     const std::int64_t kills = count_of(cluster_, "preempted_tasks");
     if (const double lost = value_of(cluster_, "lost_work"); lost > 0 || kills > 0) {
-      text += fmt::format("{} preempted. Work lost to kills and outages: {:.2f} core-hours.\n", counted(kills, "task"),
-                          lost * kSecond / kHour);
+      text += fmt::format("{} preempted. Work lost to kills and outages: {}.\n", counted(kills, "task"), work(lost));
     }
     if (const auto late = count_of(cluster_, "missed_deadlines")) text += counted(late, "deadline") + " missed.\n";
     if (const double cost = value_of(cluster_, "cost"); cost > 0) text += fmt::format("The hosts cost {:.2f}.\n", cost);

@@ -1,9 +1,9 @@
 #include "analysis/timeline/storage/compress.h"
 
-#include <libdeflate.h>
+#include <isa-l/igzip_lib.h>
 
-#include <memory>
-#include <new>
+#include <cstdint>
+#include <stdexcept>
 #include <type_traits>
 
 namespace headroom {
@@ -23,19 +23,35 @@ void shuffle(std::span<const std::byte> cells, std::size_t size, std::byte* out)
   shuffle(cells.data(), count, size, out);
 }
 
+/// Into zlib's format, by ISA-L. Returns the length.
+std::size_t deflate(std::span<std::byte> in, std::span<std::byte> out) {
+  thread_local std::vector<std::uint8_t> workspace(ISAL_DEF_LVL1_DEFAULT);
+  isal_zstream stream;
+  isal_deflate_stateless_init(&stream);
+  stream.gzip_flag = IGZIP_ZLIB;
+  stream.end_of_stream = 1;
+  stream.level = 1;
+  stream.level_buf = workspace.data();
+  stream.level_buf_size = workspace.size();
+  stream.next_in = reinterpret_cast<std::uint8_t*>(in.data());
+  stream.avail_in = in.size();
+  stream.next_out = reinterpret_cast<std::uint8_t*>(out.data());
+  stream.avail_out = out.size();
+  if (isal_deflate_stateless(&stream) != COMP_OK) throw std::runtime_error("cannot compress the results");
+  return stream.total_out;
+}
+
 }  // namespace
 
 std::span<const std::byte> compress_chunk(std::span<const std::byte> cells, std::size_t size) {
-  thread_local const std::unique_ptr<libdeflate_compressor, decltype(&libdeflate_free_compressor)> compressor(
-      libdeflate_alloc_compressor(1), libdeflate_free_compressor);
+  // What does not compress is stored as it is, with a few bytes for each block.
+  const std::size_t most = cells.size() + cells.size() / 1000 + ISAL_DEF_MAX_HDR_SIZE;
   thread_local std::vector<std::byte> scratch;
-  if (!compressor) throw std::bad_alloc();
-  const std::size_t most = libdeflate_zlib_compress_bound(compressor.get(), cells.size());
   if (scratch.size() < cells.size() + most) scratch.resize(cells.size() + most);
-  std::byte* shuffled = scratch.data();
-  std::byte* out = shuffled + cells.size();
-  shuffle(cells, size, shuffled);
-  return {out, libdeflate_zlib_compress(compressor.get(), shuffled, cells.size(), out, most)};
+  const std::span shuffled(scratch.data(), cells.size());
+  const std::span out(scratch.data() + cells.size(), most);
+  shuffle(cells, size, shuffled.data());
+  return out.first(deflate(shuffled, out));
 }
 
 }  // namespace headroom

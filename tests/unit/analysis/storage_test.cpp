@@ -1,0 +1,58 @@
+#include <doctest/doctest.h>
+
+#include <fstream>
+#include <random>
+
+#include "analysis/timeline/storage/backlog.h"
+#include "analysis/timeline/storage/file_reader.h"
+#include "analysis/timeline/storage/file_writer.h"
+#include "models/diagnostics.h"
+#include "unit/analysis/example_run.h"
+
+namespace headroom {
+namespace {
+
+Layout<std::int64_t> numbers(std::size_t name) {
+  return {std::to_string(name), [](auto add, const std::int64_t& value) { add("value", value); }};
+}
+
+void write(const std::string& path, const std::vector<std::vector<std::int64_t>>& tables) {
+  FileWriter file(path);
+  for (std::size_t table = 0; table < tables.size(); ++table) file.write(numbers(table), tables[table]);
+  file.close();
+}
+
+TEST_CASE("HDF5's own filters read the chunks that we compress") {
+  std::mt19937_64 random(1);
+  std::vector<std::vector<std::int64_t>> tables;
+  for (const std::size_t rows : {0, 1, 2, 33, 511, 512, 513, 9000, 32'768, 32'769}) {
+    for (const std::int64_t constant : {0, -1, 7}) tables.emplace_back(rows, constant);
+    for (const std::uint64_t bits : {0xFFULL, 0xFFULL << 56U, ~0ULL}) {
+      for (std::int64_t& value : tables.emplace_back(rows)) value = static_cast<std::int64_t>(random() & bits);
+    }
+  }
+  const ScratchFile scratch;
+  write(scratch.path, tables);
+  const FileReader file(scratch.path);
+  for (std::size_t table = 0; table < tables.size(); ++table) CHECK(file.read(numbers(table)) == tables[table]);
+}
+
+TEST_CASE("a changed byte in a table is noticed") {
+  std::mt19937_64 random(2);
+  std::vector<std::int64_t> noise(20'000);
+  for (std::int64_t& value : noise) value = static_cast<std::int64_t>(random());
+  const ScratchFile scratch;
+  write(scratch.path, {noise});
+  std::fstream(scratch.path, std::ios::in | std::ios::out).seekp(80'000) << "damage";
+  CHECK_THROWS_WITH_AS(std::ignore = FileReader(scratch.path).read(numbers(0)), doctest::Contains("damaged"),
+                       InputError);
+}
+
+TEST_CASE("a chore's failure reaches the caller") {
+  Backlog backlog;
+  backlog.add([] { throw std::runtime_error("disk full"); });
+  CHECK_THROWS_WITH(backlog.finish(), "disk full");
+}
+
+}  // namespace
+}  // namespace headroom
