@@ -41,18 +41,16 @@ void check_children(const Section& keys, const QueueTree& tree, const Queue& par
   const float capacity = parent.claims[label]->capacity;
   const bool whole = std::abs(1 - sum) <= kTolerance;
   const bool none = std::abs(sum) <= kTolerance;
+  const bool strict = !own.flag("allow-zero-capacity-sum", false);
   std::string_view fix;
   if (!whole && !none && !std::isnan(sum)) {
     fix = "make them add up to 100";
-  } else if (own.flag("allow-zero-capacity-sum", false)) {
-    return;
-  } else if (none && capacity > kTolerance) {
+  } else if (strict && none && capacity > kTolerance) {
     fix = "make them add up to 100, or set the parent's allow-zero-capacity-sum";
-  } else if (whole && capacity == 0) {
+  } else if (strict && whole && capacity == 0) {
     fix = "the parent has none to share, so give it a capacity or set its allow-zero-capacity-sum";
-  } else {
-    return;
   }
+  if (fix.empty()) return;
   const std::string& name = tree.labels()[label];
   own.refuse("queues", fmt::format("the capacities of these children{} add up to {:g}: {}; {}",
                                    name.empty() ? "" : " for the label '" + name + "'", sum * 100,
