@@ -28,9 +28,9 @@ void read_ragged(const H5::DataSet& dataset, Fields<std::byte> fields, hsize_t f
   const H5::DataSpace memory(1, &count);
   const H5::DataType type = cell_type(CellKind::kText, H5T_VARIABLE);
   std::vector<char*> texts(count);
-  dataset.read(texts.data(), type, memory, space);
+  dataset.read(static_cast<void*>(texts.data()), type, memory, space);
   for (std::size_t row = 0; row < count; ++row) fields.at<std::string>(row) = texts[row] != nullptr ? texts[row] : "";
-  H5::DataSet::vlenReclaim(texts.data(), type, memory);
+  H5::DataSet::vlenReclaim(static_cast<void*>(texts.data()), type, memory);
 }
 
 }  // namespace

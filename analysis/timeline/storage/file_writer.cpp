@@ -94,7 +94,7 @@ void write_ragged(const H5::H5File& file, const Column& column, Fields<const std
   for (std::size_t row = 0; row < fields.count; ++row) texts[row] = fields.at<const std::string>(row).c_str();
   const H5::DataType type = cell_type(CellKind::kText, H5T_VARIABLE);
   const hsize_t rows = fields.count;
-  create(file, column, type, {1, &rows}, {}).write(texts.data(), type);
+  create(file, column, type, {1, &rows}, {}).write(static_cast<const void*>(texts.data()), type);
 }
 
 /// The C++ API has no call for a chunk that is compressed already.
