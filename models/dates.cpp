@@ -234,7 +234,15 @@ bool looks_like_date(std::string_view text) {
   return std::ranges::any_of(kMonths, [&](std::string_view m) { return words.find(m.substr(0, 3)) != words.npos; });
 }
 
-DateOrder date_order_of(std::string_view text) { return DateParts(text).order(); }
+DateOrder date_order_of(std::string_view text) {
+  const std::size_t digits = std::ranges::find_if_not(text, is_digit) - text.begin();
+  if (digits == 0 || digits > 2 || !looks_like_date(text)) return DateOrder::kUnknown;
+  try {
+    return DateParts(text).order();
+  } catch (const InputError&) {
+    return DateOrder::kUnknown;
+  }
+}
 
 Time parse_date(std::string_view text, const TimeZone& zone, DateOrder order) {
   return DateParts(text).time(zone, order);

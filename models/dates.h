@@ -32,7 +32,7 @@ enum class DateOrder : char { kUnknown, kDayFirst, kMonthFirst };
 /// Whether the text is meant as a date, rather than as seconds or a duration.
 bool looks_like_date(std::string_view text);
 
-/// The order that a date shows, as `25/02/2024` does. Throws InputError.
+/// The order that a date shows, as `25/02/2024` does; unknown for any other text.
 DateOrder date_order_of(std::string_view text);
 
 /// A date with an optional time and zone, in any usual spelling, on the Unix clock. Throws InputError.

@@ -21,8 +21,9 @@ constexpr std::int64_t kMaxDependencies = 200'000'000;
 /// Of one resource, for a host or a task, in MiB or thousandths.
 constexpr std::int64_t kMaxAmount = 100'000'000'000;
 constexpr Time kMaxTime = 10'000'000'000 * kSecond;  ///< In the year 2286, on the Unix clock.
-constexpr Time kMaxDuration = 36'500 * kDay;
-constexpr double kMinCpuFactor = 0.001;
+constexpr Time kMaxDuration = 36'500 * kDay;         ///< Of a task, and of a job's critical path.
+constexpr Time kMaxWork = 1'000'000 * (365 * kDay);  ///< The durations of all tasks together.
+constexpr double kMinCpuFactor = 0.01;
 constexpr double kMaxCpuFactor = 1000;
 
 constexpr std::size_t kMaxLineBytes = std::size_t{16} << 20;

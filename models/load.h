@@ -1,5 +1,6 @@
 #pragma once
 
+#include <memory>
 #include <string>
 #include <vector>
 
@@ -22,7 +23,23 @@ struct Inputs {
   std::string timezone;
 };
 
-/// Reads every file. Throws InputError.
+/// The scenario file with the flags laid over it. It reads no other file. Throws InputError.
+pb::Scenario read_settings(const Inputs& inputs);
+
+/// Reads the files that settings name. It keeps the last trace, so scenarios that differ in other ways share it.
+/// For one thread at a time.
+class ScenarioLoader {
+ public:
+  /// Also takes the settings of a scenario that was loaded before. Throws InputError.
+  Scenario load(pb::Scenario settings, Warnings& warnings);
+
+  struct KeptTrace;
+
+ private:
+  std::shared_ptr<const KeptTrace> kept_;
+};
+
+/// Both steps: reads every file. Throws InputError.
 Scenario load_scenario(const Inputs& inputs, Warnings& warnings);
 
 }  // namespace headroom

@@ -2,13 +2,6 @@
 
 namespace headroom {
 
-std::string_view trim(std::string_view text) {
-  const auto blank = [](char c) { return static_cast<unsigned char>(c) <= ' '; };
-  while (!text.empty() && blank(text.front())) text.remove_prefix(1);
-  while (!text.empty() && blank(text.back())) text.remove_suffix(1);
-  return text;
-}
-
 std::string lower(std::string_view text) {
   std::string lowered(text);
   for (char& c : lowered) {
@@ -24,6 +17,13 @@ std::vector<std::string_view> split(std::string_view text, std::string_view sepa
     pieces.push_back(text.substr(0, end));
   }
   return pieces;
+}
+
+void split_words(std::string_view text, std::vector<std::string_view>& words) {
+  words.clear();
+  for (text = trim(text); !text.empty(); text = trim(text.substr(words.back().size()))) {
+    words.push_back(text.substr(0, text.find(' ')));
+  }
 }
 
 }  // namespace headroom

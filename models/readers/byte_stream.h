@@ -1,0 +1,28 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <memory>
+#include <span>
+#include <string>
+
+namespace headroom {
+
+/// The bytes of a file or a pipe, unpacked if they begin as gzip, bzip2, xz or zstd do. It never seeks.
+class ByteStream {
+ public:
+  /// Throws InputError, as does `read`.
+  explicit ByteStream(const std::string& path);
+  ~ByteStream();
+
+  /// Fills `into` unless the file ends, and returns how much it wrote.
+  std::size_t read(std::span<char> into);
+  /// How many bytes there are in all; 0 if that is not known.
+  [[nodiscard]] std::uintmax_t size() const;
+
+ private:
+  struct State;
+  std::unique_ptr<State> state_;
+};
+
+}  // namespace headroom

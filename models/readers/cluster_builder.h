@@ -1,0 +1,45 @@
+#pragma once
+
+#include <map>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "models/cluster.h"
+#include "models/diagnostics.h"
+#include "models/readers/name_index.h"
+
+namespace headroom {
+
+/// One host, or several of one shape.
+struct HostRecord {
+  Origin origin;
+  Host host;                          ///< The builder sets its size, partition and groups.
+  std::optional<std::int32_t> count;  ///< If given, they are named NAME-1 and on.
+  std::string_view label;             ///< As written: `gpu` or `gpu(exclusive=false)`.
+  std::string_view groups;            ///< Separated by spaces.
+  std::vector<std::pair<ResourceType, std::int64_t>> resources;
+};
+
+/// Turns the records of any readers into a Cluster with all its invariants. Throws InputError.
+class ClusterBuilder {
+ public:
+  void add(const HostRecord& record);
+  /// By position, the name of each resource type; empty if no host declares it, as may be so of memory and cpu.
+  [[nodiscard]] const std::vector<std::string>& declared() const { return declared_; }
+  Cluster finish() &&;
+
+ private:
+  Resources size_of(const HostRecord& record);
+  PartitionId partition_of(const HostRecord& record);
+  void add_host(Host host, const Origin& origin);
+
+  Cluster cluster_;  ///< Until `finish`, partitions are in the order met.
+  std::vector<std::string> declared_{"", ""};
+  std::map<std::string, PartitionId> partitions_{{"", kDefaultPartition}};
+  std::map<std::string, std::int64_t> numbered_;  ///< How many hosts have been named after each name.
+  NameIndex host_index_;
+};
+
+}  // namespace headroom

@@ -1,0 +1,98 @@
+#include "models/readers/hosts_csv.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "models/limits.h"
+#include "models/readers/resource_columns.h"
+#include "models/resource_names.h"
+#include "models/text.h"
+
+namespace headroom {
+namespace {
+
+using Column = Table::Column;
+
+struct Columns {
+  Table& table;
+  Column host = table.column("host");
+  Column count = table.column("count");
+  Column label = table.column("label");
+  Column rack = table.column("rack");
+  Column group = table.column("group");
+  Column cluster = table.column("cluster");
+  Column type = table.column("type");
+  Column model = table.column("model");
+  Column cpu_factor = table.column("cpu_factor");
+  Column price_per_hour = table.column("price_per_hour");
+};
+
+class HostsCsv {
+ public:
+  HostsCsv(LineReader& lines, Warnings& warnings)
+      : warnings_(warnings), table_(lines, {"host"}), columns_{table_}, undecided_(resource_columns(table_)) {
+    lacking_ = table_.missing_names();
+    for (const ResourceType& type : memory_and_cpu()) {
+      if (std::ranges::count(undecided_, type, &ResourceColumn::type) == 0) lacking_.push_back(type.name);
+    }
+  }
+
+  void read(ClusterBuilder& builder) {
+    while (table_.next()) {
+      std::erase_if(undecided_, [&](const ResourceColumn& column) { return decide(column); });
+      builder.add(read_record());
+    }
+  }
+
+ private:
+  /// A column's first value tells a resource from notes. False while it has had none.
+  bool decide(const ResourceColumn& column) {
+    const std::string_view value = table_.text(column.column);
+    if (value.empty()) return false;
+    const std::string& name = column.type.name;
+    const std::string suggestion = suggest_for_resource(name, lacking_);
+    const bool is_resource = column.type.is_size || name == "cpu" || !is_letter(value[0]);
+    if (is_resource) resources_.push_back(column);
+    if (!is_resource || !suggestion.empty()) {
+      warnings_.push_back(table_.origin().say(
+          fmt::format("column '{}' is {}{}", name,
+                      is_resource ? "read as a resource" : "not used: it holds text, not amounts", suggestion)));
+    }
+    return true;
+  }
+
+  HostRecord read_record() {
+    HostRecord record{.origin = table_.origin(),
+                      .count = table_.integer(columns_.count, 0, kMaxHosts),
+                      .label = table_.text(columns_.label),
+                      .groups = table_.text(columns_.group)};
+    Host& host = record.host;
+    host.name = table_.required_text(columns_.host);
+    host.rack = table_.text(columns_.rack);
+    host.cluster = table_.text(columns_.cluster);
+    host.type = table_.text(columns_.type);
+    host.model = table_.text(columns_.model);
+    host.cpu_factor = table_.number(columns_.cpu_factor).value_or(1);
+    host.price_per_hour = table_.number(columns_.price_per_hour);
+    for (const auto& [column, type] : resources_) {
+      if (const auto amount = table_.amount(column, type)) record.resources.emplace_back(type, *amount);
+    }
+    return record;
+  }
+
+  Warnings& warnings_;
+  Table table_;
+  Columns columns_;
+  std::vector<ResourceColumn> undecided_;
+  std::vector<ResourceColumn> resources_;
+  std::vector<std::string> lacking_;
+};
+
+}  // namespace
+
+void read_hosts_csv(LineReader& lines, ClusterBuilder& builder, Warnings& warnings) {
+  HostsCsv(lines, warnings).read(builder);
+}
+
+}  // namespace headroom

@@ -1,0 +1,64 @@
+#include "models/readers/line_reader.h"
+
+#include <fmt/core.h>
+#include <libxml/xmlstring.h>
+
+#include <algorithm>
+#include <limits>
+
+#include "models/limits.h"
+
+namespace headroom {
+namespace {
+
+constexpr std::size_t kBlockBytes = 1 << 18;
+constexpr std::string_view kByteOrderMark = "\xef\xbb\xbf";
+constexpr std::string_view kNotText = "this is not UTF-8 text; save the file as UTF-8 (in a spreadsheet, 'CSV UTF-8')";
+
+}  // namespace
+
+LineReader::LineReader(const std::string& path) : path_(path), bytes_(path) {
+  read_more();
+  if (buffer_.find('\n') == std::string::npos && buffer_.find('\r') != std::string::npos) ending_ = '\r';
+}
+
+bool LineReader::read_more() {
+  buffer_.erase(0, position_);
+  position_ = 0;
+  const std::size_t kept = buffer_.size();
+  if (kept > kMaxLineBytes) {
+    throw InputError({path_, line_ + 1}, fmt::format("this line is past the limit of {} MiB", kMaxLineBytes >> 20));
+  }
+  buffer_.resize(kept + kBlockBytes);
+  buffer_.resize(kept + bytes_.read(std::span(buffer_).subspan(kept)));
+  if (buffer_.find('\0', kept) != std::string::npos) throw InputError({path_}, kNotText);
+  return buffer_.size() > kept;
+}
+
+std::optional<std::string_view> LineReader::next() {
+  std::size_t length = 0;
+  while ((length = ahead().find(ending_)) == std::string_view::npos) {
+    if (read_more()) continue;
+    if (buffer_.empty()) return std::nullopt;
+    buffer_ += ending_;
+    unended_ = true;
+  }
+  if (line_ == std::numeric_limits<int>::max() - 1) throw InputError(origin(), "the file has too many lines");
+  ++line_;
+  char* const start = &buffer_[position_];
+  std::string_view text(start, length);
+  start[length] = '\0';
+  position_ += length + 1;
+  if (xmlCheckUTF8(reinterpret_cast<const unsigned char*>(start)) == 0) throw InputError(origin(), kNotText);
+  if (text.ends_with('\r')) text.remove_suffix(1);
+  // Files that were joined end to end have these in the middle too.
+  if (text.starts_with(kByteOrderMark)) text.remove_prefix(kByteOrderMark.size());
+  return text;
+}
+
+std::size_t LineReader::expected_lines() const {
+  const std::size_t lines = std::ranges::count(ahead(), ending_) + 1;
+  return lines * (bytes_.size() / kBlockBytes * 5 / 4 + 1);
+}
+
+}  // namespace headroom

@@ -1,0 +1,51 @@
+#pragma once
+
+#include <cstdint>
+#include <functional>
+#include <string_view>
+#include <vector>
+
+#include "models/ids.h"
+
+namespace headroom {
+
+/// Numbers names as they come, from 0. The caller keeps the names, so a million of them cost no allocation here.
+class NameIndex {
+ public:
+  /// The number of `name`; the next unused one if it is new. `name_of(number)` gives an earlier name.
+  template <typename NameOf>
+  std::uint32_t number(std::string_view name, NameOf name_of) {
+    if (std::size_t{count_} * 2 >= slots_.size()) grow();
+    const auto hash = static_cast<std::uint32_t>(std::hash<std::string_view>{}(name));
+    Slot& slot = probe(hash, [&](const Slot& used) { return used.hash == hash && name_of(used.number) == name; });
+    if (slot.number == kNone) slot = {hash, count_++};
+    return slot.number;
+  }
+
+ private:
+  struct Slot {
+    std::uint32_t hash = 0;
+    std::uint32_t number = kNone;
+  };
+
+  template <typename Matches>
+  Slot& probe(std::uint32_t hash, Matches matches) {
+    const std::size_t mask = slots_.size() - 1;
+    std::size_t at = hash & mask;
+    while (slots_[at].number != kNone && !matches(slots_[at])) at = (at + 1) & mask;
+    return slots_[at];
+  }
+
+  void grow() {
+    std::vector<Slot> old(slots_.size() * 2);
+    old.swap(slots_);
+    for (const Slot& slot : old) {
+      if (slot.number != kNone) probe(slot.hash, [](const Slot&) { return false; }) = slot;
+    }
+  }
+
+  std::vector<Slot> slots_ = std::vector<Slot>(64);
+  std::uint32_t count_ = 0;
+};
+
+}  // namespace headroom

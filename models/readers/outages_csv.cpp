@@ -1,0 +1,85 @@
+#include "models/readers/outages_csv.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <map>
+
+#include "models/limits.h"
+#include "models/readers/table.h"
+
+namespace headroom {
+namespace {
+
+using HostsByName = std::map<std::string_view, std::vector<HostId>>;
+
+/// A host's own name wins over a rack's, and a rack's over a group's.
+HostsByName hosts_by_name(const std::vector<Host>& hosts) {
+  HostsByName named;
+  HostsByName racks;
+  HostsByName groups;
+  for (HostId id = 0; id < hosts.size(); ++id) {
+    named[hosts[id].name].push_back(id);
+    racks[hosts[id].rack].push_back(id);
+    for (const std::string& group : hosts[id].groups) groups[group].push_back(id);
+  }
+  named.merge(racks);
+  named.merge(groups);
+  return named;
+}
+
+const std::vector<HostId>& hosts_in(const Table& table, Table::Column column, const HostsByName& named) {
+  const std::string_view name = table.required_text(column);
+  if (const auto found = named.find(name); found != named.end()) return found->second;
+  std::vector<std::string> names;
+  for (const auto& entry : named) names.emplace_back(entry.first);
+  table.refuse(column, fmt::format("there is no host, rack or group '{:.80}'{}", name, did_you_mean(name, names)));
+}
+
+/// A host is down while any of its outages lasts, so only the outermost changes count.
+std::vector<HostChange> merge_overlaps(std::vector<HostChange> changes, std::size_t hosts) {
+  std::ranges::stable_sort(changes, {}, &HostChange::time);
+  std::vector<int> outages(hosts);
+  std::vector<HostChange> merged;
+  for (const HostChange& change : changes) {
+    int& open = outages[change.host];
+    open += change.up ? -1 : 1;
+    if (open == (change.up ? 0 : 1)) merged.push_back(change);
+  }
+  return merged;
+}
+
+}  // namespace
+
+std::vector<HostChange> read_outages_csv(LineReader& lines, const std::vector<Host>& hosts, TraceClock& clock,
+                                         Warnings& warnings) {
+  Table table(lines, {"host", "down"});
+  const Table::Column host_column = table.column("host");
+  const Table::Column down_column = table.column("down");
+  const Table::Column up_column = table.column("up");
+  for (const Table::Column other : table.other_columns()) {
+    warnings.push_back(
+        table.origin().say(fmt::format("column '{}' is not used; outages have host, down and up", table.name(other))));
+  }
+  const HostsByName named = hosts_by_name(hosts);
+  std::vector<HostChange> changes;
+  while (table.next()) {
+    const std::string_view down_text = table.required_text(down_column);
+    const Time down = table.time(down_column, clock);
+    const Time up = table.time(up_column, clock);
+    if (up < down) {
+      table.refuse(up_column,
+                   fmt::format("'{}' is before the host goes down, at '{}'", table.text(up_column), down_text));
+    }
+    for (const HostId host : hosts_in(table, host_column, named)) {
+      changes.push_back({down, host, false});
+      if (up != kNever) changes.push_back({up, host, true});
+    }
+    if (std::ssize(changes) > kMaxHostChanges) {
+      throw InputError(table.origin(), fmt::format("hosts go down or up past the limit of {} times", kMaxHostChanges));
+    }
+  }
+  return merge_overlaps(std::move(changes), hosts.size());
+}
+
+}  // namespace headroom

@@ -1,0 +1,230 @@
+#include "models/readers/table.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <limits>
+#include <utility>
+
+#include "models/limits.h"
+#include "models/text.h"
+#include "models/units.h"
+
+namespace headroom {
+namespace {
+
+constexpr int kMaxTitleLines = 100;
+constexpr Table::Column kAbsent = std::numeric_limits<Table::Column>::max();
+
+/// `Price per hour` is `price_per_hour`.
+std::string column_key(std::string_view heading) {
+  std::string key = lower(heading);
+  std::ranges::replace_if(key, [](char c) { return c == ' ' || c == '-'; }, '_');
+  return key;
+}
+
+/// A line that may be the header.
+struct Candidate {
+  int line = 0;
+  std::vector<std::string> keys;
+  std::vector<std::string> lacks;
+
+  [[nodiscard]] bool better_than(const Candidate& other) const {
+    return lacks.size() != other.lacks.size() ? lacks.size() < other.lacks.size() : keys.size() > other.keys.size();
+  }
+};
+
+Candidate as_header(const CsvRow& row, int line, const std::vector<std::string>& required) {
+  Candidate header{line, {}, required};
+  for (const std::string_view cell : row.cells()) {
+    header.keys.push_back(column_key(cell));
+    std::erase(header.lacks, header.keys.back());
+  }
+  return header;
+}
+
+std::string no_header_message(const Candidate& best, const std::vector<std::string>& required) {
+  const std::string_view near = nearest_name(best.lacks[0], best.keys);
+  return fmt::format("found no header with a column '{}'{}; this CSV file needs the columns: {}", best.lacks[0],
+                     near.empty() ? "" : fmt::format(" (is '{}' meant to be it?)", near), fmt::join(required, ", "));
+}
+
+}  // namespace
+
+Table::Table(LineReader& lines, const std::vector<std::string>& required) : lines_(lines) {
+  find_header(required);
+  take_header();
+}
+
+void Table::find_header(const std::vector<std::string>& required) {
+  Candidate best{0, {}, required};
+  for (auto text = lines_.next(); text && lines_.line() <= kMaxTitleLines; text = lines_.next()) {
+    for (const char separator : {',', ';', '\t', '|'}) {
+      if (!row_.split(*text, separator)) continue;
+      Candidate header = as_header(row_, lines_.line(), required);
+      if (!header.better_than(best)) continue;
+      best = std::move(header);
+      separator_ = separator;
+    }
+    if (!best.lacks.empty()) continue;
+    row_.split(*text, separator_);
+    return;
+  }
+  throw InputError({lines_.path(), best.line}, no_header_message(best, required));
+}
+
+void Table::take_header() {
+  line_ = lines_.line();
+  marks_ = DecimalMarks(separator_);
+  if (row_.cells().size() > kMaxColumns) {
+    throw InputError(origin(), fmt::format("the header is past the limit of {} columns", kMaxColumns));
+  }
+  for (const std::string_view cell : row_.cells()) {
+    // Data frames are saved with their row numbers in a first column that has no name.
+    if (cell.empty() && !names_.empty()) unnamed_.push_back(names_.size());
+    names_.push_back(lower(cell));
+  }
+  asked_.resize(names_.size());
+}
+
+Table::Column Table::column(std::string_view name) {
+  Column found = kAbsent;
+  for (Column column = 0; column < names_.size(); ++column) {
+    if (column_key(names_[column]) != name) continue;
+    if (found != kAbsent) throw InputError(origin(), fmt::format("there are two columns '{}'; keep one", name));
+    asked_[column] = true;
+    found = column;
+  }
+  if (found == kAbsent) missing_.emplace_back(name);
+  return found;
+}
+
+std::vector<Table::Column> Table::other_columns() const {
+  std::vector<Column> others;
+  for (Column column = 0; column < names_.size(); ++column) {
+    if (!asked_[column] && !names_[column].empty()) others.push_back(column);
+  }
+  return others;
+}
+
+bool Table::next() {
+  while (read_record()) {
+    if (!is_data()) continue;
+    check_width();
+    return true;
+  }
+  marks_.check(lines_.path());
+  return false;
+}
+
+bool Table::read_record() {
+  std::optional<std::string_view> text = lines_.next();
+  if (!text) return false;
+  line_ = lines_.line();
+  if (row_.split(*text, separator_)) return true;
+  // A quoted cell runs over several lines. It can end only on one with an odd number of quotes.
+  joined_lines_ = *text;
+  for (text = lines_.next(); text && joined_lines_.size() <= kMaxLineBytes; text = lines_.next()) {
+    joined_lines_.append("\n").append(*text);
+    if (std::ranges::count(*text, '"') % 2 == 0) continue;
+    if (row_.split(joined_lines_, separator_)) return true;
+    break;
+  }
+  throw InputError(origin(), "a quote is opened here and never closed");
+}
+
+/// Not an empty row, a comment or the header over again.
+bool Table::is_data() const {
+  const auto& cells = row_.cells();
+  const auto first_value = cells.begin() + (cells[0].starts_with('#') ? 1 : 0);
+  if (std::all_of(first_value, cells.end(), [](std::string_view cell) { return cell.empty(); })) return false;
+  if (cells[0].starts_with("# ")) return false;
+  return !std::ranges::equal(cells, names_, [](std::string_view cell, const std::string& name) {
+    return cell.size() == name.size() && lower(cell) == name;
+  });
+}
+
+void Table::check_width() const {
+  const auto must_be_empty = [&](Column column) {
+    if (row_[column].empty()) return;
+    throw InputError(origin(), fmt::format("cell {}, '{:.80}', has no heading; name its column, or put quotes around "
+                                           "a value that holds the separator",
+                                           column + 1, row_[column]));
+  };
+  std::ranges::for_each(unnamed_, must_be_empty);
+  const std::size_t width = row_.cells().size();
+  for (Column column = names_.size(); column < width; ++column) must_be_empty(column);
+  if (lines_.unended() && width + unnamed_.size() < names_.size()) {
+    throw InputError(origin(), fmt::format("the file ends after {} of this row's {} cells, so it looks truncated; if "
+                                           "it is whole, end the line",
+                                           width, names_.size()));
+  }
+}
+
+void Table::refuse(Column column, std::string_view why) const {
+  throw InputError(origin(), fmt::format("{}: {}", names_[column], why));
+}
+
+std::string_view Table::required_text(Column column) const {
+  if (text(column).empty()) refuse(column, "this cell is empty; fill it in, or remove the row");
+  return text(column);
+}
+
+template <typename Parse>
+auto Table::parse_cell(Column column, std::string_view cell, Parse parse) const
+    -> std::optional<decltype(parse(cell))> {
+  if (cell.empty()) return std::nullopt;
+  try {
+    return parse(cell);
+  } catch (const InputError& error) {
+    refuse(column, error.what());
+  }
+}
+
+std::optional<std::int32_t> Table::integer(Column column, std::int64_t least, std::int64_t most) {
+  return parse_cell(column, text(column), [&](std::string_view cell) {
+    return static_cast<std::int32_t>(parse_integer(marks_.with_point(cell, true, line_), least, most));
+  });
+}
+
+std::optional<double> Table::number(Column column) {
+  return parse_cell(column, text(column),
+                    [&](std::string_view cell) { return parse_number(marks_.with_point(cell, false, line_)); });
+}
+
+std::optional<bool> Table::boolean(Column column) { return parse_cell(column, text(column), parse_bool); }
+
+std::optional<std::int64_t> Table::amount(Column column, const ResourceType& type) {
+  return parse_cell(column, text(column), [&](std::string_view cell) {
+    return parse_amount(marks_.with_point(cell, type.is_size && is_digit(cell.back()), line_), type);
+  });
+}
+
+std::optional<Time> Table::duration(Column column, std::string_view piece) {
+  return parse_cell(column, piece,
+                    [&](std::string_view cell) { return parse_duration(marks_.with_point(cell, false, line_)); });
+}
+
+Time Table::time(Column column, TraceClock& clock) {
+  const auto read = [&](std::string_view cell) {
+    if (!looks_like_date(cell)) return clock.read_seconds(marks_.with_point(cell, false, line_), lines_.path(), line_);
+    if (date_order_ == DateOrder::kUnknown) learn_date_order(column);
+    return clock.read_date(cell, date_order_, lines_.path(), line_);
+  };
+  return parse_cell(column, text(column), read).value_or(kNever);
+}
+
+/// A day past the 12th, in this row or one nearby, settles how the file writes its dates.
+void Table::learn_date_order(Column column) {
+  date_order_ = date_order_of(text(column));
+  if (std::exchange(looked_ahead_, true)) return;
+  std::vector<std::string_view> lines = split(lines_.ahead(), "\r\n");
+  lines.pop_back();  // It may be cut short.
+  CsvRow row;
+  for (const std::string_view line : lines) {
+    if (date_order_ != DateOrder::kUnknown) return;
+    if (row.split(line, separator_)) date_order_ = date_order_of(row[column]);
+  }
+}
+
+}  // namespace headroom

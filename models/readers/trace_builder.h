@@ -1,0 +1,83 @@
+#pragma once
+
+#include <optional>
+#include <span>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "models/diagnostics.h"
+#include "models/readers/name_index.h"
+#include "models/trace.h"
+
+namespace headroom {
+
+/// What one record says of a job. What it leaves empty, another record of the job may give.
+struct JobRecord {
+  std::string_view id;
+  Time submit = kNever;
+  std::string_view user;
+  std::string_view queue;
+  std::string_view name;
+  std::string_view project;
+  std::optional<std::int32_t> priority;
+  Time deadline = kNever;
+  Time recorded_start = kNever;
+  Time recorded_end = kNever;
+};
+
+struct StageRecord {
+  std::string_view name;
+  std::string_view label;
+  std::span<const std::string_view> after;
+  std::span<const Time> durations;  ///< One, or one a task; none for a master.
+  Stage stage;                      ///< The builder sets its job, its slices and what comes from the above.
+};
+
+/// Turns the records of any readers, in any order, into a Trace with all its invariants. Throws InputError.
+class TraceBuilder {
+ public:
+  explicit TraceBuilder(const ResourceTypes& resources);
+
+  /// `by_rules` sends even the jobs with a recorded start through mappings and ACLs.
+  void begin_file(const std::string& path, bool by_rules, std::size_t expected_stages);
+  void add(int line, const JobRecord& job, const StageRecord& stage);
+  Trace finish() &&;
+
+ private:
+  struct Source {
+    std::string path;
+    JobId first_job = 0;
+    bool by_rules = false;
+  };
+
+  [[nodiscard]] const Source& source_of(JobId job) const;
+  [[nodiscard]] Origin origin_of(StageId stage) const;
+  [[noreturn]] void refuse(StageId stage, std::string_view why) const;
+  [[noreturn]] void refuse_record(std::string_view why) const;
+
+  NameId intern(std::string_view name);
+  JobId find_job(std::string_view id);
+  void merge(Job& job, const JobRecord& record);
+  void set_durations(Stage& stage, std::span<const Time> durations);
+  void check_limits(const Stage& stage);
+
+  void group_stages();
+  void check_stages(JobId job);
+  void resolve_dependencies(StageId id);
+  void complete(JobId id);
+  void measure_jobs();
+  void sort_jobs();
+
+  Trace trace_;  ///< Until `finish`, jobs are in file order and `dependencies` holds names.
+  std::vector<Source> sources_;
+  std::vector<int> lines_;  ///< Of each stage.
+  int line_ = 0;
+  NameIndex name_index_;
+  NameIndex job_index_;
+  std::vector<StageId> stage_named_;  ///< By NameId: the latest stage checked that has the name.
+  std::int64_t tasks_ = 0;
+  double work_ = 0;
+};
+
+}  // namespace headroom

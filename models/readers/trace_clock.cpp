@@ -1,0 +1,35 @@
+#include "models/readers/trace_clock.h"
+
+#include <fmt/core.h>
+
+#include "models/units.h"
+
+namespace headroom {
+namespace {
+
+/// Seconds from here up, which is in 1979, may be Unix times.
+constexpr Time kEarliestUnixTime = 300'000'000 * kSecond;
+
+}  // namespace
+
+Time TraceClock::read_date(std::string_view text, DateOrder order, const std::string& file, int line) {
+  const Time time = parse_date(text, zone_, order);
+  if (!dated()) first_date_ = {file, line};
+  check();
+  return time;
+}
+
+Time TraceClock::read_seconds(std::string_view text, const std::string& file, int line) {
+  const Time time = parse_seconds(text);
+  if (time < kEarliestUnixTime && first_offset_.line == 0) first_offset_ = {file, line};
+  check();
+  return time;
+}
+
+void TraceClock::check() const {
+  if (!dated() || first_offset_.line == 0) return;
+  throw InputError(fmt::format("{} has a date, but {} has seconds from zero; write all times the same way",
+                               first_date_.text(), first_offset_.text()));
+}
+
+}  // namespace headroom

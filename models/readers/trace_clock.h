@@ -1,0 +1,28 @@
+#pragma once
+
+#include "models/dates.h"
+#include "models/diagnostics.h"
+
+namespace headroom {
+
+/// The clock that the times in all of a scenario's files lie on. Dates and seconds from zero cannot share one: they
+/// would be decades apart.
+class TraceClock {
+ public:
+  explicit TraceClock(const TimeZone& zone) : zone_(zone) {}
+
+  /// A date, or seconds. Throws InputError if it cannot be on the same clock as those before.
+  Time read_date(std::string_view text, DateOrder order, const std::string& file, int line);
+  Time read_seconds(std::string_view text, const std::string& file, int line);
+
+  [[nodiscard]] bool dated() const { return first_date_.line != 0; }
+
+ private:
+  void check() const;
+
+  TimeZone zone_;
+  Origin first_date_;
+  Origin first_offset_;
+};
+
+}  // namespace headroom

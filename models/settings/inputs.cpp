@@ -1,0 +1,89 @@
+#include <fmt/core.h>
+
+#include <filesystem>
+
+#include "models/load.h"
+#include "models/settings.h"
+#include "models/settings/paths.h"
+#include "models/settings/yaml.h"
+#include "models/text.h"
+#include "proto/scenario.pb.h"
+
+namespace headroom {
+namespace {
+
+namespace fs = std::filesystem;
+
+/// Makes the paths in a scenario file usable from the working directory.
+void rebase_paths(pb::Scenario& settings, const std::string& scenario_file) {
+  // Standard input and the shell's <(...) lie in no folder of the user's.
+  if (scenario_file.starts_with("/dev/std") || scenario_file.starts_with("/dev/fd/")) return;
+  const fs::path folder = fs::path(scenario_file).parent_path();
+  const auto rebase = [&](std::string& path) {
+    if (!path.empty()) path = (folder / path).string();
+  };
+  for (pb::Hosts& hosts : *settings.mutable_hosts()) rebase(*hosts.mutable_file());
+  for (pb::TraceFile& trace : *settings.mutable_traces()) rebase(*trace.mutable_file());
+  rebase(*settings.mutable_outages());
+  if (!settings.has_capacity()) return;
+  for (std::string& path : *settings.mutable_capacity()->mutable_config()) rebase(path);
+}
+
+/// A flag that was given replaces the file's whole list.
+void replace_list(const Section& section, std::string_view key, const std::vector<std::string>& values,
+                  const Origin& flag) {
+  const Section::Field& field = section.field(key, flag);
+  if (!values.empty()) section.clear(field);
+  for (const std::string& value : values) section.set(field, value, flag);
+}
+
+std::pair<std::string_view, std::string_view> split_assignment(std::string_view text, const Origin& flag) {
+  const std::size_t equals = text.find('=');
+  if (equals == std::string_view::npos || trim(text.substr(0, equals)).empty()) {
+    throw InputError(flag, fmt::format("'{}' is not NAME=VALUE", text));
+  }
+  return {trim(text.substr(0, equals)), text.substr(equals + 1)};
+}
+
+void choose_policy(pb::Scenario& settings, const std::string& policy) {
+  const std::vector<std::string> policies{"capacity"};
+  if (!policy.empty() && lower(policy) != policies[0]) {
+    throw InputError({"--policy"}, fmt::format("'{}' is not one of the policies (capacity){}", policy,
+                                               did_you_mean(policy, policies)));
+  }
+  settings.mutable_capacity();
+}
+
+void apply_flags(pb::Scenario& settings, const Inputs& inputs) {
+  const Section root = root_section(settings);
+  choose_policy(settings, inputs.policy);
+  replace_list({settings, *settings.mutable_capacity(), "capacity"}, "config", inputs.configs, {"--config"});
+  replace_list(root, "hosts", inputs.hosts, {"--hosts"});
+  replace_list(root, "traces", inputs.traces, {"--trace"});
+  if (!inputs.outages.empty()) set_path(settings, "outages", inputs.outages, {"--outages"});
+  if (!inputs.step.empty()) set_path(settings, "step", inputs.step, {"--step"});
+  if (!inputs.timezone.empty()) set_path(settings, "timezone", inputs.timezone, {"--timezone"});
+  for (const std::string& assignment : inputs.sets) {
+    const auto [path, value] = split_assignment(assignment, {"--set"});
+    set_path(settings, path, value, {"--set"});
+  }
+  for (const std::string& assignment : inputs.properties) {
+    const auto [name, value] = split_assignment(assignment, {"-D"});
+    set_path(settings, property_path(name), value, {"-D"});
+  }
+}
+
+}  // namespace
+
+pb::Scenario read_settings(const Inputs& inputs) {
+  pb::Scenario settings;
+  if (!inputs.scenario_file.empty()) {
+    read_yaml_file(inputs.scenario_file, root_section(settings));
+    rebase_paths(settings, inputs.scenario_file);
+    note_input_file(settings, inputs.scenario_file);
+  }
+  apply_flags(settings, inputs);
+  return settings;
+}
+
+}  // namespace headroom

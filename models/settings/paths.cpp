@@ -1,0 +1,108 @@
+#include "models/settings/paths.h"
+
+#include <fmt/format.h>
+#include <google/protobuf/message.h>
+
+#include <algorithm>
+
+#include "models/settings.h"
+#include "models/settings/yaml.h"
+#include "models/text.h"
+
+namespace headroom {
+namespace {
+
+using Field = Section::Field;
+using google::protobuf::Message;
+
+std::string_view first_step(std::string_view path) { return path.substr(0, path.find('.')); }
+
+std::string_view after(std::string_view path, std::string_view step) {
+  return path.substr(std::min(step.size() + 1, path.size()));
+}
+
+/// Of each item of a list; empty for one that has none.
+std::vector<std::string> item_names(const Message& message, const Field& list) {
+  const auto& reflection = *message.GetReflection();
+  std::vector<std::string> names(reflection.FieldSize(message, &list));
+  const Field* name = list.message_type() == nullptr ? nullptr : list.message_type()->FindFieldByName("name");
+  for (int i = 0; name != nullptr && i < std::ssize(names); ++i) {
+    const Message& item = reflection.GetRepeatedMessage(message, &list, i);
+    names[i] = item.GetReflection()->GetString(item, name);
+  }
+  return names;
+}
+
+struct Item {
+  int position = 0;
+  std::string_view rest;  ///< Of the path.
+};
+
+/// The item that the path begins with. A name, which may have dots in it, wins over a position.
+Item find_item(const Section& section, const Field& list, std::string_view path, const Origin& origin) {
+  const std::vector<std::string> names = item_names(section.message, list);
+  const auto begins_path = [&](const std::string& name) {
+    return !name.empty() && path.starts_with(name) && (path.size() == name.size() || path[name.size()] == '.');
+  };
+  if (std::ranges::count_if(names, begins_path) > 1) {
+    throw InputError(origin, fmt::format("several items of {} are named '{}'; name one by its position, from 0",
+                                         section.path_of(list), first_step(path)));
+  }
+  if (const auto named = std::ranges::find_if(names, begins_path); named != names.end()) {
+    return {static_cast<int>(named - names.begin()), after(path, *named)};
+  }
+  const std::string_view step = first_step(path);
+  for (int position = 0; position < std::ssize(names); ++position) {
+    if (step == std::to_string(position)) return {position, after(path, step)};
+  }
+  std::string hint = did_you_mean(step, names);
+  if (hint.empty() && list.name() == "queues") hint = "; a queue of Hadoop's files is set by its property, with -D";
+  throw InputError(origin, fmt::format("there is no '{}' among the {} items of {}{}", step, names.size(),
+                                       section.path_of(list), hint));
+}
+
+void replace(const Section& section, const Field& field, std::string_view value, const Origin& origin) {
+  const bool holds_values = field.is_repeated() || field.message_type() != nullptr;
+  if (holds_values) section.clear(field);
+  const bool is_yaml = value.empty() || value.starts_with('[') || value.starts_with('{') || field.is_map();
+  if (holds_values && is_yaml) return read_yaml_value(std::string(value), origin, section, field);
+  section.set(field, value, origin);
+}
+
+void set_in(const Section& section, std::string_view path, std::string_view value, const Origin& origin);
+
+void set_in_list(const Section& section, const Field& list, std::string_view path, std::string_view value,
+                 const Origin& origin) {
+  const auto [position, rest] = find_item(section, list, path, origin);
+  const std::string item_path = fmt::format("{}.{}", section.path_of(list), position);
+  const auto& reflection = *section.message.GetReflection();
+  if (list.cpp_type() == Field::CPPTYPE_STRING && rest.empty()) {
+    reflection.SetRepeatedString(&section.message, &list, position, std::string(value));
+    return set_origin(section.root, item_path, origin);
+  }
+  if (list.message_type() == nullptr || rest.empty()) {
+    throw InputError(origin, fmt::format("{} cannot be set so; name one of its keys, or set all of {}", item_path,
+                                         section.path_of(list)));
+  }
+  set_in({section.root, *reflection.MutableRepeatedMessage(&section.message, &list, position), item_path}, rest, value,
+         origin);
+}
+
+void set_in(const Section& section, std::string_view path, std::string_view value, const Origin& origin) {
+  const Field& field = section.field(first_step(path), origin);
+  const std::string_view rest = after(path, first_step(path));
+  if (rest.empty()) return replace(section, field, value, origin);
+  if (field.is_map()) return section.put(field, rest, value, origin);
+  if (field.is_repeated()) return set_in_list(section, field, rest, value, origin);
+  if (field.message_type() != nullptr) return set_in(section.open(field, origin), rest, value, origin);
+  throw InputError(origin, fmt::format("{} is one value, and has no '{}'", section.path_of(field), rest));
+}
+
+}  // namespace
+
+void set_path(pb::Scenario& settings, std::string_view path, std::string_view value, const Origin& origin) {
+  path = trim(path);
+  set_in(root_section(settings), path.starts_with("yarn.") ? property_path(path) : std::string(path), value, origin);
+}
+
+}  // namespace headroom
