@@ -1,0 +1,44 @@
+<?xml version="1.0"?>
+<!-- Half the cluster is for etl. Two teams share the other half. -->
+<configuration>
+  <property>
+    <name>yarn.scheduler.capacity.resource-calculator</name>
+    <value>org.apache.hadoop.yarn.util.resource.DominantResourceCalculator</value>
+  </property>
+  <property>
+    <name>yarn.scheduler.capacity.maximum-am-resource-percent</name>
+    <value>0.2</value>
+  </property>
+  <property>
+    <name>yarn.scheduler.capacity.root.queues</name>
+    <value>etl,analytics</value>
+  </property>
+  <property>
+    <name>yarn.scheduler.capacity.root.etl.capacity</name>
+    <value>50</value>
+  </property>
+  <property>
+    <name>yarn.scheduler.capacity.root.analytics.capacity</name>
+    <value>50</value>
+  </property>
+  <property>
+    <name>yarn.scheduler.capacity.root.analytics.maximum-capacity</name>
+    <value>80</value>
+  </property>
+  <property>
+    <name>yarn.scheduler.capacity.root.analytics.queues</name>
+    <value>finance,marketing</value>
+  </property>
+  <property>
+    <name>yarn.scheduler.capacity.root.analytics.finance.capacity</name>
+    <value>60</value>
+  </property>
+  <property>
+    <name>yarn.scheduler.capacity.root.analytics.marketing.capacity</name>
+    <value>40</value>
+  </property>
+  <property>
+    <name>yarn.scheduler.capacity.root.analytics.marketing.ordering-policy</name>
+    <value>fair</value>
+  </property>
+</configuration>
