@@ -1,0 +1,56 @@
+#pragma once
+
+// Runs a scenario written in a test, and keeps all that it records.
+
+#include <string>
+#include <vector>
+
+#include "sim/simulate.h"
+
+namespace headroom::testing {
+
+/// The files of a run, as text.
+struct Story {
+  std::string yaml;
+  std::string trace;
+  std::string outages;
+};
+
+class Replay : public Recorder {
+ public:
+  struct Step {
+    Time time;
+    std::vector<QueueSample> changed;
+  };
+
+  explicit Replay(const Story& story, const RunOptions& options = {}, Time step = 10 * kSecond);
+
+  [[nodiscard]] const JobResult& job(const std::string& id) const;
+  [[nodiscard]] QueueId queue(const std::string& path) const;
+  [[nodiscard]] const std::string& reason(const std::string& id) const { return result.reasons[job(id).reason]; }
+  /// The attempts at one stage's tasks, in the order they ended.
+  [[nodiscard]] std::vector<TaskRecord> attempts(const std::string& id, const std::string& stage = "") const;
+  /// A queue in the default partition, in the last step up to this time in which it changed.
+  [[nodiscard]] const QueueSample& at(Time time, const std::string& path) const;
+
+  Warnings warnings;
+  Scenario scenario;
+  RunResult result;
+  std::vector<TaskRecord> ended;
+  std::vector<PreemptionRecord> preemptions;
+  std::vector<Step> steps;
+
+ private:
+  void tasks(std::span<const TaskRecord> records) override {
+    ended.insert(ended.end(), records.begin(), records.end());
+  }
+  void preemption(const PreemptionRecord& record) override { preemptions.push_back(record); }
+  [[nodiscard]] Time step() const override { return step_; }
+  void sample(Time time, std::span<const QueueSample> changed) override {
+    steps.push_back({time, {changed.begin(), changed.end()}});
+  }
+
+  Time step_;
+};
+
+}  // namespace headroom::testing
