@@ -8,7 +8,6 @@
 
 #include "models/limits.h"
 #include "models/text.h"
-#include "models/units.h"
 
 namespace headroom {
 namespace {
@@ -21,6 +20,13 @@ std::string column_key(std::string_view heading) {
   std::string key = lower(heading);
   std::ranges::replace_if(key, [](char c) { return c == ' ' || c == '-'; }, '_');
   return key;
+}
+
+bool names_totals(std::string_view cell) {
+  if (cell.size() < 5 || cell.size() > 12 || is_digit(cell.back())) return false;
+  std::string name = lower(cell);
+  std::erase(name, ':');
+  return name == "total" || name == "totals" || name == "grand total";
 }
 
 /// A line that may be the header.
@@ -111,7 +117,11 @@ bool Table::next() {
   while (read_record()) {
     if (!is_data()) continue;
     check_width();
+    totals_line_ = names_totals(row_[0]) ? line_ : 0;
     return true;
+  }
+  if (totals_line_ != 0) {
+    throw InputError({lines_.path(), totals_line_}, "this last row looks like totals; remove it, or else rename it");
   }
   marks_.check(lines_.path());
   return false;
@@ -138,7 +148,7 @@ bool Table::is_data() const {
   const auto& cells = row_.cells();
   const auto first_value = cells.begin() + (cells[0].starts_with('#') ? 1 : 0);
   if (std::all_of(first_value, cells.end(), [](std::string_view cell) { return cell.empty(); })) return false;
-  if (cells[0].starts_with("# ")) return false;
+  if (cells[0].starts_with("# ") || cells[0] == "```") return false;
   return !std::ranges::equal(cells, names_, [](std::string_view cell, const std::string& name) {
     return cell.size() == name.size() && lower(cell) == name;
   });
@@ -170,48 +180,11 @@ std::string_view Table::required_text(Column column) const {
   return text(column);
 }
 
-template <typename Parse>
-auto Table::parse_cell(Column column, std::string_view cell, Parse parse) const
-    -> std::optional<decltype(parse(cell))> {
-  if (cell.empty()) return std::nullopt;
-  try {
-    return parse(cell);
-  } catch (const InputError& error) {
-    refuse(column, error.what());
-  }
-}
-
-std::optional<std::int32_t> Table::integer(Column column, std::int64_t least, std::int64_t most) {
-  return parse_cell(column, text(column), [&](std::string_view cell) {
-    return static_cast<std::int32_t>(parse_integer(marks_.with_point(cell, true, line_), least, most));
-  });
-}
-
-std::optional<double> Table::number(Column column) {
-  return parse_cell(column, text(column),
-                    [&](std::string_view cell) { return parse_number(marks_.with_point(cell, false, line_)); });
-}
-
-std::optional<bool> Table::boolean(Column column) { return parse_cell(column, text(column), parse_bool); }
-
-std::optional<std::int64_t> Table::amount(Column column, const ResourceType& type) {
-  return parse_cell(column, text(column), [&](std::string_view cell) {
-    return parse_amount(marks_.with_point(cell, type.is_size && is_digit(cell.back()), line_), type);
-  });
-}
-
-std::optional<Time> Table::duration(Column column, std::string_view piece) {
-  return parse_cell(column, piece,
-                    [&](std::string_view cell) { return parse_duration(marks_.with_point(cell, false, line_)); });
-}
-
-Time Table::time(Column column, TraceClock& clock) {
-  const auto read = [&](std::string_view cell) {
-    if (!looks_like_date(cell)) return clock.read_seconds(marks_.with_point(cell, false, line_), lines_.path(), line_);
-    if (date_order_ == DateOrder::kUnknown) learn_date_order(column);
-    return clock.read_date(cell, date_order_, lines_.path(), line_);
-  };
-  return parse_cell(column, text(column), read).value_or(kNever);
+Time Table::read_time(Column column, TraceClock& clock) {
+  const std::string_view cell = text(column);
+  if (!looks_like_date(cell)) return clock.read_seconds(marks_.with_point(cell, false, line_), lines_.path(), line_);
+  if (date_order_ == DateOrder::kUnknown) learn_date_order(column);
+  return clock.read_date(cell, date_order_, lines_.path(), line_);
 }
 
 /// A day past the 12th, in this row or one nearby, settles how the file writes its dates.

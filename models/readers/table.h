@@ -9,7 +9,8 @@
 #include "models/readers/decimal_marks.h"
 #include "models/readers/line_reader.h"
 #include "models/readers/trace_clock.h"
-#include "models/resources.h"
+#include "models/text.h"
+#include "models/units.h"
 
 namespace headroom {
 
@@ -41,15 +42,32 @@ class Table {
   // An empty cell has no value.
   [[nodiscard]] std::string_view text(Column column) const { return row_[column]; }
   [[nodiscard]] std::string_view required_text(Column column) const;
-  std::optional<std::int32_t> integer(Column column, std::int64_t least, std::int64_t most);
-  std::optional<double> number(Column column);
-  std::optional<bool> boolean(Column column);
-  std::optional<std::int64_t> amount(Column column, const ResourceType& type);
-  std::optional<Time> duration(Column column) { return duration(column, text(column)); }
-  /// Of one of several in the cell.
-  std::optional<Time> duration(Column column, std::string_view piece);
+  std::optional<std::int32_t> integer(Column column, std::int64_t least, std::int64_t most) {
+    if (text(column).empty()) return std::nullopt;
+    return in_column(column, [&] { return parse_integer(marks_.with_point(text(column), true, line_), least, most); });
+  }
+  std::optional<double> number(Column column) {
+    if (text(column).empty()) return std::nullopt;
+    return in_column(column, [&] { return parse_number(marks_.with_point(text(column), false, line_)); });
+  }
+  std::optional<bool> boolean(Column column) {
+    if (text(column).empty()) return std::nullopt;
+    return in_column(column, [&] { return parse_bool(text(column)); });
+  }
+  std::optional<std::int64_t> amount(Column column, const ResourceType& type) {
+    if (text(column).empty()) return std::nullopt;
+    const bool whole = type.is_size && is_digit(text(column).back());
+    return in_column(column, [&] { return parse_amount(marks_.with_point(text(column), whole, line_), type); });
+  }
+  /// Of a cell, or of one piece of it; kNever if that is empty.
+  Time duration(Column column, std::string_view piece) {
+    if (piece.empty()) return kNever;
+    return in_column(column, [&] { return parse_duration(marks_.with_point(piece, false, line_)); });
+  }
   /// kNever if the cell is empty.
-  Time time(Column column, TraceClock& clock);
+  Time time(Column column, TraceClock& clock) {
+    return text(column).empty() ? kNever : in_column(column, [&] { return read_time(column, clock); });
+  }
 
  private:
   void find_header(const std::vector<std::string>& required);
@@ -58,8 +76,17 @@ class Table {
   [[nodiscard]] bool is_data() const;
   void check_width() const;
   void learn_date_order(Column column);
+  Time read_time(Column column, TraceClock& clock);
+
+  /// Runs a parser, and adds the place to its error.
   template <typename Parse>
-  auto parse_cell(Column column, std::string_view cell, Parse parse) const -> std::optional<decltype(parse(cell))>;
+  std::invoke_result_t<Parse> in_column(Column column, Parse parse) const {
+    try {
+      return parse();
+    } catch (const InputError& error) {
+      refuse(column, error.what());
+    }
+  }
 
   LineReader& lines_;
   char separator_ = ',';
@@ -70,6 +97,7 @@ class Table {
   CsvRow row_;
   std::string joined_lines_;
   int line_ = 0;
+  int totals_line_ = 0;  ///< Of the latest row, if it looks like a spreadsheet's totals.
   DecimalMarks marks_;
   DateOrder date_order_ = DateOrder::kUnknown;
   bool looked_ahead_ = false;

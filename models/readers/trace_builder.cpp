@@ -80,6 +80,8 @@ void TraceBuilder::add(int line, const JobRecord& job, const StageRecord& record
 }
 
 JobId TraceBuilder::find_job(std::string_view id) {
+  const bool file_has_jobs = trace_.jobs.size() > sources_.back().first_job;
+  if (file_has_jobs && trace_.jobs.back().id == id) return trace_.jobs.size() - 1;
   const JobId job = job_index_.number(id, [&](JobId known) -> std::string_view { return trace_.jobs[known].id; });
   if (job == trace_.jobs.size()) {
     trace_.jobs.push_back(
@@ -103,7 +105,7 @@ void TraceBuilder::merge(Job& job, const JobRecord& record) {
     held = given;
   };
   const auto agree_on_name = [&](NameId& held, std::string_view given, std::string_view what) {
-    if (trace_.names[held] != given) agree(held, intern(given), NameId{0}, what);
+    if (!given.empty() && trace_.names[held] != given) agree(held, intern(given), NameId{0}, what);
   };
   agree(job.submit, record.submit, kNever, "submit");
   agree_on_name(job.user, record.user, "user");

@@ -93,7 +93,7 @@ class TraceCsv {
     if (stage.tasks_per_host != 0 && stage.kind != StageKind::kGang) {
       table_.refuse(columns_.tasks_per_host, "only a gang has this; leave it empty, or set kind to gang");
     }
-    stage.limit = table_.duration(columns_.limit).value_or(kNever);
+    stage.limit = table_.duration(columns_.limit, table_.text(columns_.limit));
     stage.cpu_used = table_.amount(columns_.cpu_used, basic_types_[kCpu]);
     stage.memory_used = table_.amount(columns_.memory_used, basic_types_[kMemory]);
     stage.size = default_size_;
@@ -125,7 +125,7 @@ class TraceCsv {
     split_words(cell, pieces_);
     if (pieces_.size() == 2 && is_letter(pieces_[1][0])) pieces_ = {cell};  // As in `10 min`.
     durations_.clear();
-    for (const std::string_view piece : pieces_) durations_.push_back(*table_.duration(columns_.duration, piece));
+    for (const std::string_view piece : pieces_) durations_.push_back(table_.duration(columns_.duration, piece));
     if (kind != StageKind::kMaster || durations_.empty() || durations_[0] == 0) return;
     context_.warn_once("master's duration", table_.origin(),
                        "a master is held until its job ends, so its duration is not used");

@@ -1,0 +1,67 @@
+#include <unistd.h>
+
+#include <array>
+
+#include "unit/models/input_fixture.h"
+
+namespace headroom {
+namespace {
+
+/// "job,submit,duration\na,1,2\n" as each program packs it, in hexadecimal.
+// NOLINTBEGIN(bugprone-suspicious-missing-comma)
+constexpr std::array<std::string_view, 4> kPacked{
+    // gzip
+    "1f8b0800000000000003cbca4fd2292e4dcacd2cd149292d4a2cc9cccfe34ad431d431e20200cb1fb2c51a000000",
+    // bzip2
+    "425a68393141592653597ad5c6bf000007d98000100004300034339e00200022831a41b28530004d38cee40b0aa4d0604133"
+    "39ea5f1772453850907ad5c6bf",
+    // xz
+    "fd377a585a000004e6d6b4460200210116000000742fe5a30100196a6f622c7375626d69742c6475726174696f6e0a612c31"
+    "2c320a00000029d95d926a170d260001321a201894301fb6f37d010000000004595a",
+    // zstd
+    "28b52ffd0458d100006a6f622c7375626d69742c6475726174696f6e0a612c312c320a5c3aedb9",
+};
+// NOLINTEND(bugprone-suspicious-missing-comma)
+
+std::string bytes_of(std::string_view hex) {
+  std::string bytes;
+  for (std::size_t at = 0; at < hex.size(); at += 2) {
+    bytes += static_cast<char>(std::stoi(std::string(hex.substr(at, 2)), nullptr, 16));
+  }
+  return bytes;
+}
+
+TEST_CASE_FIXTURE(InputFixture, "compression is told from the content, and packed files can be joined") {
+  for (const std::string_view hex : kPacked) {
+    CHECK(trace_of(bytes_of(hex)).jobs.at(0).critical_path == 2000);
+    CHECK(trace_of(bytes_of(hex) + bytes_of(hex)).stages.size() == 2);
+  }
+}
+
+TEST_CASE_FIXTURE(InputFixture, "a packed file that is cut anywhere, or damaged, is refused") {
+  for (const std::string_view hex : kPacked) {
+    std::string bytes = bytes_of(hex);
+    for (std::size_t size = 6; size < bytes.size(); ++size) {
+      CAPTURE(hex);
+      CAPTURE(size);
+      CHECK_REFUSED(trace_of(bytes.substr(0, size)), "truncated");
+      CHECK_REFUSED(trace_of(bytes + bytes.substr(0, size)), "truncated");
+    }
+    bytes[bytes.size() / 2] ^= 1;
+    CHECK_REFUSED(trace_of(bytes), "damaged");
+  }
+}
+
+TEST_CASE_FIXTURE(InputFixture, "a pipe can be read") {
+  std::array<int, 2> ends{};
+  REQUIRE(pipe(ends.data()) == 0);
+  const std::string bytes = bytes_of(kPacked[0]);
+  REQUIRE(::write(ends[1], bytes.data(), bytes.size()) == std::ssize(bytes));
+  close(ends[1]);
+  inputs.traces = {"csv:/dev/fd/" + std::to_string(ends[0])};
+  CHECK(load().trace->jobs.at(0).submit == 1000);
+  close(ends[0]);
+}
+
+}  // namespace
+}  // namespace headroom
