@@ -1,2 +1,16 @@
 add_layer(sim)
 target_link_libraries(sim PUBLIC models)
+
+# The capacity scheduler is compiled once for each width of capacity/width.h, and each time as one unit, so that its
+# many small functions are inlined into each other.
+file(GLOB scheduler CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} capacity/*.cpp capacity/preemption/*.cpp)
+get_target_property(sources sim SOURCES)
+list(FILTER sources EXCLUDE REGEX "/sim/capacity/(preemption/)?[^/]+$")
+set_target_properties(sim PROPERTIES SOURCES "${sources}")
+foreach(width narrow wide)
+  set(unit ${CMAKE_CURRENT_BINARY_DIR}/capacity_${width}.cpp)
+  list(TRANSFORM scheduler REPLACE "^(.+)$" "#include \"sim/\\1\"  // NOLINT\n" OUTPUT_VARIABLE includes)
+  string(JOIN "" includes ${includes})
+  file(CONFIGURE OUTPUT ${unit} CONTENT "#define HEADROOM_WIDTH ${width}\n${includes}")
+  target_sources(sim PRIVATE ${unit})
+endforeach()

@@ -22,7 +22,8 @@ Time longest_task(const Trace& trace) {
 }  // namespace
 
 Engine::Engine(const Scenario& scenario, Recorder& recorder)
-    : trace_(*scenario.trace),
+    : scenario_(scenario),
+      trace_(*scenario.trace),
       cluster_(scenario.cluster),
       recorder_(recorder),
       result_{.begin = trace_.jobs.empty() ? 0 : trace_.jobs.front().submit},
@@ -90,6 +91,7 @@ void Engine::step_to(Time time) {
 
 void Engine::finish_tasks() {
   calendar_.take(due_);
+  for (const Calendar::Entry& entry : due_) __builtin_prefetch(&tasks_[entry.task]);
   for (const Calendar::Entry& entry : due_) {
     const std::uint64_t order = tasks_[entry.task].order;
     if (order != 0 && static_cast<std::uint32_t>(order) == entry.ticket) finish(entry.task);

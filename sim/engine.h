@@ -22,6 +22,7 @@ class Engine {
   // What a scheduler may look at.
 
   [[nodiscard]] Time now() const { return now_; }
+  [[nodiscard]] const Scenario& scenario() const { return scenario_; }
   [[nodiscard]] const Trace& trace() const { return trace_; }
   [[nodiscard]] const Cluster& cluster() const { return cluster_; }
   [[nodiscard]] std::int32_t pending(StageId stage) const { return progress_.pending(stage); }
@@ -83,6 +84,7 @@ class Engine {
   std::uint32_t add_reason(const std::string& reason);
   void count_up_time(HostId host);
 
+  const Scenario& scenario_;
   const Trace& trace_;
   const Cluster& cluster_;
   Recorder& recorder_;

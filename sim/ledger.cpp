@@ -1,6 +1,7 @@
 #include "sim/ledger.h"
 
 #include <algorithm>
+#include <utility>
 
 #include "sim/scheduler.h"
 
@@ -26,6 +27,7 @@ QueueId Ledger::add_queue(std::string path, QueueId parent) {
   for (PartitionId partition = 0; partition < partitions_; ++partition) {
     Account& added = account(queue, partition);
     added = {.since = begin_, .queue = queue, .partition = partition, .limits_since = begin_};
+    added.figures.resize(types_);
     if (parent != kNone) added.parent = &account(parent, partition);
     settle(added);
   }
@@ -34,21 +36,21 @@ QueueId Ledger::add_queue(std::string path, QueueId parent) {
 
 void Ledger::set_limits(QueueId queue, PartitionId partition, const Resources& guarantee, const Resources& maximum) {
   Account& own = account(queue, partition);
-  if (own.state.guarantee == guarantee && own.state.maximum == maximum) return;
   settle(own);
   settle_limits(own);
-  own.state.guarantee = guarantee;
-  own.state.maximum = maximum;
+  for (std::size_t type = 0; type < types_; ++type) own.figures[type].guarantee = guarantee[type];
+  own.maximum = maximum;
   check_starving(own);
 }
 
-void Ledger::post(QueueId queue, PartitionId partition, const Resources& size, const Posting& posting) {
+void Ledger::post(QueueId queue, PartitionId partition, const Resources& size, Posting posting) {
   for (Account* each = &account(queue, partition); each != nullptr; each = each->parent) {
-    settle(*each);
-    for (std::size_t type = 0; type < types_; ++type) {
-      each->state.used[type] += size[type] * posting.used;
-      each->state.reserved[type] += size[type] * posting.reserved;
-      each->state.pending[type] += size[type] * posting.pending;
+    if (each->since != now_ || !each->changed) settle(*each);
+    const std::int64_t* amount = size.data();
+    for (Figures& figures : each->figures) {
+      figures.used += *amount * posting.used;
+      figures.reserved += *amount * posting.reserved;
+      figures.pending += *amount++ * posting.pending;
     }
     each->pending_tasks += posting.pending;
     check_starving(*each);
@@ -57,36 +59,25 @@ void Ledger::post(QueueId queue, PartitionId partition, const Resources& size, c
 
 /// Counts the time since the account last changed. What is undone within an instant lasts no time, so it sets no peak.
 inline void Ledger::settle(Account& account) {
-  if (!account.changed) {
-    account.changed = true;
-    changed_.push_back(&account);
-  }
+  if (!std::exchange(account.changed, true)) changed_.push_back(&account);
   if (now_ <= account.since) return;
   const auto elapsed = static_cast<double>(now_ - account.since);
-  for (std::size_t type = 0; type < types_; ++type) {
-    const std::int64_t allocated = account.state.used[type] - account.state.reserved[type];
-    account.totals.allocated[type] += static_cast<double>(allocated) * elapsed;
-    account.totals.peak[type] = std::max(account.totals.peak[type], allocated);
+  const auto in_step = static_cast<double>(now_ - std::max(account.since, step_begin_));
+  for (Figures& figures : account.figures) {
+    figures.allocated_time += static_cast<double>(figures.used - figures.reserved) * elapsed;
+    figures.peak_allocated = std::max(figures.peak_allocated, figures.used - figures.reserved);
+    figures.step_used_time += static_cast<double>(figures.used) * in_step;
+    figures.step_peak = std::max(figures.step_peak, figures.used);
   }
-  if (step_ != kNever) settle_step(account, now_);
   account.since = now_;
-}
-
-inline void Ledger::settle_step(Account& account, Time until) const {
-  const Time elapsed = until - std::max(account.since, step_begin_);
-  if (elapsed <= 0) return;
-  for (std::size_t type = 0; type < types_; ++type) {
-    account.step_used[type] += static_cast<double>(account.state.used[type]) * static_cast<double>(elapsed);
-    account.step_peak[type] = std::max(account.step_peak[type], account.state.used[type]);
-  }
 }
 
 void Ledger::settle_limits(Account& account) const {
   if (now_ <= account.limits_since) return;
   const auto elapsed = static_cast<double>(now_ - account.limits_since);
   for (std::size_t type = 0; type < types_; ++type) {
-    account.totals.guarantee[type] += static_cast<double>(account.state.guarantee[type]) * elapsed;
-    account.totals.maximum[type] += static_cast<double>(account.state.maximum[type]) * elapsed;
+    account.guarantee_time[type] += static_cast<double>(account.figures[type].guarantee) * elapsed;
+    account.maximum_time[type] += static_cast<double>(account.maximum[type]) * elapsed;
   }
   account.limits_since = now_;
 }
@@ -95,8 +86,9 @@ void Ledger::settle_limits(Account& account) const {
 inline void Ledger::check_starving(Account& account) {
   bool starving = false;
   for (std::size_t type = 0; type < counted_ && account.pending_tasks > 0; ++type) {
-    if (account.state.guarantee[type] == 0) continue;
-    starving = account.state.used[type] < account.state.guarantee[type];
+    const Figures& figures = account.figures[type];
+    if (figures.guarantee == 0) continue;
+    starving = figures.used < figures.guarantee;
     if (!starving) break;
   }
   if (starving != account.starving) set_starving(account, starving);
@@ -120,17 +112,32 @@ void Ledger::sample(const Scheduler& scheduler) {
   std::ranges::sort(changed_, {}, [](const Account* each) { return std::pair(each->queue, each->partition); });
   samples_.clear();
   for (Account* each : changed_) {
-    settle_step(*each, next_sample_);
-    for (double& used : each->step_used) used /= static_cast<double>(step_);
-    samples_.push_back({each->queue, each->partition, each->state,
-                        scheduler.used_capacity(each->queue, each->partition), each->step_used, each->step_peak});
-    each->step_used = {};
-    each->step_peak = {};
-    each->changed = false;
+    samples_.push_back(end_step(*each));
+    samples_.back().used_capacity = scheduler.used_capacity(each->queue, each->partition);
   }
   changed_.clear();
   recorder_.sample(next_sample_, samples_);
   step_ = recorder_.step();
+}
+
+/// The totals are left alone, so that their rounding does not depend on the step.
+QueueSample Ledger::end_step(Account& account) const {
+  QueueSample sample{.queue = account.queue, .partition = account.partition, .state = {.maximum = account.maximum}};
+  const Time rest = std::max<Time>(next_sample_ - std::max(account.since, step_begin_), 0);
+  for (std::size_t type = 0; type < types_; ++type) {
+    Figures& figures = account.figures[type];
+    sample.state.used[type] = figures.used;
+    sample.state.reserved[type] = figures.reserved;
+    sample.state.pending[type] = figures.pending;
+    sample.state.guarantee[type] = figures.guarantee;
+    const double used_time = figures.step_used_time + static_cast<double>(figures.used) * static_cast<double>(rest);
+    sample.mean[type] = used_time / static_cast<double>(step_);
+    sample.peak[type] = std::max(figures.step_peak, rest > 0 ? figures.used : 0);
+    figures.step_used_time = 0;
+    figures.step_peak = 0;
+  }
+  account.changed = false;
+  return sample;
 }
 
 std::vector<QueueResult> Ledger::close(const Scheduler& scheduler) {
@@ -140,7 +147,12 @@ std::vector<QueueResult> Ledger::close(const Scheduler& scheduler) {
       settle(each);
       settle_limits(each);
       if (each.starving) set_starving(each, false);
-      queues_[each.queue].partitions.push_back(each.totals);
+      QueueTotals totals{.guarantee = each.guarantee_time, .maximum = each.maximum_time};
+      for (std::size_t type = 0; type < types_; ++type) {
+        totals.allocated[type] = each.figures[type].allocated_time;
+        totals.peak[type] = each.figures[type].peak_allocated;
+      }
+      queues_[each.queue].partitions.push_back(totals);
     }
   }
   return std::move(queues_);

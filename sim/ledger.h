@@ -32,7 +32,7 @@ class Ledger {
 
   void set_limits(QueueId queue, PartitionId partition, const Resources& guarantee, const Resources& maximum);
   /// To the queue and all its ancestors.
-  void post(QueueId queue, PartitionId partition, const Resources& size, const Posting& posting);
+  void post(QueueId queue, PartitionId partition, const Resources& size, Posting posting);
 
   /// Records the steps that end before `now`.
   void advance(Time now, const Scheduler& scheduler) {
@@ -43,20 +43,32 @@ class Ledger {
   std::vector<QueueResult> close(const Scheduler& scheduler);
 
  private:
+  /// One resource of an account: a cache line of all that a posting touches.
+  struct alignas(64) Figures {
+    std::int64_t used = 0;
+    std::int64_t reserved = 0;
+    std::int64_t pending = 0;
+    std::int64_t guarantee = 0;
+    std::int64_t peak_allocated = 0;
+    std::int64_t step_peak = 0;
+    double allocated_time = 0;
+    double step_used_time = 0;
+  };
+
   /// One queue in one partition. Its sums are brought up to date only when it changes.
   struct Account {
     Account* parent = nullptr;
     Time since = 0;
     std::int64_t pending_tasks = 0;
+    std::vector<Figures> figures;
     QueueId queue = 0;
     PartitionId partition = 0;
     bool changed = false;  ///< In this step.
     bool starving = false;
-    QueueState state;
-    ResourceTime step_used{};
-    Resources step_peak{};
-    QueueTotals totals;
     Time limits_since = 0;
+    Resources maximum{};
+    ResourceTime guarantee_time{};
+    ResourceTime maximum_time{};
   };
 
   struct Starvation {
@@ -66,12 +78,12 @@ class Ledger {
 
   Account& account(QueueId queue, PartitionId partition) { return accounts_[queue][partition]; }
   void settle(Account& account);
-  void settle_step(Account& account, Time until) const;
   void settle_limits(Account& account) const;
   void check_starving(Account& account);
   void set_starving(Account& account, bool starving);
   void sample_before(Time now, const Scheduler& scheduler);
   void sample(const Scheduler& scheduler);
+  QueueSample end_step(Account& account) const;
 
   Recorder& recorder_;
   std::size_t types_;

@@ -72,7 +72,8 @@ struct QueueSample {
 struct RoundRow {
   QueueId queue;
   PartitionId partition;
-  Resources used, reserved, pending, unreserved, guarantee, maximum, ideal, untouchable, preemptable, to_preempt, target;
+  Resources used, reserved, pending, unreserved, guarantee, maximum, ideal, untouchable, preemptable, to_preempt,
+      target;
 };
 
 /// Hears what happens in a run, in order of time. This one keeps none of it, which is all that a study needs.

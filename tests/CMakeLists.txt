@@ -1,5 +1,7 @@
 find_package(doctest REQUIRED)
 
+add_compile_options(-O0) # The layers do the work, and the tests compile three times as fast.
+
 add_library(test_main OBJECT main.cpp)
 target_link_libraries(test_main PUBLIC doctest::doctest)
 

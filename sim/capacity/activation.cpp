@@ -3,7 +3,7 @@
 #include "sim/capacity/job_order.h"
 #include "sim/capacity/user_limit.h"
 
-namespace headroom::capacity {
+namespace headroom::capacity::HEADROOM_WIDTH {
 namespace {
 
 using Answer = WaitingLine<App>::Answer;
@@ -16,10 +16,8 @@ void count_jobs(Leaf& leaf, User& user, std::int32_t waiting, std::int32_t activ
   leaf.waiters += only_waits();
 }
 
-std::size_t shape_of(Leaf& leaf, const RoundedRequest& master) {
-  const auto found = std::ranges::find_if(leaf.master_shapes, [&](const Leaf::MasterShape& shape) {
-    return shape.master.size == master.size && shape.master.partition == master.partition;
-  });
+std::size_t shape_of(Leaf& leaf, const Master& master) {
+  const auto found = std::ranges::find(leaf.master_shapes, master, &Leaf::MasterShape::master);
   const std::size_t index = found - leaf.master_shapes.begin();
   if (found == leaf.master_shapes.end()) leaf.master_shapes.push_back({master});
   return index;
@@ -30,7 +28,7 @@ bool is_first_master(const State& state, const Leaf& leaf, PartitionId partition
   return leaf.active.empty() || state.compare(leaf.in[partition].masters, {}) <= 0;
 }
 
-bool leaf_takes(const State& state, const Leaf& leaf, const RoundedRequest& master) {
+bool leaf_takes(const State& state, const Leaf& leaf, const Master& master) {
   return is_first_master(state, leaf, master.partition) ||
          state.calculator.fits(leaf.in[master.partition].masters + master.size,
                                leaf_master_limit(state, leaf, master.partition));
@@ -58,7 +56,8 @@ void activate(State& state, App& app) {
 Amount leaf_master_limit(const State& state, const Leaf& leaf, PartitionId partition) {
   const Share& share = leaf.queue->shares[partition];
   const bool seen_more = partition == kDefaultPartition && state.calculator.fits(share.guarantee, leaf.seen_limit);
-  return state.calculator.scale_up(seen_more ? leaf.seen_limit : share.guarantee, share.master_percent, state.step);
+  return state.calculator.scale_up(seen_more ? leaf.seen_limit : Amount(share.guarantee), share.master_percent,
+                                   state.step);
 }
 
 Amount user_master_limit(const State& state, const Leaf& leaf, PartitionId partition, float weight) {
@@ -151,4 +150,4 @@ void Gate::count(const App& app, std::int32_t jobs) {
   for (Node* node = app.leaf->node; node != nullptr; node = node->parent) node->admitted += jobs;
 }
 
-}  // namespace headroom::capacity
+}  // namespace headroom::capacity::HEADROOM_WIDTH

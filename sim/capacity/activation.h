@@ -6,7 +6,7 @@
 
 #include "sim/capacity/state.h"
 
-namespace headroom::capacity {
+namespace headroom::capacity::HEADROOM_WIDTH {
 
 /// The most that masters may hold in a leaf.
 Amount leaf_master_limit(const State& state, const Leaf& leaf, PartitionId partition);
@@ -43,4 +43,4 @@ class Gate {
   WaitingLine<App> held_;
 };
 
-}  // namespace headroom::capacity
+}  // namespace headroom::capacity::HEADROOM_WIDTH

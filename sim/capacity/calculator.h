@@ -8,15 +8,18 @@ namespace headroom::capacity {
 
 /// Hadoop's resource calculators, to the last bit of each float. The default one counts memory alone; the dominant one
 /// counts every type.
-class Calculator {
+template <std::size_t Width>
+class BasicCalculator {
  public:
-  Calculator() = default;
-  Calculator(bool dominant, std::size_t types) : dominant_(dominant), types_(types), counted_(dominant ? types : 1) {}
+  using Amount = BasicAmount<Width>;
+
+  BasicCalculator() = default;
+  BasicCalculator(bool dominant, std::size_t types) : dominant_(dominant), types_(types) {}
 
   [[nodiscard]] bool dominant() const { return dominant_; }
-  [[nodiscard]] std::size_t types() const { return types_; }
+  [[nodiscard]] std::size_t types() const { return Width == 2 ? 2 : types_; }
   /// The types that count are the first so many.
-  [[nodiscard]] std::size_t counted() const { return counted_; }
+  [[nodiscard]] std::size_t counted() const { return dominant_ ? types() : 1; }
 
   /// Negative, 0 or positive as x is below, level with or above y, by their shares of `total`.
   [[nodiscard]] int compare(const Amount& total, const Amount& x, const Amount& y) const {
@@ -24,14 +27,14 @@ class Calculator {
     bool above = false;
     bool below = false;
     bool plain = true;
-    for (std::size_t type = 0; type < types_; ++type) {
+    for (std::size_t type = 0; type < types(); ++type) {
       above |= x[type] > y[type];
       below |= x[type] < y[type];
       plain &= total[type] > 0;
     }
     // No share need be worked out if one side is no larger in any type.
-    if (plain && !(above && below)) return static_cast<int>(above) - static_cast<int>(below);
-    return compare_shares(total, x, y);
+    const int by_type = static_cast<int>(above) - static_cast<int>(below);
+    return plain && !(above && below) ? by_type : compare_shares(total, x, y, by_type);
   }
   /// These two pick one whole vector, x on a tie.
   [[nodiscard]] Amount min(const Amount& total, const Amount& x, const Amount& y) const {
@@ -42,41 +45,101 @@ class Calculator {
   }
 
   [[nodiscard]] bool fits(const Amount& x, const Amount& room) const {
-    for (std::size_t type = 0; type < counted_; ++type) {
-      if (x[type] > room[type]) return false;
-    }
-    return true;
+    bool others = true;
+    for (std::size_t type = 1; type < types(); ++type) others &= x[type] <= room[type];
+    return (x[kMemory] <= room[kMemory]) & (others | !dominant_);
   }
   [[nodiscard]] bool any_positive(const Amount& x) const { return !fits(x, Amount{}); }
   [[nodiscard]] bool all_positive(const Amount& x) const {
-    return std::all_of(x.of.begin(), x.of.begin() + counted_, [](std::int64_t value) { return value > 0; });
+    return std::all_of(x.of.begin(), x.of.begin() + counted(), [](std::int64_t value) { return value > 0; });
   }
 
   /// The largest x / y of any type.
-  [[nodiscard]] float ratio(const Amount& x, const Amount& y) const;
+  [[nodiscard]] float ratio(const Amount& x, const Amount& y) const {
+    const auto of = [&](std::size_t type) { return static_cast<float>(x[type]) / static_cast<float>(y[type]); };
+    if (!dominant_) return x[kMemory] == 0 ? 0 : of(kMemory);
+    float largest = 0;
+    for (std::size_t type = 0; type < types(); ++type) largest = std::max(largest, of(type));  // Passes over 0 / 0.
+    return largest;
+  }
   /// The largest share of x over the largest share of y.
-  [[nodiscard]] float divide(const Amount& total, const Amount& x, const Amount& y) const;
+  [[nodiscard]] float divide(const Amount& total, const Amount& x, const Amount& y) const {
+    return dominant_ ? static_cast<float>(largest_share(total, x) / largest_share(total, y)) : ratio(x, y);
+  }
 
   /// Each type times the factor, truncated.
   [[nodiscard]] Amount scale(Amount x, double factor) const {
-    for (std::size_t type = 0; type < types_; ++type) x[type] = truncate(static_cast<double>(x[type]) * factor);
+    for (std::size_t type = 0; type < types(); ++type) x[type] = truncate(static_cast<double>(x[type]) * factor);
     return x;
   }
   /// Each type times the factor, rounded up to a multiple of the step.
-  [[nodiscard]] Amount scale_up(const Amount& x, double factor, const Amount& step) const;
-  /// To a multiple of the step. Under the default calculator these three give 1 vcore, or 0 with no memory.
-  [[nodiscard]] Amount down(const Amount& x, const Amount& step) const;
-  [[nodiscard]] Amount up(const Amount& x, const Amount& step) const;
+  [[nodiscard]] Amount scale_up(Amount x, double factor, const Amount& step) const {
+    for (std::size_t type = 0; type < types(); ++type) {
+      const double exact = static_cast<double>(x[type]) * factor;
+      x[type] = dominant_ ? ceiling(static_cast<float>(exact)) : truncate(exact + 0.5);
+    }
+    return up(x, step);
+  }
+  /// To a multiple of the step, towards zero. Under the default calculator this gives 1 vcore, or 0 with no memory.
+  [[nodiscard]] Amount down(Amount x, const Amount& step) const {
+    for (std::size_t type = 0; type < types(); ++type) x[type] -= remainder(x[type], step[type]);
+    return dominant_ ? x : of_memory(x[kMemory]);
+  }
+  [[nodiscard]] Amount up(Amount x, const Amount& step) const {
+    for (std::size_t type = 0; type < types(); ++type) x[type] += std::max<std::int64_t>(step[type] - 1, 0);
+    return down(x, step);
+  }
 
   /// What the default calculator makes of an amount of memory.
   static Amount of_memory(std::int64_t memory) { return {{memory, memory > 0 ? 1 : 0}}; }
 
  private:
-  [[nodiscard]] int compare_shares(const Amount& total, const Amount& x, const Amount& y) const;
+  static double share(std::int64_t amount, std::int64_t total) {
+    return static_cast<double>(amount) / static_cast<double>(total);
+  }
+
+  /// A step of 0 rounds nothing. Most others are powers of two, which need no division.
+  static std::int64_t remainder(std::int64_t value, std::int64_t step) {
+    if (step == 0) return 0;
+    return (step & (step - 1)) == 0 && value >= 0 ? value & (step - 1) : value % step;
+  }
+
+  [[nodiscard]] double largest_share(const Amount& total, const Amount& x) const {
+    double largest = 0;
+    for (std::size_t type = 0; type < types(); ++type) {
+      if (total[type] != 0) largest = std::max(largest, share(x[type], total[type]));
+    }
+    return largest;
+  }
+
+  /// Each side's shares from the largest down: the first difference decides. With no total at all, `by_type` does.
+  [[nodiscard, gnu::noinline]] int compare_shares(const Amount& total, Amount x, Amount y, int by_type) const {
+    if (total.is_zero()) return by_type;
+    const auto sorted_shares = [&](const Amount& amount) {
+      std::array<double, Width> shares{};
+      for (std::size_t type = 0; type < types(); ++type) {
+        double next = total[type] == 0 ? -INFINITY : share(amount[type], total[type]);
+        for (std::size_t rank = 0; rank < type; ++rank) {
+          const double lower = std::min(shares[rank], next);
+          shares[rank] = std::max(shares[rank], next);
+          next = lower;
+        }
+        shares[type] = next;
+      }
+      return shares;
+    };
+    const auto left = sorted_shares(x);
+    const auto right = sorted_shares(y);
+    for (std::size_t rank = 0; rank < types(); ++rank) {
+      if (left[rank] != right[rank]) return left[rank] < right[rank] ? -1 : 1;
+    }
+    return 0;
+  }
 
   bool dominant_ = false;
   std::size_t types_ = 2;
-  std::size_t counted_ = 1;
 };
+
+using Calculator = BasicCalculator<kMaxResourceTypes>;
 
 }  // namespace headroom::capacity

@@ -7,7 +7,7 @@
 #include "sim/capacity/queue_order.h"
 #include "sim/capacity/user_limit.h"
 
-namespace headroom::capacity {
+namespace headroom::capacity::HEADROOM_WIDTH {
 namespace {
 
 void post(State& state, const Request& request, PartitionId partition, const Ledger::Posting& posting) {
@@ -130,13 +130,12 @@ void start_container(State& state, Request& request, HostId host, bool swap) {
   charge(state, app, state.hosts[host].partition, request.size);
 }
 
-void end_container(State& state, TaskId task) {
-  const Container& container = state.containers[task];
-  const Request& request = *container.request;
-  App& app = *request.app;
-  HostState& host = state.hosts[container.host];
+void end_container(State& state, const Task& task) {
+  App& app = *state.apps[task.job];
+  const Request& request = app.request(task.stage);
+  HostState& host = state.hosts[task.host];
   host.free += request.size;
-  classify(state, container.host);
+  classify(state, task.host);
   app.in[host.partition].used -= request.size;
   app.used_memory -= request.size[kMemory];
   charge(state, app, host.partition, Amount{} - request.size);
@@ -177,4 +176,4 @@ void move_reservation(State& state, HostId from, HostId to) {
   ++state.changes;
 }
 
-}  // namespace headroom::capacity
+}  // namespace headroom::capacity::HEADROOM_WIDTH

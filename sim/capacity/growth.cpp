@@ -2,14 +2,14 @@
 
 #include <ranges>
 
-namespace headroom::capacity {
+namespace headroom::capacity::HEADROOM_WIDTH {
 namespace {
 
 constexpr std::int64_t kTooMany = std::int64_t{1} << 31;
 
 /// The fewest retries at which the request has starved enough; kTooMany if it never will.
 std::int64_t retries_needed(const State& state, const Request& request) {
-  const Amount& largest = request.app->leaf->queue->configured_maximum_allocation;
+  const Amount largest = request.app->leaf->queue->configured_maximum_allocation;
   const float factor = 1 - std::min(state.calculator.ratio(request.size, largest),
                                     state.calculator.ratio(largest - state.step, largest));
   const std::int64_t hosts = std::ssize(request.reserved);
@@ -50,4 +50,4 @@ void count_skipped_retries(const State& state, Request& request) {
   request.retries = {.counted = counted, .counted_to = to};
 }
 
-}  // namespace headroom::capacity
+}  // namespace headroom::capacity::HEADROOM_WIDTH

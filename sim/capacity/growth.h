@@ -4,7 +4,7 @@
 
 #include "sim/capacity/state.h"
 
-namespace headroom::capacity {
+namespace headroom::capacity::HEADROOM_WIDTH {
 
 /// The position from which the request may take one more host, if nothing but retries happens until then.
 Tick may_grow_from(const State& state, const Request& request);
@@ -23,4 +23,4 @@ inline void reset_retries(const State& state, Request& request) { request.retrie
 /// Counts the skipped ticks so far. Call it before the request's hosts change in a way that keeps its retries.
 void count_skipped_retries(const State& state, Request& request);
 
-}  // namespace headroom::capacity
+}  // namespace headroom::capacity::HEADROOM_WIDTH

@@ -2,7 +2,7 @@
 
 #include "sim/capacity/containers.h"
 
-namespace headroom::capacity {
+namespace headroom::capacity::HEADROOM_WIDTH {
 
 Heartbeats::Heartbeats(State& state)
     : state_(state),
@@ -140,4 +140,4 @@ void Heartbeats::beat_open(HostId host) {
   }
 }
 
-}  // namespace headroom::capacity
+}  // namespace headroom::capacity::HEADROOM_WIDTH

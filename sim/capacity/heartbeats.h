@@ -4,7 +4,7 @@
 
 #include "sim/capacity/walk.h"
 
-namespace headroom::capacity {
+namespace headroom::capacity::HEADROOM_WIDTH {
 
 /// Runs the heartbeats that can change something, and skips the rest, which are nearly all.
 ///
@@ -53,4 +53,4 @@ class Heartbeats {
   std::vector<std::pair<Tick, PartitionId>> skipped_;
 };
 
-}  // namespace headroom::capacity
+}  // namespace headroom::capacity::HEADROOM_WIDTH

@@ -4,7 +4,7 @@
 #include <cmath>
 #include <utility>
 
-namespace headroom::capacity {
+namespace headroom::capacity::HEADROOM_WIDTH {
 namespace {
 
 Rank fair_rank(const App& app) {
@@ -50,4 +50,4 @@ void refresh_fair_keys(Leaf& leaf) {
   leaf.marked.clear();
 }
 
-}  // namespace headroom::capacity
+}  // namespace headroom::capacity::HEADROOM_WIDTH

@@ -4,7 +4,7 @@
 
 #include "sim/capacity/records.h"
 
-namespace headroom::capacity {
+namespace headroom::capacity::HEADROOM_WIDTH {
 
 void join_active(App& app);
 void leave_active(App& app);
@@ -21,4 +21,4 @@ inline void mark(App& app) {
 
 void refresh_fair_keys(Leaf& leaf);
 
-}  // namespace headroom::capacity
+}  // namespace headroom::capacity::HEADROOM_WIDTH

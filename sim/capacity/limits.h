@@ -7,16 +7,16 @@
 
 #include "sim/capacity/state.h"
 
-namespace headroom::capacity {
+namespace headroom::capacity::HEADROOM_WIDTH {
 
 /// The most that a queue may hold in this walk.
-inline const Amount& limit_in_walk(const State& state, const Usage& usage, Pass pass, const Amount& given) {
-  return pass == kOwnPass ? state.min(usage.share->maximum, given) : state.totals.partitions[usage.partition];
+inline Amount limit_in_walk(const State& state, const Usage& usage, Pass pass, const Amount& given) {
+  return pass == kOwnPass ? state.min(usage.maximum, given) : state.totals.partitions[usage.partition];
 }
 
 /// What a parent has left for its children, before each child's own use is added back.
 inline Amount left_for_children(const State& state, const Usage& parent, const Amount& given) {
-  return state.min(given, parent.share->maximum) - parent.used;
+  return state.min(given, parent.maximum) - parent.used;
 }
 
 /// Whether the queue is below its limit, if need be by giving up these reservations.
@@ -59,10 +59,10 @@ inline std::optional<Amount> squeeze(const State& state, const Request& request,
 /// The first queue from the leaf up whose maximum this much more would pass in some type; null if there is none.
 inline const Usage* first_past_maximum(const State& state, const Usage& leaf, Pass pass, const Amount& more) {
   for (const Usage* usage = &leaf; usage != nullptr; usage = usage->parent) {
-    const Amount& maximum = pass == kOwnPass ? usage->share->maximum : state.totals.partitions[usage->partition];
+    const Amount& maximum = pass == kOwnPass ? usage->maximum : state.totals.partitions[usage->partition];
     if (!state.calculator.fits(usage->used + more, maximum)) return usage;
   }
   return nullptr;
 }
 
-}  // namespace headroom::capacity
+}  // namespace headroom::capacity::HEADROOM_WIDTH

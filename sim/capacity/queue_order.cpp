@@ -2,15 +2,14 @@
 
 #include <bit>
 
-namespace headroom::capacity {
+namespace headroom::capacity::HEADROOM_WIDTH {
 namespace {
 
 /// The load by which siblings are ordered: the used capacity, or the absolute one of a queue that has no capacity.
 float load(const State& state, const Usage& usage) {
   const Amount& total = state.totals.partitions[usage.partition];
   if (!state.calculator.any_positive(total)) return 0;
-  return state.calculator.divide(total, usage.used,
-                                 usage.share->absolute_capacity == 0 ? total : usage.share->load_base);
+  return state.calculator.divide(total, usage.used, usage.share->absolute_capacity == 0 ? total : usage.load_base);
 }
 
 Rank rank(const State& state, const Usage& usage) {
@@ -70,4 +69,4 @@ void reorder_children(State& state, Node& parent) {
   }
 }
 
-}  // namespace headroom::capacity
+}  // namespace headroom::capacity::HEADROOM_WIDTH

@@ -4,7 +4,7 @@
 
 #include "sim/capacity/state.h"
 
-namespace headroom::capacity {
+namespace headroom::capacity::HEADROOM_WIDTH {
 
 /// The queue's load or demand has changed.
 inline void unsettle(Usage& usage, Pass pass) {
@@ -26,4 +26,4 @@ const Lineup<Usage>& children_in_order(const State& state, Usage& parent, Pass p
 /// Starts the order of a parent's children afresh, as their shares have changed.
 void reorder_children(State& state, Node& parent);
 
-}  // namespace headroom::capacity
+}  // namespace headroom::capacity::HEADROOM_WIDTH

@@ -1,6 +1,6 @@
 #include "sim/capacity/records.h"
 
-namespace headroom::capacity {
+namespace headroom::capacity::HEADROOM_WIDTH {
 
 std::pair<JobId, std::uint32_t> Container::order() const { return {request->app->job, number}; }
 
@@ -21,4 +21,4 @@ std::vector<const Request*> App::reserving() const {
   return found;
 }
 
-}  // namespace headroom::capacity
+}  // namespace headroom::capacity::HEADROOM_WIDTH

@@ -9,9 +9,10 @@
 #include "sim/capacity/config/admission.h"
 #include "sim/capacity/order.h"
 #include "sim/capacity/ticks.h"
+#include "sim/capacity/width.h"
 #include "sim/task.h"
 
-namespace headroom::capacity {
+namespace headroom::capacity::HEADROOM_WIDTH {
 
 struct App;
 struct Leaf;
@@ -58,6 +59,14 @@ struct Container {
   [[nodiscard]] std::pair<JobId, std::uint32_t> order() const;
 };
 
+/// What a job counts for in the master limits.
+struct Master {
+  Amount size;
+  PartitionId partition = kDefaultPartition;
+
+  bool operator==(const Master&) const = default;
+};
+
 /// A user in one leaf.
 struct User {
   struct InPartition {
@@ -90,6 +99,7 @@ struct App {
   };
 
   JobId job = 0;
+  StageId first_stage = 0;
   Leaf* leaf = nullptr;
   User* user = nullptr;
   std::int32_t priority = 0;
@@ -105,8 +115,9 @@ struct App {
   std::vector<Request*> asking;   ///< Those with something pending, by priority.
   std::vector<PartitionId> asked_for;
   std::vector<InPartition> in;
-  RoundedRequest master;  ///< What it counts for in the master limits.
+  Master master;
 
+  Request& request(StageId stage) { return requests[stage - first_stage]; }
   [[nodiscard]] Rank fifo_rank() const { return {by_falling(priority), job}; }
   /// The size of its pending tasks in a partition.
   [[nodiscard]] Amount demand(PartitionId partition) const;
@@ -129,6 +140,8 @@ struct Usage {
 
   Amount used;               ///< With reservations.
   std::int64_t pending = 0;  ///< Tasks.
+  Amount maximum;            ///< This and the next are copies from `share`, kept at hand.
+  Amount load_base;
   Usage* parent = nullptr;
   Node* node = nullptr;
   const Share* share = nullptr;
@@ -155,7 +168,7 @@ struct Leaf {
   };
   /// Waiting jobs whose masters are the same.
   struct MasterShape {
-    RoundedRequest master;
+    Master master;
     std::int64_t waiting = 0;
   };
 
@@ -205,4 +218,4 @@ struct HostState {
   [[nodiscard]] bool reserved() const { return reservation.request != nullptr; }
 };
 
-}  // namespace headroom::capacity
+}  // namespace headroom::capacity::HEADROOM_WIDTH

@@ -5,7 +5,7 @@
 #include "sim/capacity/queue_order.h"
 #include "sim/capacity/user_limit.h"
 
-namespace headroom::capacity {
+namespace headroom::capacity::HEADROOM_WIDTH {
 namespace {
 
 void refresh_leaf(State& state, Leaf& leaf, const Amount& given) {
@@ -20,7 +20,9 @@ void refresh_leaf(State& state, Leaf& leaf, const Amount& given) {
 /// Hands limits down the default partition as a walk does, with nothing blocked.
 void refresh_below(State& state, Node& node, const Amount& given) {
   const Types& types = state.settings.types;
-  for (const Usage& usage : node.in) {
+  for (Usage& usage : node.in) {
+    usage.maximum = usage.share->maximum;
+    usage.load_base = usage.share->load_base;
     state.engine.ledger().set_limits(node.id, usage.partition, types.resources(usage.share->guarantee),
                                      types.resources(usage.share->maximum));
   }
@@ -44,4 +46,4 @@ void refresh(State& state, Node& top) {
   ++state.refreshes;
 }
 
-}  // namespace headroom::capacity
+}  // namespace headroom::capacity::HEADROOM_WIDTH

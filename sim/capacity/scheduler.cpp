@@ -9,16 +9,16 @@
 #include "sim/capacity/user_limit.h"
 #include "sim/capacity/why.h"
 
-namespace headroom::capacity {
+namespace headroom::capacity::HEADROOM_WIDTH {
 namespace {
 
 /// Turns the engine's events into Hadoop's steps.
 class CapacityScheduler final : public Scheduler, JobCounts {
  public:
-  CapacityScheduler(Engine& engine, const Scenario& scenario, const RunOptions& options, Warnings& warnings)
-      : configuration_(scenario, warnings),
-        admission_(configuration_, scenario),
-        state_(engine, configuration_, options.exhaustive),
+  CapacityScheduler(Engine& engine, std::unique_ptr<Configuration> configuration, bool exhaustive)
+      : configuration_(std::move(configuration)),
+        admission_(*configuration_, engine.scenario()),
+        state_(engine, *configuration_, exhaustive),
         gate_(state_),
         heartbeats_(state_),
         monitor_(state_) {
@@ -55,8 +55,8 @@ class CapacityScheduler final : public Scheduler, JobCounts {
     if (!first_ask) read_limits_asked_for(state_, app);
   }
 
-  void release(TaskId id, const Task& task, Outcome outcome) override {
-    end_container(state_, id);
+  void release(TaskId /*id*/, const Task& task, Outcome outcome) override {
+    end_container(state_, task);
     if (outcome == Outcome::kFinished) heartbeats_.add_extra(task.host);
   }
 
@@ -83,7 +83,8 @@ class CapacityScheduler final : public Scheduler, JobCounts {
     state_.hosts_up += up ? 1 : -1;
     state_.totals.cluster += host.size * (up ? 1 : -1);
     state_.totals.partitions[host.partition] += host.size * (up ? 1 : -1);
-    configuration_.tree.resize(state_.totals);
+    configuration_->tree.resize(
+        {state_.totals.cluster, {state_.totals.partitions.begin(), state_.totals.partitions.end()}});
     refresh(state_, *state_.root);
   }
 
@@ -132,10 +133,11 @@ class CapacityScheduler final : public Scheduler, JobCounts {
     spare_apps_.pop_back();
     const Trace& trace = state_.engine.trace();
     app.job = job;
+    app.first_stage = trace.jobs[job].stages.first;
     app.leaf = state_.nodes[verdict.queue].leaf.get();
     app.user = &find_user(state_, *app.leaf, trace.jobs[job].user);
     app.priority = verdict.priority;
-    app.master = verdict.master;
+    app.master = {verdict.master.size, verdict.master.partition};
     app.in.resize(state_.partitions());
     app.requests.clear();
     for (const StageId id : trace.stages_of(job)) {
@@ -153,7 +155,7 @@ class CapacityScheduler final : public Scheduler, JobCounts {
     ++jobs_;
   }
 
-  Configuration configuration_;
+  std::unique_ptr<Configuration> configuration_;
   Admission admission_;
   State state_;
   Gate gate_;
@@ -166,9 +168,9 @@ class CapacityScheduler final : public Scheduler, JobCounts {
 
 }  // namespace
 
-std::unique_ptr<Scheduler> make_scheduler(Engine& engine, const Scenario& scenario, const RunOptions& options,
-                                          Warnings& warnings) {
-  return std::make_unique<CapacityScheduler>(engine, scenario, options, warnings);
+std::unique_ptr<Scheduler> make_scheduler(Engine& engine, std::unique_ptr<Configuration> configuration,
+                                          bool exhaustive) {
+  return std::make_unique<CapacityScheduler>(engine, std::move(configuration), exhaustive);
 }
 
-}  // namespace headroom::capacity
+}  // namespace headroom::capacity::HEADROOM_WIDTH

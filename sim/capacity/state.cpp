@@ -1,15 +1,16 @@
 #include "sim/capacity/state.h"
 
-namespace headroom::capacity {
+namespace headroom::capacity::HEADROOM_WIDTH {
 
 State::State(Engine& engine, const Configuration& configuration, bool exhaustive)
     : engine(engine),
       configuration(configuration),
       settings(configuration.settings),
-      calculator(settings.calculator),
+      calculator(settings.calculator.dominant(), settings.calculator.types()),
       step(settings.step),
       exhaustive(exhaustive),
-      totals(configuration.totals),
+      totals{configuration.totals.cluster,
+             {configuration.totals.partitions.begin(), configuration.totals.partitions.end()}},
       hosts_up(static_cast<std::uint32_t>(engine.cluster().hosts.size())),
       apps(engine.trace().jobs.size()),
       open(engine.cluster().partitions.size(), HostSet(hosts_up)),
@@ -48,15 +49,12 @@ void State::add_new_queues() {
   }
 }
 
-Request& State::request(StageId stage) const {
-  App& app = *apps[engine.trace().stages[stage].job];
-  return app.requests[stage - app.requests.front().stage];
-}
+Request& State::request(StageId stage) const { return apps[engine.trace().stages[stage].job]->request(stage); }
 
 UsedCapacity State::used_capacity(const Usage& usage) const {
   const Amount& total = totals.partitions[usage.partition];
   if (!calculator.any_positive(total)) return {};
-  return {calculator.divide(total, usage.used, usage.share->load_base), calculator.divide(total, usage.used, total)};
+  return {calculator.divide(total, usage.used, usage.load_base), calculator.divide(total, usage.used, total)};
 }
 
-}  // namespace headroom::capacity
+}  // namespace headroom::capacity::HEADROOM_WIDTH

@@ -7,7 +7,7 @@
 #include "sim/capacity/records.h"
 #include "sim/engine.h"
 
-namespace headroom::capacity {
+namespace headroom::capacity::HEADROOM_WIDTH {
 
 /// All that the parts of the scheduler share.
 struct State {
@@ -18,8 +18,8 @@ struct State {
 
   /// By shares of the cluster, as most rules compare.
   [[nodiscard]] int compare(const Amount& x, const Amount& y) const { return calculator.compare(totals.cluster, x, y); }
-  [[nodiscard]] const Amount& min(const Amount& x, const Amount& y) const { return compare(x, y) <= 0 ? x : y; }
-  [[nodiscard]] const Amount& max(const Amount& x, const Amount& y) const { return compare(x, y) >= 0 ? x : y; }
+  [[nodiscard]] Amount min(const Amount& x, const Amount& y) const { return compare(x, y) <= 0 ? x : y; }
+  [[nodiscard]] Amount max(const Amount& x, const Amount& y) const { return compare(x, y) >= 0 ? x : y; }
   [[nodiscard]] Amount down(const Amount& x) const { return calculator.down(x, step); }
 
   [[nodiscard]] PartitionId partitions() const { return static_cast<PartitionId>(open.size()); }
@@ -34,7 +34,11 @@ struct State {
   const Amount step;
   const bool exhaustive;  ///< No heartbeat or round is skipped.
 
-  Totals totals;
+  /// Of the hosts that are up.
+  struct {
+    Amount cluster;
+    std::vector<Amount> partitions;
+  } totals;
   std::uint32_t hosts_up = 0;
   std::vector<std::uint8_t> lending;  ///< By partition: its label is not exclusive.
   std::vector<PartitionId> lending_partitions;
@@ -53,4 +57,4 @@ struct State {
   std::uint64_t refreshes = 0;  ///< Rises when the shares change.
 };
 
-}  // namespace headroom::capacity
+}  // namespace headroom::capacity::HEADROOM_WIDTH

@@ -2,7 +2,7 @@
 
 #include <utility>
 
-namespace headroom::capacity {
+namespace headroom::capacity::HEADROOM_WIDTH {
 namespace {
 
 float total_weight(const std::vector<User*>& users) {
@@ -14,7 +14,7 @@ float total_weight(const std::vector<User*>& users) {
 Amount divide_among(const State& state, const Amount& amount, float weight) {
   Amount each;
   for (std::size_t type = 0; type < state.calculator.counted() && weight != 0; ++type) {
-    each[type] = truncate(std::ceil(static_cast<float>(amount[type]) / weight));
+    each[type] = ceiling(static_cast<float>(amount[type]) / weight);
   }
   return each;
 }
@@ -154,4 +154,4 @@ void unlist(App& app) {
   expire_limits(*app.leaf);
 }
 
-}  // namespace headroom::capacity
+}  // namespace headroom::capacity::HEADROOM_WIDTH

@@ -4,7 +4,7 @@
 
 #include "sim/capacity/state.h"
 
-namespace headroom::capacity {
+namespace headroom::capacity::HEADROOM_WIDTH {
 
 /// The limit of a user of weight 1.
 struct BaseLimit {
@@ -44,4 +44,4 @@ void forget(Leaf& leaf, User& user);
 void list(App& app);
 void unlist(App& app);
 
-}  // namespace headroom::capacity
+}  // namespace headroom::capacity::HEADROOM_WIDTH

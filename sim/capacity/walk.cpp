@@ -7,7 +7,7 @@
 #include "sim/capacity/queue_order.h"
 #include "sim/capacity/user_limit.h"
 
-namespace headroom::capacity {
+namespace headroom::capacity::HEADROOM_WIDTH {
 
 bool WalkNotes::would_differ(const State& state, const HostState& host) const {
   return std::ranges::any_of(candidates, [&](const Candidate& candidate) {
@@ -40,7 +40,7 @@ bool Walk::run_pass(Pass pass) {
 
 /// Adds to `blocked` the room that a leaf below needs, which is kept from the queues after it.
 Walk::Result Walk::visit(Usage& usage, const Amount& given, Amount& blocked) {
-  const Amount& limit = limit_in_walk(state_, usage, pass_, given);
+  const Amount limit = limit_in_walk(state_, usage, pass_, given);
   if (usage.node->leaf == nullptr) {
     return parent_has_room(state_, usage, limit) ? visit_children(usage, given, blocked) : Result::kNothing;
   }
@@ -177,4 +177,4 @@ bool commit(State& state, const Proposal& proposal, HostId host) {
   return true;
 }
 
-}  // namespace headroom::capacity
+}  // namespace headroom::capacity::HEADROOM_WIDTH

@@ -5,7 +5,7 @@
 
 #include "sim/capacity/state.h"
 
-namespace headroom::capacity {
+namespace headroom::capacity::HEADROOM_WIDTH {
 
 struct Proposal {
   enum class Kind : std::uint8_t { kStart, kSwap, kReserve };
@@ -71,4 +71,4 @@ class Walk {
 /// Carries out a proposal if it passes the last checks, which look at each resource type by itself.
 bool commit(State& state, const Proposal& proposal, HostId host);
 
-}  // namespace headroom::capacity
+}  // namespace headroom::capacity::HEADROOM_WIDTH

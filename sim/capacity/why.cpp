@@ -3,7 +3,7 @@
 #include "sim/capacity/limits.h"
 #include "sim/capacity/user_limit.h"
 
-namespace headroom::capacity {
+namespace headroom::capacity::HEADROOM_WIDTH {
 namespace {
 
 using Kind = Obstacle::Kind;
@@ -26,15 +26,15 @@ Obstacle before_activation(const State& state, const App& app) {
 std::optional<Obstacle> at_maximum(const State& state, const Request& request) {
   const Usage& leaf = request.app->leaf->node->in[request.partition];
   const Usage* full = first_past_maximum(state, leaf, kOwnPass, request.size);
-  while (full != nullptr && full->parent != nullptr && full->share->maximum == full->parent->share->maximum) {
+  while (full != nullptr && full->parent != nullptr && full->maximum == full->parent->maximum) {
     full = full->parent;
   }
   if (full == nullptr || full->parent == nullptr) return std::nullopt;
-  const bool reached = state.compare(full->used, full->share->maximum) >= 0;
+  const bool reached = state.compare(full->used, full->maximum) >= 0;
   return Obstacle{.kind = reached ? Kind::kQueueMaximum : Kind::kTooLargeForQueue,
                   .queue = full->node->id,
                   .held = full->used,
-                  .limit = full->share->maximum};
+                  .limit = full->maximum};
 }
 
 std::optional<Obstacle> at_user_limit(const State& state, const Request& request) {
@@ -90,4 +90,4 @@ Obstacle find_obstacle(const State& state, const Gate& gate, const Request& requ
   return obstacle;
 }
 
-}  // namespace headroom::capacity
+}  // namespace headroom::capacity::HEADROOM_WIDTH

@@ -7,7 +7,7 @@
 #include "sim/capacity/activation.h"
 #include "sim/capacity/walk.h"
 
-namespace headroom::capacity {
+namespace headroom::capacity::HEADROOM_WIDTH {
 
 struct Obstacle {
   enum class Kind : std::uint8_t {
@@ -42,4 +42,4 @@ Obstacle find_obstacle(const State& state, const Gate& gate, const Request& requ
 /// A sentence with the numbers compared and the setting.
 std::string describe(const State& state, const Obstacle& obstacle);
 
-}  // namespace headroom::capacity
+}  // namespace headroom::capacity::HEADROOM_WIDTH

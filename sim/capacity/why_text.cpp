@@ -3,7 +3,7 @@
 #include "models/units.h"
 #include "sim/capacity/why.h"
 
-namespace headroom::capacity {
+namespace headroom::capacity::HEADROOM_WIDTH {
 namespace {
 
 using Kind = Obstacle::Kind;
@@ -78,4 +78,4 @@ std::string describe(const State& state, const Obstacle& obstacle) {
   return "other work is always served first";
 }
 
-}  // namespace headroom::capacity
+}  // namespace headroom::capacity::HEADROOM_WIDTH

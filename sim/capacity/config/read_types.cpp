@@ -42,7 +42,7 @@ std::string why_not_a_type(const std::string& name, const std::vector<std::strin
   if (name == "cpu") return "is Headroom's name for vcores; call it something else";
   if (holds(others, name)) return "is listed twice";
   if (!is_well_formed(name)) return "is not of the form NAME or DOMAIN/NAME, with a letter first";
-  if (others.size() == Amount::kTypes) return fmt::format("is one too many: at most {} fit", Amount::kTypes - 2);
+  if (others.size() == kMaxResourceTypes) return fmt::format("is one too many: at most {} fit", kMaxResourceTypes - 2);
   return {};
 }
 

@@ -121,7 +121,7 @@ void read_sizes(const Section& keys, const Cluster& cluster, Settings& settings)
   Amount& largest = settings.largest_host;
   for (const Host& host : cluster.hosts) {
     const Amount size = types.supply(host.size);
-    for (std::size_t type = 0; type < Amount::kTypes; ++type) largest[type] = std::max(largest[type], size[type]);
+    for (std::size_t type = 0; type < kMaxResourceTypes; ++type) largest[type] = std::max(largest[type], size[type]);
   }
   settings.maximum_allocation = low(read_bound(keys, &Properties::find, types, "maximum", kDefaultMaximum), largest);
 }
@@ -145,7 +145,8 @@ std::string allocation_key(const Properties& properties, const Types& types, std
 
 Amount round_request(const Amount& asked, const Amount& ceiling, const Settings& settings) {
   Amount raised;
-  for (std::size_t type = 0; type < Amount::kTypes; ++type) raised[type] = std::max(asked[type], settings.step[type]);
+  for (std::size_t type = 0; type < kMaxResourceTypes; ++type)
+    raised[type] = std::max(asked[type], settings.step[type]);
   const Amount rounded = low(settings.calculator.up(raised, settings.step), ceiling);
   return settings.calculator.dominant() ? rounded : Calculator::of_memory(rounded[kMemory]);
 }

@@ -2,7 +2,7 @@
 
 #include "sim/capacity/preemption/selectors.h"
 
-namespace headroom::capacity {
+namespace headroom::capacity::HEADROOM_WIDTH {
 namespace {
 
 /// Takes one leaf's targets from it.
@@ -108,4 +108,4 @@ void select_between_queues(Round& round, PlanOptions options, PreemptionRule rul
   }
 }
 
-}  // namespace headroom::capacity
+}  // namespace headroom::capacity::HEADROOM_WIDTH

@@ -4,7 +4,7 @@
 #include "sim/capacity/job_order.h"
 #include "sim/capacity/preemption/selectors.h"
 
-namespace headroom::capacity {
+namespace headroom::capacity::HEADROOM_WIDTH {
 namespace {
 
 auto figures(const Row& row) {
@@ -51,7 +51,7 @@ bool Monitor::needs_plan() const {
     return any_row(snapshot_, [&](const Row& row) { return !state_.calculator.fits(row.used, row.guarantee); });
   }
   return any_row(snapshot_, [&](const Row& row) {
-    return row.children.empty() && !row.is_protected && !in_dead_zone(row, state_.settings, state_.totals.cluster);
+    return row.children.empty() && !row.is_protected && !in_dead_zone(row, round_.rules);
   });
 }
 
@@ -134,4 +134,4 @@ void Monitor::record_rows() {
   state_.engine.recorder().round(state_.engine.now(), rows_);
 }
 
-}  // namespace headroom::capacity
+}  // namespace headroom::capacity::HEADROOM_WIDTH

@@ -4,7 +4,7 @@
 
 #include "sim/capacity/preemption/round.h"
 
-namespace headroom::capacity {
+namespace headroom::capacity::HEADROOM_WIDTH {
 
 /// Runs the preemption rounds that can change something: it has victims chosen, warns them, and later kills them.
 class Monitor {
@@ -35,4 +35,4 @@ class Monitor {
   std::vector<std::vector<Row>> recorded_;  ///< By partition and queue, as the recorder last heard of them.
 };
 
-}  // namespace headroom::capacity
+}  // namespace headroom::capacity::HEADROOM_WIDTH

@@ -3,7 +3,7 @@
 #include <optional>
 #include <tuple>
 
-namespace headroom::capacity {
+namespace headroom::capacity::HEADROOM_WIDTH {
 namespace {
 
 /// Shares an amount among some children of one parent, by rounds of offers to those that are least full.
@@ -77,7 +77,7 @@ class Fill {
     Amount part;
     for (std::size_t type = 0; type < calculator_.counted(); ++type) {
       const double exact = static_cast<double>(left_[type]) * weight(row, type);
-      part[type] = truncate(calculator_.dominant() ? std::ceil(exact) : exact + 0.5);
+      part[type] = calculator_.dominant() ? ceiling(exact) : truncate(exact + 0.5);
     }
     return calculator_.dominant() ? part : Calculator::of_memory(part[kMemory]);
   }
@@ -160,19 +160,18 @@ void set_excess(Table& table, const Calculator& calculator, const Row& parent, c
   }
 }
 
-void plan_below(Table& table, Row& row, const Settings& settings, const Amount& cluster, const Amount& budget,
-                PlanOptions options) {
-  const Calculator& calculator = settings.calculator;
+void plan_below(Table& table, Row& row, const PlanRules& rules, const Amount& budget, PlanOptions options) {
+  const Calculator& calculator = rules.calculator;
   if (!row.children.empty()) {
     divide_ideal(table, calculator, row, options);
     set_excess(table, calculator, row, budget);
-    for (const QueueId child : row.children) plan_below(table, table.rows[child], settings, cluster, budget, options);
-  } else if (row.is_protected || row.excess.is_zero() || in_dead_zone(row, settings, cluster)) {
+    for (const QueueId child : row.children) plan_below(table, table.rows[child], rules, budget, options);
+  } else if (row.is_protected || row.excess.is_zero() || in_dead_zone(row, rules)) {
     row.target = {};
-  } else if (options.gross || calculator.compare(cluster, row.excess, {}) <= 0) {
+  } else if (options.gross || calculator.compare(rules.cluster, row.excess, {}) <= 0) {
     row.target = row.excess;
   } else {
-    row.target = calculator.scale_up(row.excess, settings.preemption.damping, {});
+    row.target = calculator.scale_up(row.excess, rules.damping, {});
   }
 }
 
@@ -207,16 +206,15 @@ void complete(Table& table, const Calculator& calculator) {
   complete_below(table, table.rows[kRootQueue], calculator);
 }
 
-bool in_dead_zone(const Row& row, const Settings& settings, const Amount& cluster) {
-  const Amount edge = settings.calculator.scale(row.guarantee, 1 + settings.preemption.dead_zone);
-  return settings.calculator.compare(cluster, row.used, edge) <= 0;
+bool in_dead_zone(const Row& row, const PlanRules& rules) {
+  const Amount edge = rules.calculator.scale(row.guarantee, 1 + rules.dead_zone);
+  return rules.calculator.compare(rules.cluster, row.used, edge) <= 0;
 }
 
-void make_plan(Table& table, const Settings& settings, const Amount& cluster, const Amount& budget,
-               PlanOptions options) {
+void make_plan(Table& table, const PlanRules& rules, const Amount& budget, PlanOptions options) {
   Row& root = table.rows[kRootQueue];
   root.ideal = root.guarantee;
-  plan_below(table, root, settings, cluster, budget, options);
+  plan_below(table, root, rules, budget, options);
 }
 
-}  // namespace headroom::capacity
+}  // namespace headroom::capacity::HEADROOM_WIDTH

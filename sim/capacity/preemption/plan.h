@@ -6,9 +6,9 @@
 #include <vector>
 
 #include "models/ids.h"
-#include "sim/capacity/config/settings.h"
+#include "sim/capacity/width.h"
 
-namespace headroom::capacity {
+namespace headroom::capacity::HEADROOM_WIDTH {
 
 /// One queue in one partition.
 struct Row {
@@ -40,6 +40,14 @@ struct Table {
   std::vector<std::uint8_t> is_needy;
 };
 
+/// What every plan of a round goes by.
+struct PlanRules {
+  Calculator calculator;
+  Amount cluster;
+  double dead_zone = 0;
+  double damping = 1;
+};
+
 struct PlanOptions {
   bool gross = false;   ///< Counts demand that has reserved hosts already, and does not damp the targets.
   bool beyond = false;  ///< Lets a leaf claim more than its guarantee.
@@ -49,10 +57,9 @@ struct PlanOptions {
 void complete(Table& table, const Calculator& calculator);
 
 /// Whether a leaf holds so little beyond its guarantee that it is left alone.
-bool in_dead_zone(const Row& row, const Settings& settings, const Amount& cluster);
+bool in_dead_zone(const Row& row, const PlanRules& rules);
 
 /// Sets `ideal`, `excess` and `target` in every row.
-void make_plan(Table& table, const Settings& settings, const Amount& cluster, const Amount& budget,
-               PlanOptions options);
+void make_plan(Table& table, const PlanRules& rules, const Amount& budget, PlanOptions options);
 
-}  // namespace headroom::capacity
+}  // namespace headroom::capacity::HEADROOM_WIDTH

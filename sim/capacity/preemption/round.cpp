@@ -2,7 +2,7 @@
 
 #include <unordered_map>
 
-namespace headroom::capacity {
+namespace headroom::capacity::HEADROOM_WIDTH {
 namespace {
 
 bool helps(const Calculator& calculator, const Amount& size, const Amount& wanted, bool conservative) {
@@ -15,13 +15,15 @@ bool helps(const Calculator& calculator, const Amount& size, const Amount& wante
 void Round::begin() {
   ++number_;
   chosen_in_.resize(state.hosts.size() + state.containers.size());
+  rules = {state.calculator, state.totals.cluster, state.settings.preemption.dead_zone,
+           state.settings.preemption.damping};
   budget = state.calculator.scale(state.totals.cluster, state.settings.preemption.per_round);
   choices.clear();
   dropped.clear();
 }
 
 void Round::plan(PlanOptions options) {
-  for (Table& table : snapshot.tables) make_plan(table, state.settings, state.totals.cluster, budget, options);
+  for (Table& table : snapshot.tables) make_plan(table, rules, budget, options);
 }
 
 std::size_t Round::slot(const Container& container) const {
@@ -79,4 +81,4 @@ const std::vector<const Container*>& Round::victim_order(const App& app) {
   return victims_;
 }
 
-}  // namespace headroom::capacity
+}  // namespace headroom::capacity::HEADROOM_WIDTH

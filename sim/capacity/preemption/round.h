@@ -4,7 +4,7 @@
 
 #include "sim/capacity/preemption/snapshot.h"
 
-namespace headroom::capacity {
+namespace headroom::capacity::HEADROOM_WIDTH {
 
 /// A container or reservation that a round has chosen.
 struct Choice {
@@ -52,6 +52,7 @@ class Round {
 
   const State& state;
   Snapshot& snapshot;
+  PlanRules rules;
   Amount budget;
   std::vector<Choice> choices;
   std::vector<HostId> dropped;  ///< Hosts whose reservations go at once.
@@ -64,4 +65,4 @@ class Round {
   std::vector<const Container*> victims_;
 };
 
-}  // namespace headroom::capacity
+}  // namespace headroom::capacity::HEADROOM_WIDTH

@@ -4,9 +4,9 @@
 
 #include "sim/capacity/preemption/round.h"
 
-namespace headroom::capacity {
+namespace headroom::capacity::HEADROOM_WIDTH {
 
 /// Takes from the leaves that hold more than their ideal.
 void select_between_queues(Round& round, PlanOptions options, PreemptionRule rule);
 
-}  // namespace headroom::capacity
+}  // namespace headroom::capacity::HEADROOM_WIDTH

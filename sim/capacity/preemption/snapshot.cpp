@@ -4,7 +4,7 @@
 
 #include "sim/capacity/user_limit.h"
 
-namespace headroom::capacity {
+namespace headroom::capacity::HEADROOM_WIDTH {
 namespace {
 
 void describe(const State& state, const Usage& usage, Row& row) {
@@ -15,7 +15,8 @@ void describe(const State& state, const Usage& usage, Row& row) {
   row.is_protected = queue.preemption_disabled;
   row.rank = usage.parent != nullptr && usage.parent->node->queue->orders_by_priority ? queue.priority : 0;
   row.absolute_capacity = share.absolute_capacity;
-  row.guarantee = share.guarantee.is_zero() ? state.calculator.scale(total, share.absolute_capacity) : share.guarantee;
+  row.guarantee =
+      share.guarantee.is_zero() ? state.calculator.scale(total, share.absolute_capacity) : Amount(share.guarantee);
   row.maximum = share.maximum;
   if (share.maximum.is_zero()) {
     row.maximum = state.lends(usage.partition) ? total : state.calculator.scale(total, share.absolute_maximum_capacity);
@@ -85,4 +86,4 @@ void finish_snapshot(State& state, Snapshot& snapshot) {
   for (Table& table : snapshot.tables) complete(table, state.calculator);
 }
 
-}  // namespace headroom::capacity
+}  // namespace headroom::capacity::HEADROOM_WIDTH

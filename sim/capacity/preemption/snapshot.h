@@ -5,7 +5,7 @@
 #include "sim/capacity/preemption/plan.h"
 #include "sim/capacity/state.h"
 
-namespace headroom::capacity {
+namespace headroom::capacity::HEADROOM_WIDTH {
 
 /// The queues as a preemption round finds them.
 struct Snapshot {
@@ -24,4 +24,4 @@ void begin_snapshot(State& state, Snapshot& snapshot);
 /// Adds the demand, and all else that a plan needs.
 void finish_snapshot(State& state, Snapshot& snapshot);
 
-}  // namespace headroom::capacity
+}  // namespace headroom::capacity::HEADROOM_WIDTH

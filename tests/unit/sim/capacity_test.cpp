@@ -19,9 +19,9 @@ struct Leaf {
   bool is_protected = false;
 };
 
-std::vector<capacity::Row> plan(const std::vector<Leaf>& leaves) {
+std::vector<capacity::wide::Row> plan(const std::vector<Leaf>& leaves) {
   const Amount cluster{{100 * kGiB}};
-  capacity::Table table{.rows = {{.guarantee = cluster, .maximum = cluster}}, .total = cluster};
+  capacity::wide::Table table{.rows = {{.guarantee = cluster, .maximum = cluster}}, .total = cluster};
   std::vector<QueueId> children;
   for (const Leaf& leaf : leaves) {
     children.push_back(table.rows.size());
@@ -35,9 +35,9 @@ std::vector<capacity::Row> plan(const std::vector<Leaf>& leaves) {
     table.rows[kRootQueue].used[kMemory] += leaf.used * kGiB;
   }
   table.rows[kRootQueue].children = children;
-  const capacity::Settings settings;
-  complete(table, settings.calculator);
-  make_plan(table, settings, cluster, {{10 * kGiB}}, {});
+  const capacity::wide::PlanRules rules{.cluster = cluster, .dead_zone = 0.1, .damping = 0.2};
+  complete(table, rules.calculator);
+  make_plan(table, rules, {{10 * kGiB}}, {});
   return {table.rows.begin() + 1, table.rows.end()};
 }
 
