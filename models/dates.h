@@ -6,7 +6,7 @@
 #include "models/time.h"
 
 namespace date {
-class time_zone;
+class time_zone;  // NOLINT(readability-identifier-naming): the library names it.
 }
 
 namespace headroom {

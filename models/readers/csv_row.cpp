@@ -9,7 +9,10 @@ namespace {
 /// Appends what lies between the quote at `at` and its partner, and returns the place after that; null if it has none.
 const char* unquote(const char* at, const char* end, std::string& out) {
   for (++at; at != end; ++at) {
-    if (*at == '"' && (++at == end || *at != '"')) return at;
+    if (*at == '"') {
+      ++at;  // Two quotes stand for one.
+      if (at == end || *at != '"') return at;
+    }
     out += *at;
   }
   return nullptr;
