@@ -47,7 +47,7 @@ TEST_CASE("a task that is lost starts again from zero, with its own duration") {
 }
 
 TEST_CASE("a faster host shortens a task") {
-  const Replay run({"hosts: [{name: h, resources: {cpu: 8, memory: 8GiB}, cpu_factor: 2}]\npolicy: capacity",
+  const Replay run({"hosts: [{name: h, resources: {cpu: 8, memory: 8GiB}, cpu_factor: 2}]\ncapacity: {}",
                     "job,submit,duration\nj,0,30\n"});
   CHECK(run.job("j").end == 15 * kSecond);
   CHECK(run.job("j").ideal == 15 * kSecond);
