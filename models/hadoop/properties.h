@@ -29,6 +29,9 @@ class Properties {
   /// Those that capacity-scheduler.xml sets, though Hadoop does not take them from there.
   [[nodiscard]] std::vector<const Property*> misplaced() const;
 
+  /// Puts a property in effect under another name too, as a template's key is for a queue made from it.
+  void lend(const Property& property, const std::string& name) { in_effect_[name] = property; }
+
  private:
   PropertyMap in_effect_;
   PropertyMap in_any_file_;  ///< Only the keys whose scope is narrower.

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <memory>
+
 #include "models/diagnostics.h"
 #include "models/hadoop/properties.h"
 #include "models/scenario.h"
@@ -7,6 +9,8 @@
 #include "sim/capacity/config/settings.h"
 
 namespace headroom::capacity {
+
+struct Placement;
 
 /// A scenario's Hadoop properties, understood.
 struct Configuration {
@@ -25,6 +29,7 @@ struct Configuration {
   Settings settings;
   Totals totals;  ///< With every host up.
   QueueTree tree;
+  std::shared_ptr<const Placement> placement;
 };
 
 }  // namespace headroom::capacity

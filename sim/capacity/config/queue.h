@@ -43,6 +43,7 @@ struct Queue {
   QueueId parent = kNone;
   std::vector<QueueId> children;  ///< As listed.
   bool leaf = false;
+  bool created = false;  ///< For a job, and not listed. It is a managed leaf if its parent is `managed`.
   std::vector<Share> shares;  ///< By partition of the cluster.
   /// By label of the tree. Nothing where the queue is not configured.
   std::vector<std::optional<Claim>> claims;
@@ -60,6 +61,8 @@ struct Queue {
 
   // Of a parent.
   bool orders_by_priority = false;
+  bool managed = false;   ///< It creates leaves from one template: auto-create-child-queue.
+  bool flexible = false;  ///< It creates leaves and parents: auto-queue-creation-v2. Never with `managed`.
 
   // Of a leaf.
   bool fair = false;
