@@ -10,7 +10,7 @@
 #   make bench        prints the benchmark table: BENCHMARKS (names or patterns), DATA, SCALE
 #   make package      builds build/headroom_VERSION_ARCH.deb
 
-PROFILES = basic limits dominant reservations preemption
+PROFILES = basic limits dominant reservations labels modes placement outages preemption selectors all
 FIRST_SEED := $(shell date +%s)
 COUNT = 200
 

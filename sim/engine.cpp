@@ -33,6 +33,7 @@ Engine::Engine(const Scenario& scenario, Recorder& recorder)
       up_since_(cluster_.hosts.size(), 0) {
   result_.jobs.resize(trace_.jobs.size());
   result_.host_up_time.resize(cluster_.hosts.size());
+  has_cores_ = std::ranges::any_of(cluster_.hosts, [](const Host& host) { return host.size[kCpu] > 0; });
   if (!cluster_.changes.empty()) track_hosts();
   if (std::ranges::any_of(cluster_.hosts, [](const Host& host) { return host.cpu_factor != 1; })) {
     for (const Host& host : cluster_.hosts) speed_.push_back(host.cpu_factor);
@@ -249,9 +250,9 @@ void Engine::fail(TaskId task, Outcome outcome) {
   end(task, outcome);
 }
 
-/// In core-seconds.
+/// In core-seconds. Where the hosts declare no cores, a task counts as one.
 double Engine::work_done(const Task& task) const {
-  const auto cores = static_cast<double>(trace_.stages[task.stage].size[kCpu]) / 1000;
+  const double cores = has_cores_ ? static_cast<double>(trace_.stages[task.stage].size[kCpu]) / 1000 : 1;
   return cores * static_cast<double>(now_ - task.start) / kSecond;
 }
 
@@ -269,32 +270,6 @@ void Engine::preempt(TaskId task, PreemptionRule rule) {
   jobs_[tasks_[task].job].last_preempted = now_;
   prompt(tasks_[task].job);
   fail(task, Outcome::kPreempted);
-}
-
-// A run that cannot finish.
-
-void Engine::give_up(Time time) {
-  move_clock(time);
-  for (JobId job = 0; job < jobs_.size(); ++job) {
-    if (result_.jobs[job].state != JobState::kStuck) continue;
-    result_.jobs[job].reason = add_reason(why_stuck(job));
-    // The scheduler is not told, so that the last step of the timelines shows the state it was stuck in.
-    for (TaskId id = first_task_of(job); id != kNone; id = tasks_[id].in_job.after) {
-      ended_.push_back({tasks_[id].start, now_, job, tasks_[id].stage, tasks_[id].host, Outcome::kKilled});
-      result_.jobs[job].lost_work += work_done(tasks_[id]);
-    }
-  }
-  live_jobs_ = 0;
-}
-
-std::string Engine::why_stuck(JobId job) const {
-  if (jobs_[job].last_preempted > last_achieved_ + (now_ - last_achieved_) / 2) {
-    return "endless preemption: its tasks keep being killed before they can finish";
-  }
-  for (const StageId stage : trace_.stages_of(job)) {
-    if (pending(stage) > 0) return "deadlock: " + scheduler_->why_waiting(stage);
-  }
-  return "its tasks started too late to finish before the run was given up";
 }
 
 std::uint32_t Engine::add_reason(const std::string& reason) {

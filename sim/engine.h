@@ -41,6 +41,12 @@ class Engine {
   /// Adds a line to the run's summary.
   void note(std::string text) { result_.notes.push_back(std::move(text)); }
 
+  /// The policy schedules only the first so many resource types.
+  void count_types(std::uint32_t types) {
+    result_.counted_types = types;
+    ledger_.count_types(types);
+  }
+
   /// Starts one of the stage's pending tasks.
   TaskId start(StageId stage, HostId host);
   void warn(TaskId task, PreemptionRule rule);
@@ -80,7 +86,7 @@ class Engine {
   void record(TaskId id, PreemptionRule rule, PreemptionAction action);
 
   void give_up(Time time);
-  [[nodiscard]] std::string why_stuck(JobId job) const;
+  [[nodiscard]] std::string why_waiting(JobId job) const;
   std::uint32_t add_reason(const std::string& reason);
   void count_up_time(HostId host);
 
@@ -99,6 +105,7 @@ class Engine {
   JobId next_job_ = 0;
   std::size_t next_change_ = 0;
   std::size_t live_jobs_ = 0;
+  bool has_cores_ = false;
 
   std::vector<JobProgress> jobs_;
   std::vector<Task> tasks_;

@@ -17,7 +17,6 @@ class Progress {
   [[nodiscard]] std::int32_t pending(StageId stage) const { return stages_[stage].pending; }
   /// The stages that wait for this one, in file order.
   [[nodiscard]] std::span<const StageId> dependents(StageId stage) const;
-  [[nodiscard]] bool done(StageId stage) const { return stages_[stage].unfinished == 0; }
 
   /// Makes all of a ready stage's tasks pending that are not running or finished. False if that adds none.
   bool ask(StageId stage);

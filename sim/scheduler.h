@@ -48,6 +48,8 @@ class Scheduler {
   [[nodiscard]] virtual Time patience() const { return 30 * kMinute; }
   /// What keeps a task of this stage from starting, with the numbers and the setting.
   [[nodiscard]] virtual std::string why_waiting(StageId stage) const = 0;
+  /// The setting that lets this queue's tasks be preempted.
+  [[nodiscard]] virtual std::string why_preemptable(QueueId queue) const = 0;
   [[nodiscard]] virtual UsedCapacity used_capacity(QueueId queue, PartitionId partition) const = 0;
 };
 

@@ -91,11 +91,7 @@ void activate_jobs(State& state, Leaf& leaf) {
 }
 
 std::optional<Gate::Full> Gate::obstacle(const App& app) const {
-  const Settings& settings = state_.settings;
-  const auto own = settings.parallel_apps_by_user.find(state_.engine.trace().names[app.user->name]);
-  const std::int32_t limit =
-      own == settings.parallel_apps_by_user.end() ? settings.parallel_apps_of_a_user : own->second;
-  if (admitted_[app.user->name] >= limit) return Full{kNone, limit};
+  if (admitted_[app.user->name] >= app.user->parallel_apps) return Full{kNone, app.user->parallel_apps};
   for (const Node* node = app.leaf->node; node != nullptr; node = node->parent) {
     if (node->admitted >= node->queue->parallel_apps) return Full{node->id, node->queue->parallel_apps};
   }

@@ -41,8 +41,11 @@ class Lineup {
   void move(const Rank& from, const Rank& to) {
     auto at = find(from);
     Item* item = at->item;
-    for (; at + 1 != entries_.end() && at[1].rank < to; ++at) at[0] = at[1];
-    for (; at != entries_.begin() && to < at[-1].rank; --at) at[0] = at[-1];
+    if (at + 1 != entries_.end() && at[1].rank < to) {
+      at = std::move(at + 1, find(to), at);
+    } else if (at != entries_.begin() && to < at[-1].rank) {
+      at = std::move_backward(find(to), at, at + 1) - 1;
+    }
     *at = {to, item};
   }
 

@@ -77,6 +77,7 @@ struct User {
 
   NameId name = 0;
   float weight = 1;
+  std::int32_t parallel_apps = kNoLimit;  ///< Over all queues.
   std::int32_t waiting = 0;
   std::int32_t active = 0;
   std::int32_t asking = 0;  ///< Active jobs with something pending.

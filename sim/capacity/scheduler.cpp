@@ -110,6 +110,10 @@ class CapacityScheduler final : public Scheduler, JobCounts {
     return describe(state_, find_obstacle(state_, gate_, request, heartbeats_.notes(request.partition)));
   }
 
+  [[nodiscard]] std::string why_preemptable(QueueId queue) const override {
+    return configuration_->describe(queue, "disable_preemption");
+  }
+
   [[nodiscard]] UsedCapacity used_capacity(QueueId queue, PartitionId partition) const override {
     return state_.used_capacity(state_.nodes[queue].in[partition]);
   }

@@ -2,6 +2,34 @@
 
 namespace headroom::capacity::HEADROOM_WIDTH {
 
+namespace {
+
+/// Tells the engine what the figures will mean.
+void describe_model(const State& state) {
+  if (!state.hosts.empty() && std::ranges::all_of(state.open, &HostSet::empty)) {
+    throw InputError("no host has room for the minimum allocation; give the hosts more, as in cpu=32,memory=128GiB; " +
+                     state.configuration.describe(kNone, "yarn.scheduler.minimum-allocation-mb"));
+  }
+  const Trace& trace = state.engine.trace();
+  if (!state.calculator.dominant()) {
+    state.engine.count_types(1);
+    if (std::ranges::any_of(trace.stages, [](const Stage& stage) { return stage.size[kCpu] > 1000; })) {
+      state.engine.note(
+          "Hadoop's default calculator ignores cores: every container counts as 1 vcore, whatever it asks for.");
+    }
+  }
+  if (state.settings.asynchronous) {
+    state.engine.note(
+        "The configuration schedules asynchronously, so no stage was held to the off-switch limit of a heartbeat.");
+  }
+  if (std::ranges::any_of(trace.jobs, [&](const Job& job) { return job.priority > state.settings.maximum_priority; })) {
+    state.engine.note("Some jobs' priorities were lowered to " +
+                      state.configuration.describe(kNone, "yarn.cluster.max-application-priority") + ".");
+  }
+}
+
+}  // namespace
+
 State::State(Engine& engine, const Configuration& configuration, bool exhaustive)
     : engine(engine),
       configuration(configuration),
@@ -24,7 +52,7 @@ State::State(Engine& engine, const Configuration& configuration, bool exhaustive
     open[host.partition].set(static_cast<HostId>(hosts.size()), calculator.fits(step, size));
     hosts.push_back({.free = size, .partition = host.partition, .size = size});
   }
-  engine.ledger().count_types(calculator.dominant() ? kMaxResourceTypes : 1);
+  describe_model(*this);
   add_new_queues();
   root = &nodes.front();
 }

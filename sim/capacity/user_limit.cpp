@@ -124,6 +124,9 @@ User& find_user(const State& state, Leaf& leaf, NameId name) {
     user.in.resize(state.partitions());
     const auto weight = leaf.queue->user_weights.find(state.engine.trace().names[name]);
     if (weight != leaf.queue->user_weights.end()) user.weight = weight->second;
+    const auto& limits = state.settings.parallel_apps_by_user;
+    const auto own = limits.find(state.engine.trace().names[name]);
+    user.parallel_apps = own == limits.end() ? state.settings.parallel_apps_of_a_user : own->second;
   }
   return user;
 }

@@ -119,7 +119,7 @@ Walk::Result Walk::try_request(Request& request, const Amount& headroom, const A
   const bool borrowing = pass_ == kBorrowingPass;
   if (borrowing && request.is_master() && !state_.settings.masters_may_borrow) return Result::kNothing;
   if (!fits_headroom(state_, request, partition_, headroom)) {
-    notes_->blocked = &request;
+    if (notes_->blocked == nullptr) notes_->blocked = &request;
     return Result::kBlocked;
   }
 

@@ -28,7 +28,7 @@ struct WalkNotes {
   std::vector<Candidate> candidates;
   Tick growth = kNoTick;                              ///< When the first request that may not grow comes to.
   std::vector<std::pair<Leaf*, Amount>> seen_limits;  ///< Only with several partitions.
-  const Request* blocked = nullptr;                   ///< The last that did not fit in its leaf.
+  const Request* blocked = nullptr;                   ///< The first that did not fit in its leaf.
   const Request* failed = nullptr;                    ///< That of a proposal that could not be committed.
 
   /// Whether a walk for this host could end otherwise.

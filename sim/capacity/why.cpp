@@ -49,9 +49,17 @@ std::optional<Obstacle> at_user_limit(const State& state, const Request& request
 std::optional<Obstacle> on_hosts(const State& state, const Request& request) {
   Obstacle obstacle{.kind = Kind::kHostsTooSmall};
   for (const HostState& host : state.hosts) {
-    if (!host.up || host.partition != request.partition || !state.calculator.fits(request.size, host.size)) continue;
-    if (!host.reserved() && state.calculator.fits(request.size, host.free)) return std::nullopt;
-    obstacle.kind = Kind::kNoRoom;
+    const bool lent = request.partition == kDefaultPartition && state.lends(host.partition) &&
+                      (!request.is_master() || state.settings.masters_may_borrow);
+    if (!host.up || (host.partition != request.partition && !lent) || !state.calculator.fits(request.size, host.size))
+      continue;
+    if (!state.calculator.fits(request.size, host.free)) {
+      if (obstacle.kind == Kind::kHostsTooSmall) obstacle.kind = Kind::kNoRoom;
+    } else if (host.reserved() && host.reservation.request != &request) {
+      obstacle = {.kind = Kind::kReserved, .ahead = host.reservation.request};
+    } else {
+      return std::nullopt;
+    }
   }
   obstacle.held = state.root->in[request.partition].used - state.root->in[request.partition].reserved;
   obstacle.limit = state.totals.partitions[request.partition];
@@ -78,6 +86,7 @@ const Request& deciding(const Request& request) {
 
 Obstacle find_obstacle(const State& state, const Gate& gate, const Request& request, const WalkNotes* notes) {
   const App& app = *request.app;
+  if (state.hosts_up == 0) return {.kind = Kind::kNoHosts, .request = &request};
   if (app.phase == App::Phase::kHeld) {
     const Gate::Full full = gate.obstacle(app).value();
     return {.kind = Kind::kParallelApps, .request = &request, .queue = full.queue, .jobs = full.limit};

@@ -23,6 +23,8 @@ struct Obstacle {
     kTooLargeForQueue,
     kBlockedAhead,
     kFailingAhead,
+    kNoHosts,
+    kReserved,
     kNoRoom,
     kHeartbeat,
   };

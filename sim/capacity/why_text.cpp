@@ -17,15 +17,24 @@ std::string text(const State& state, const Amount& amount) {
   return state.calculator.dominant() ? "<" + words + ">" : words;
 }
 
-Amount all_masters(const State& state, PartitionId partition) {
-  Amount total;
+/// Says who holds the hosts: the job's own master, the masters of many, or tasks.
+std::string no_room(const State& state, const Obstacle& obstacle) {
+  const Request& request = *obstacle.request;
+  Amount masters;
+  bool others = false;
   for (const Container& container : state.containers) {
-    const bool running = state.engine.task(container.task).order != 0;
-    if (running && container.request->is_master() && state.hosts[container.host].partition == partition) {
-      total += container.request->size;
-    }
+    if (state.engine.task(container.task).order == 0 || state.hosts[container.host].partition != request.partition)
+      continue;
+    if (container.request->is_master()) masters += container.request->size;
+    others |= container.request->app != request.app;
   }
-  return total;
+  const std::string lack = fmt::format("no host has {} free", text(state, request.size));
+  if (masters != obstacle.held) {
+    return fmt::format("{}: {} of {} is in use", lack, text(state, obstacle.held), text(state, obstacle.limit));
+  }
+  if (!others) return fmt::format("{} beside its own master of {}", lack, text(state, masters));
+  return fmt::format("{}: masters hold {} of {}; {}", lack, text(state, masters), text(state, obstacle.limit),
+                     state.configuration.describe(obstacle.queue, "maximum-am-resource-percent"));
 }
 
 }  // namespace
@@ -68,10 +77,13 @@ std::string describe(const State& state, const Obstacle& obstacle) {
       return fmt::format("job {} is ahead, and its {} does not fit in its queue; {}",
                          trace.jobs[obstacle.ahead->app->job].id, text(state, obstacle.ahead->size),
                          state.configuration.describe(obstacle.ahead->app->leaf->node->id, "maximum-capacity"));
+    case Kind::kNoHosts:
+      return "every host is down";
+    case Kind::kReserved:
+      return fmt::format("the hosts with room for it are reserved, as for job {}",
+                         trace.jobs[obstacle.ahead->app->job].id);
     case Kind::kNoRoom:
-      return fmt::format("no host has {} free: masters hold {} of {}; {}", size,
-                         text(state, all_masters(state, request.partition)), limit,
-                         setting("maximum-am-resource-percent"));
+      return no_room(state, obstacle);
     case Kind::kHeartbeat:
       break;
   }

@@ -56,7 +56,7 @@ class LeafReclaim {
         if (wanted_.met()) return;
         if (round_.is_chosen(reservation)) continue;
         take(reservation);
-        round_.dropped.push_back(host);
+        round_.dropped.push_back({&reservation, rule_});
       }
     }
   }
@@ -100,12 +100,14 @@ bool has_target(const Round& round, const Node& node) {
 
 }  // namespace
 
-void select_between_queues(Round& round, PlanOptions options, PreemptionRule rule) {
+bool select_between_queues(Round& round, PlanOptions options, PreemptionRule rule) {
   round.plan(options);
   round.credit();
   for (const Node* node : round.snapshot.leaves) {
+    if (abandons_round(*node->queue)) return false;
     if (node->leaf != nullptr && has_target(round, *node)) LeafReclaim(round, *node->leaf, rule).run();
   }
+  return true;
 }
 
 }  // namespace headroom::capacity::HEADROOM_WIDTH

@@ -1,5 +1,7 @@
 #include "sim/capacity/preemption/monitor.h"
 
+#include <utility>
+
 #include "sim/capacity/containers.h"
 #include "sim/capacity/job_order.h"
 #include "sim/capacity/preemption/selectors.h"
@@ -20,11 +22,19 @@ bool any_row(const Snapshot& snapshot, Test test) {
 
 }  // namespace
 
-Monitor::Monitor(State& state) : state_(state), settings_(state.settings.preemption), round_(state, snapshot_) {}
+Monitor::Monitor(State& state) : state_(state), settings_(state.settings.preemption), round_(state, snapshot_) {
+  if (settings_.enabled && (settings_.queue_priority.enabled || settings_.for_reservations)) state.engine.track_hosts();
+}
 
-/// With no change since a round began, the next one decides the same.
+/// With no change since a round began, the next one decides the same, unless a reservation has come of age.
 bool Monitor::has_work() const {
-  return state_.exhaustive || state_.changes != changes_seen_ || (!round_.choices.empty() && !settings_.observe_only);
+  return state_.exhaustive || state_.changes != changes_seen_ || (!round_.choices.empty() && !settings_.observe_only) ||
+         watches_reservations();
+}
+
+bool Monitor::watches_reservations() const {
+  return settings_.queue_priority.enabled &&
+         std::ranges::any_of(state_.root->in, [](const Usage& usage) { return !usage.reserved.is_zero(); });
 }
 
 Time Monitor::next_wake() const { return settings_.enabled && (has_work() || giving_back_) ? next_round_ : kNever; }
@@ -46,7 +56,7 @@ void Monitor::run() {
 
 /// Whether a plan could choose anything, or show anything to a recorder.
 bool Monitor::needs_plan() const {
-  if (state_.exhaustive) return true;
+  if (state_.exhaustive || settings_.within_queue.enabled || watches_reservations()) return true;
   if (state_.engine.recorder().wants_rounds()) {
     return any_row(snapshot_, [&](const Row& row) { return !state_.calculator.fits(row.used, row.guarantee); });
   }
@@ -60,19 +70,40 @@ void Monitor::decide() {
   giving_back_ = false;
   begin_snapshot(state_, snapshot_);
   for (Node* node : snapshot_.leaves) {
+    if (abandons_round(*node->queue)) {
+      report_abandoned(*node->queue);
+      break;
+    }
     if (node->leaf != nullptr && !node->queue->preemption_disabled) refresh_fair_keys(*node->leaf);
   }
   if (!needs_plan()) return;
   finish_snapshot(state_, snapshot_);
-  select_between_queues(round_, {.gross = settings_.gross}, PreemptionRule::kBetweenQueues);
+  select();
   if (state_.engine.recorder().wants_rounds()) record_rows();
 }
 
+void Monitor::select() {
+  if (watches_reservations()) select_by_queue_priority(round_, state_);
+  if (settings_.for_reservations) select_for_reservations(round_);
+  if (!select_between_queues(round_, {.gross = settings_.gross}, PreemptionRule::kBetweenQueues)) {
+    round_.choices.clear();
+    return;
+  }
+  if (settings_.balance.enabled) select_between_queues(round_, {.beyond = true}, PreemptionRule::kBalance);
+  if (settings_.within_queue.enabled) select_within_queues(round_);
+}
+
+void Monitor::report_abandoned(const Queue& queue) {
+  if (std::exchange(reported_abandoned_, true)) return;
+  state_.engine.note("Nothing was preempted while " + queue.path +
+                     " had no children: Hadoop abandons every round until each queue that creates children has one.");
+}
+
 void Monitor::carry_out() {
-  for (const HostId host : round_.dropped) {
-    if (!state_.hosts[host].reserved()) continue;
-    record_reservation(state_.hosts[host].reservation, PreemptionRule::kBetweenQueues, PreemptionAction::kKilled);
-    drop_reservation(state_, host);
+  for (const auto& [reservation, rule] : round_.dropped) {
+    if (reservation->request == nullptr) continue;
+    record_reservation(*reservation, rule, PreemptionAction::kKilled);
+    drop_reservation(state_, reservation->host);
   }
   std::erase_if(round_.choices, [](const Choice& choice) { return choice.victim->request == nullptr; });
   for (auto first = round_.choices.begin(); first != round_.choices.end();) {

@@ -18,7 +18,10 @@ class Monitor {
  private:
   [[nodiscard]] bool has_work() const;
   [[nodiscard]] bool needs_plan() const;
+  [[nodiscard]] bool watches_reservations() const;
   void decide();
+  void select();
+  void report_abandoned(const Queue& queue);
   void carry_out();
   void warn_or_kill(const Choice& choice);
   void record_reservation(const Container& reservation, PreemptionRule rule, PreemptionAction action);
@@ -31,6 +34,7 @@ class Monitor {
   Time next_round_ = 0;
   std::uint64_t changes_seen_ = 0;  ///< When the last round began.
   bool giving_back_ = false;        ///< The last round found an excess, and the recorder wants such rounds.
+  bool reported_abandoned_ = false;
   std::vector<RoundRow> rows_;
   std::vector<std::vector<Row>> recorded_;  ///< By partition and queue, as the recorder last heard of them.
 };

@@ -68,6 +68,14 @@ std::vector<Choice> Round::by_job(std::span<const Choice> choices) {
   return grouped;
 }
 
+std::vector<const Container*> Round::containers_on(HostId host) const {
+  std::vector<const Container*> found;
+  for (TaskId task = state.engine.first_task_on(host); task != kNone; task = state.engine.task(task).on_host.after) {
+    found.push_back(&state.containers[task]);
+  }
+  return found;
+}
+
 const std::vector<const Container*>& Round::victim_order(const App& app) {
   victims_.clear();
   for (TaskId task = state.engine.first_task_of(app.job); task != kNone; task = state.engine.task(task).in_job.after) {

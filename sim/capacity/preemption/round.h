@@ -50,12 +50,15 @@ class Round {
   /// A job's containers, with later stages and newer containers first. Good until the next call.
   const std::vector<const Container*>& victim_order(const App& app);
 
+  /// In the order they started.
+  [[nodiscard]] std::vector<const Container*> containers_on(HostId host) const;
+
   const State& state;
   Snapshot& snapshot;
   PlanRules rules;
   Amount budget;
   std::vector<Choice> choices;
-  std::vector<HostId> dropped;  ///< Hosts whose reservations go at once.
+  std::vector<Choice> dropped;  ///< Reservations that go at once.
 
  private:
   [[nodiscard]] std::size_t slot(const Container& container) const;

@@ -84,6 +84,36 @@ capacity:
   CHECK(run.at(289 * kSecond, "root.b").state.used[kMemory] == 25 * kGiB);
 }
 
+TEST_CASE("a host starts one off-switch container a heartbeat") {
+  const std::string hosts = "hosts: [{name: h, count: 10, resources: {cpu: 60, memory: 60GiB}}]\n";
+  const std::string trace = "job,submit,tasks,duration,memory,local\nj,0,600,20,1024,";
+  // Hosts beat 0.1 s apart. Left to regular heartbeats, the last task would start at 59.9 s; the extra heartbeat of a
+  // finished task falls on a regular one here, and so adds none.
+  CHECK(Replay({hosts + "capacity: {}", trace + "false\n"}).job("j").end == 79'900);
+  CHECK(Replay({hosts + "capacity: {}", trace + "true\n"}).job("j").end == 20'900);
+  const Replay asynchronous(
+      {hosts + "capacity: {properties: {yarn.scheduler.capacity.schedule-asynchronously.enable: true}}",
+       trace + "false\n"});
+  CHECK(asynchronous.job("j").end == 20'900);
+  CHECK(asynchronous.result.notes.at(0).find("asynchronously") != std::string::npos);
+}
+
+TEST_CASE("within a leaf, a user above the limit gives to one below it") {
+  const std::string scenario = std::string(kTenHosts) + R"(
+capacity:
+  queues: [{name: default, capacity: 100, minimum_user_limit_percent: 50}]
+  properties:
+    yarn.resourcemanager.scheduler.monitor.enable: true
+    yarn.resourcemanager.monitor.capacity.preemption.intra-queue-preemption.enabled: true
+)";
+  const char* trace = "job,submit,user,tasks,duration,memory\na,0,ann,100,1000,1024\nb,20,bob,100,1000,1024\n";
+  const Replay run({scenario, trace});
+  CHECK(run.job("a").preempted_tasks == 48);
+  CHECK(run.preemptions.at(0).rule == PreemptionRule::kWithinQueue);
+  CHECK(Replay({scenario + "    yarn.resourcemanager.monitor.capacity.preemption.observe_only: true", trace})
+            .preemptions.empty());
+}
+
 TEST_CASE("a user at exactly their limit gets one more container") {
   const Replay run({std::string(kTenHosts) + "capacity: {queues: [{name: a, capacity: 25}, {name: b, capacity: 75}]}",
                     "job,submit,queue,tasks,duration,memory\nj,0,a,100,100,1024\n"});

@@ -64,6 +64,19 @@ TEST_CASE("masters that fill the cluster are a deadlock, and the run says so") {
   CHECK(run.result.end == 60 * kSecond + 30 * kMinute);
 }
 
+TEST_CASE("a stuck job is told its own cause") {
+  const Replay alone(
+      {kOneHost, "job,submit,stage,kind,duration,memory\na,0,am,master,,6144\na,0,work,tasks,60,6144\n"});
+  CHECK(alone.reason("a") == "deadlock: no host has 6 GiB free beside its own master of 6 GiB");
+  const Replay late({kOneHost, "job,submit,duration\na,10,60\n", "host,down\nh-1,5\n"});
+  CHECK(late.reason("a") == "deadlock: every host is down");
+}
+
+TEST_CASE("hosts that can hold no container are refused") {
+  CHECK_THROWS_AS(Replay({"hosts: [{resources: {cpu: 8}}]\ncapacity: {}", "job,submit,duration\na,0,60\n"}),
+                  InputError);
+}
+
 TEST_CASE("a step has the exact mean and peak, and the state after its last instant") {
   const Replay run({kOneHost, "job,submit,tasks,duration,memory\na,2,3,4,1024\nb,10,1,25,2048\n"});
   const QueueSample& first = run.at(10 * kSecond, "root.default");

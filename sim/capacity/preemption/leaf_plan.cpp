@@ -1,0 +1,124 @@
+#include "sim/capacity/preemption/leaf_plan.h"
+
+#include <ranges>
+
+#include "sim/capacity/preemption/line.h"
+#include "sim/capacity/user_limit.h"
+
+namespace headroom::capacity::HEADROOM_WIDTH {
+namespace {
+
+/// Hadoop raises only these two types to 0.
+Amount clip(Amount amount) {
+  for (const std::size_t type : {kMemory, kCpu}) amount[type] = std::max<std::int64_t>(amount[type], 0);
+  return amount;
+}
+
+bool awaits_master(const App& app) { return !app.asking.empty() && app.asking.front()->is_master(); }
+
+}  // namespace
+
+LeafPlan::LeafPlan(const Round& round, Leaf& leaf, PartitionId partition)
+    : leaf(leaf),
+      partition(partition),
+      state_(round.state),
+      user_first_(state_.settings.preemption.within_queue.user_first) {
+  const Amount& base_limit = read_base_limit_among_all(state_, leaf, partition);
+  for (const App* app : leaf.waiting.items()) add(*app, base_limit);
+  for (const auto& [rank, app] : leaf.active) add(*app, base_limit);
+  if (leaf.queue->fair && user_first_) {
+    for (JobPlan& job : jobs_)
+      join_line(line, &job, [&](const JobPlan* a, const JobPlan* b) { return precedes(*a, *b); });
+  } else {
+    for (JobPlan& job : jobs_) line.push_back(&job);
+    std::ranges::sort(line, {}, [](const JobPlan* job) { return job->app->fifo_rank(); });
+  }
+
+  const Row& row = round.snapshot.tables[partition].rows[leaf.node->id];
+  set_ideals(round, row.used - row.target - leaf.in[partition].masters);
+  const Amount most = state_.calculator.scale(row.guarantee, state_.settings.preemption.within_queue.limit);
+  set_spares(state_.min(state_.compare(most, row.target) > 0 ? most - row.target : Amount{}, round.budget));
+  for (JobPlan* job : line) meet_need(*job);
+}
+
+void LeafPlan::add(const App& app, const Amount& base_limit) {
+  const auto [entry, added] = users.try_emplace(app.user);
+  UserPlan& user = entry->second;
+  if (added) {
+    const User::InPartition& own = app.user->in[partition];
+    user.whole_limit = limit_of(state_, *app.user, base_limit);
+    user.limit = user.whole_limit - own.masters;
+    user.work = own.used - own.masters;
+  }
+  const bool has_master = app.master.partition == partition && !awaits_master(app);
+  jobs_.push_back(
+      {.app = &app, .user = &user, .used = app.in[partition].used, .master = has_master ? app.master.size : Amount{}});
+}
+
+bool LeafPlan::precedes(const JobPlan& a, const JobPlan& b) const {
+  const auto fair_rank = [](const App& app) {
+    return app.phase == App::Phase::kActive ? app.rank : Rank{0, app.started};
+  };
+  if (a.user == b.user) return fair_rank(*a.app) < fair_rank(*b.app);
+  if (a.user->work == b.user->work) return a.app->job < b.app->job;
+  return state_.compare(a.user->work, b.user->work) < 0;
+}
+
+void LeafPlan::set_ideals(const Round& round, Amount pool) {
+  std::unordered_map<const App*, Amount> chosen;
+  for (const Choice& choice : round.choices) {
+    const Request& request = *choice.victim->request;
+    if (request.app->leaf == &leaf && request.partition == partition) chosen[request.app] += request.size;
+  }
+  const bool conservative = state_.settings.preemption.within_queue.conservative;
+  for (JobPlan* job : line) {
+    if (!above_zero(pool) || (conservative && !state_.calculator.all_positive(pool))) return;
+    UserPlan& user = *job->user;
+    if (const auto found = chosen.find(job->app); found != chosen.end()) job->chosen = found->second;
+    user.chosen += job->chosen;
+    if (state_.compare(user.ideal, user.limit) >= 0) continue;
+    const Amount has = job->used - job->master - job->chosen;
+    job->ideal = state_.min(pool, state_.min(has + job->app->demand(partition), user.limit - user.ideal));
+    user.ideal += job->ideal;
+    if (state_.compare(job->ideal, has) > 0) job->need = job->ideal - has;
+    pool = clip(pool - job->ideal);
+  }
+}
+
+void LeafPlan::set_spares(Amount cap) {
+  for (JobPlan* job : line | std::views::reverse) {
+    if (!above_zero(cap)) return;
+    if (!above_zero(job->used)) continue;
+    const Amount beyond = job->used - job->ideal - job->chosen - job->master - (user_first_ ? state_.step : Amount{});
+    job->spare = state_.min(state_.max(clip(beyond), {}), cap);
+    cap = clip(cap - job->spare);
+    if (above_zero(job->spare)) givers_.push_back(job);
+  }
+}
+
+void LeafPlan::meet_need(JobPlan& needy) {
+  for (JobPlan* giver : givers_) {
+    if (!above_zero(needy.need)) return;
+    const Amount offered = gift(*giver, needy);
+    if (!above_zero(offered)) continue;
+    const Amount taken = state_.min(needy.need, offered);
+    needy.need -= taken;
+    giver->give += taken;
+  }
+}
+
+/// The most that one job may give another. Between equals, a user gives only what they hold beyond their limit.
+Amount LeafPlan::gift(JobPlan& giver, const JobPlan& needy) {
+  if (state_.compare(giver.spare, giver.give) <= 0) return {};
+  const Amount left = giver.spare - giver.give;
+  UserPlan& user = *giver.user;
+  if (&user == needy.user) return giver.app->priority < needy.app->priority ? left : Amount{};
+  if (state_.compare(user.work, user.limit) <= 0) return user_first_ ? Amount{} : left;
+  if (giver.app->priority != needy.app->priority) return left;
+  const Amount beyond = user.spent ? Amount{} : user.work - user.chosen - user.limit;
+  if (state_.compare(beyond, left) >= 0) return left;
+  user.spent = true;
+  return beyond;
+}
+
+}  // namespace headroom::capacity::HEADROOM_WIDTH

@@ -1,0 +1,10 @@
+<configuration>
+  <property><name>yarn.scheduler.capacity.maximum-am-resource-percent</name><value>0.3</value></property>
+  <property><name>yarn.scheduler.capacity.root.queues</name><value>a,b</value></property>
+  <property><name>yarn.scheduler.capacity.root.a.capacity</name><value>85</value></property>
+  <property><name>yarn.scheduler.capacity.root.a.maximum-capacity</name><value>86</value></property>
+  <property><name>yarn.scheduler.capacity.root.b.capacity</name><value>15</value></property>
+  <property><name>yarn.scheduler.capacity.root.b.max-parallel-apps</name><value>2</value></property>
+  <property><name>yarn.scheduler.capacity.root.b.user-limit-factor</name><value>2</value></property>
+  <property><name>yarn.scheduler.capacity.root.b.maximum-am-resource-percent</name><value>0.25</value></property>
+</configuration>

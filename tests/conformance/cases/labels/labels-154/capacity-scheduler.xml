@@ -1,0 +1,19 @@
+<configuration>
+  <property><name>yarn.scheduler.capacity.maximum-am-resource-percent</name><value>0.3</value></property>
+  <property><name>yarn.scheduler.capacity.per-node-heartbeat.maximum-offswitch-assignments</name><value>100</value></property>
+  <property><name>yarn.scheduler.capacity.root.queues</name><value>a,b</value></property>
+  <property><name>yarn.scheduler.capacity.root.accessible-node-labels.blue.capacity</name><value>100</value></property>
+  <property><name>yarn.scheduler.capacity.root.a.capacity</name><value>10</value></property>
+  <property><name>yarn.scheduler.capacity.root.a.accessible-node-labels.blue.capacity</name><value>35</value></property>
+  <property><name>yarn.scheduler.capacity.root.a.accessible-node-labels</name><value>blue</value></property>
+  <property><name>yarn.scheduler.capacity.root.a.user-limit-factor</name><value>10</value></property>
+  <property><name>yarn.scheduler.capacity.root.a.minimum-user-limit-percent</name><value>50</value></property>
+  <property><name>yarn.scheduler.capacity.root.a.maximum-am-resource-percent</name><value>0.25</value></property>
+  <property><name>yarn.scheduler.capacity.root.b.capacity</name><value>90</value></property>
+  <property><name>yarn.scheduler.capacity.root.b.maximum-capacity</name><value>90</value></property>
+  <property><name>yarn.scheduler.capacity.root.b.accessible-node-labels.blue.capacity</name><value>65</value></property>
+  <property><name>yarn.scheduler.capacity.root.b.accessible-node-labels</name><value>blue</value></property>
+  <property><name>yarn.scheduler.capacity.root.b.user-limit-factor</name><value>10</value></property>
+  <property><name>yarn.scheduler.capacity.root.b.minimum-user-limit-percent</name><value>33</value></property>
+  <property><name>yarn.scheduler.capacity.root.b.default-node-label-expression</name><value>blue</value></property>
+</configuration>

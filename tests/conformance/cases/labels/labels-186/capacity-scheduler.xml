@@ -1,0 +1,16 @@
+<configuration>
+  <property><name>yarn.scheduler.capacity.resource-calculator</name><value>org.apache.hadoop.yarn.util.resource.DominantResourceCalculator</value></property>
+  <property><name>yarn.scheduler.capacity.maximum-am-resource-percent</name><value>0.2</value></property>
+  <property><name>yarn.scheduler.capacity.per-node-heartbeat.maximum-offswitch-assignments</name><value>100</value></property>
+  <property><name>yarn.scheduler.capacity.reservations-continue-look-all-nodes</name><value>false</value></property>
+  <property><name>yarn.scheduler.capacity.root.queues</name><value>a,b,c</value></property>
+  <property><name>yarn.scheduler.capacity.root.a.capacity</name><value>15</value></property>
+  <property><name>yarn.scheduler.capacity.root.a.user-limit-factor</name><value>10</value></property>
+  <property><name>yarn.scheduler.capacity.root.a.minimum-user-limit-percent</name><value>10</value></property>
+  <property><name>yarn.scheduler.capacity.root.b.capacity</name><value>55</value></property>
+  <property><name>yarn.scheduler.capacity.root.b.maximum-capacity</name><value>75</value></property>
+  <property><name>yarn.scheduler.capacity.root.b.minimum-user-limit-percent</name><value>25</value></property>
+  <property><name>yarn.scheduler.capacity.root.b.default-application-priority</name><value>1</value></property>
+  <property><name>yarn.scheduler.capacity.root.c.capacity</name><value>30</value></property>
+  <property><name>yarn.scheduler.capacity.root.c.maximum-capacity</name><value>77</value></property>
+</configuration>

@@ -1,0 +1,29 @@
+<configuration>
+  <property><name>yarn.scheduler.capacity.resource-calculator</name><value>org.apache.hadoop.yarn.util.resource.DominantResourceCalculator</value></property>
+  <property><name>yarn.scheduler.capacity.maximum-am-resource-percent</name><value>0.5</value></property>
+  <property><name>yarn.scheduler.capacity.reservations-continue-look-all-nodes</name><value>false</value></property>
+  <property><name>yarn.scheduler.capacity.root.queues</name><value>a,b,c</value></property>
+  <property><name>yarn.scheduler.capacity.root.ordering-policy</name><value>priority-utilization</value></property>
+  <property><name>yarn.scheduler.capacity.root.accessible-node-labels.red.capacity</name><value>100</value></property>
+  <property><name>yarn.scheduler.capacity.root.a.capacity</name><value>15</value></property>
+  <property><name>yarn.scheduler.capacity.root.a.accessible-node-labels.red.capacity</name><value>11</value></property>
+  <property><name>yarn.scheduler.capacity.root.a.accessible-node-labels</name><value>red</value></property>
+  <property><name>yarn.scheduler.capacity.root.a.priority</name><value>0</value></property>
+  <property><name>yarn.scheduler.capacity.root.a.maximum-am-resource-percent</name><value>0.25</value></property>
+  <property><name>yarn.scheduler.capacity.root.a.ordering-policy</name><value>fair</value></property>
+  <property><name>yarn.scheduler.capacity.root.a.user-limit-factor</name><value>2</value></property>
+  <property><name>yarn.scheduler.capacity.root.b.capacity</name><value>35</value></property>
+  <property><name>yarn.scheduler.capacity.root.b.accessible-node-labels.red.capacity</name><value>42</value></property>
+  <property><name>yarn.scheduler.capacity.root.b.accessible-node-labels</name><value>red</value></property>
+  <property><name>yarn.scheduler.capacity.root.b.priority</name><value>1</value></property>
+  <property><name>yarn.scheduler.capacity.root.b.user-limit-factor</name><value>1.5</value></property>
+  <property><name>yarn.scheduler.capacity.root.b.minimum-user-limit-percent</name><value>33</value></property>
+  <property><name>yarn.scheduler.capacity.root.b.maximum-am-resource-percent</name><value>0.25</value></property>
+  <property><name>yarn.scheduler.capacity.root.c.capacity</name><value>50</value></property>
+  <property><name>yarn.scheduler.capacity.root.c.accessible-node-labels.red.capacity</name><value>47</value></property>
+  <property><name>yarn.scheduler.capacity.root.c.accessible-node-labels</name><value>red</value></property>
+  <property><name>yarn.scheduler.capacity.root.c.priority</name><value>1</value></property>
+  <property><name>yarn.scheduler.capacity.root.c.user-limit-factor</name><value>4</value></property>
+  <property><name>yarn.scheduler.capacity.root.c.user-settings.u0.weight</name><value>1.0</value></property>
+  <property><name>yarn.scheduler.capacity.root.c.default-application-priority</name><value>1</value></property>
+</configuration>

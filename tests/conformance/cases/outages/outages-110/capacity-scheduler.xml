@@ -1,0 +1,20 @@
+<configuration>
+  <property><name>yarn.scheduler.capacity.maximum-am-resource-percent</name><value>0.2</value></property>
+  <property><name>yarn.scheduler.capacity.per-node-heartbeat.maximum-offswitch-assignments</name><value>100</value></property>
+  <property><name>yarn.scheduler.capacity.per-node-heartbeat.maximum-container-assignments</name><value>2</value></property>
+  <property><name>yarn.scheduler.capacity.maximum-applications</name><value>20</value></property>
+  <property><name>yarn.scheduler.capacity.root.queues</name><value>a,b,c</value></property>
+  <property><name>yarn.scheduler.capacity.root.a.capacity</name><value>32</value></property>
+  <property><name>yarn.scheduler.capacity.root.a.maximum-capacity</name><value>85</value></property>
+  <property><name>yarn.scheduler.capacity.root.a.user-limit-factor</name><value>2</value></property>
+  <property><name>yarn.scheduler.capacity.root.a.minimum-user-limit-percent</name><value>10</value></property>
+  <property><name>yarn.scheduler.capacity.root.a.user-settings.u0.weight</name><value>1.0</value></property>
+  <property><name>yarn.scheduler.capacity.root.b.capacity</name><value>56</value></property>
+  <property><name>yarn.scheduler.capacity.root.b.user-limit-factor</name><value>1.5</value></property>
+  <property><name>yarn.scheduler.capacity.root.b.minimum-user-limit-percent</name><value>50</value></property>
+  <property><name>yarn.scheduler.capacity.root.b.maximum-allocation-mb</name><value>4096</value></property>
+  <property><name>yarn.scheduler.capacity.root.c.capacity</name><value>12</value></property>
+  <property><name>yarn.scheduler.capacity.root.c.minimum-user-limit-percent</name><value>25</value></property>
+  <property><name>yarn.scheduler.capacity.root.c.maximum-am-resource-percent</name><value>0.25</value></property>
+  <property><name>yarn.scheduler.capacity.root.c.default-application-priority</name><value>1</value></property>
+</configuration>

@@ -1,0 +1,15 @@
+<configuration>
+  <property><name>yarn.scheduler.capacity.resource-calculator</name><value>org.apache.hadoop.yarn.util.resource.DominantResourceCalculator</value></property>
+  <property><name>yarn.scheduler.capacity.maximum-am-resource-percent</name><value>0.2</value></property>
+  <property><name>yarn.scheduler.capacity.per-node-heartbeat.multiple-assignments-enabled</name><value>false</value></property>
+  <property><name>yarn.scheduler.capacity.root.queues</name><value>a,b</value></property>
+  <property><name>yarn.scheduler.capacity.root.a.capacity</name><value>76</value></property>
+  <property><name>yarn.scheduler.capacity.root.a.maximum-capacity</name><value>99</value></property>
+  <property><name>yarn.scheduler.capacity.root.a.user-limit-factor</name><value>4</value></property>
+  <property><name>yarn.scheduler.capacity.root.a.default-application-priority</name><value>2</value></property>
+  <property><name>yarn.scheduler.capacity.root.b.capacity</name><value>24</value></property>
+  <property><name>yarn.scheduler.capacity.root.b.maximum-capacity</name><value>65</value></property>
+  <property><name>yarn.scheduler.capacity.root.b.user-limit-factor</name><value>1.5</value></property>
+  <property><name>yarn.scheduler.capacity.root.b.maximum-allocation-mb</name><value>6144</value></property>
+  <property><name>yarn.scheduler.capacity.root.b.default-application-priority</name><value>1</value></property>
+</configuration>

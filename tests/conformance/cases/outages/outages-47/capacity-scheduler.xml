@@ -1,0 +1,16 @@
+<configuration>
+  <property><name>yarn.scheduler.capacity.per-node-heartbeat.maximum-offswitch-assignments</name><value>100</value></property>
+  <property><name>yarn.scheduler.capacity.root.queues</name><value>a,b,c</value></property>
+  <property><name>yarn.scheduler.capacity.root.a.capacity</name><value>0</value></property>
+  <property><name>yarn.scheduler.capacity.root.a.maximum-capacity</name><value>54</value></property>
+  <property><name>yarn.scheduler.capacity.root.a.user-limit-factor</name><value>100</value></property>
+  <property><name>yarn.scheduler.capacity.root.a.minimum-user-limit-percent</name><value>33</value></property>
+  <property><name>yarn.scheduler.capacity.root.a.maximum-am-resource-percent</name><value>0.05</value></property>
+  <property><name>yarn.scheduler.capacity.root.a.ordering-policy.fair.enable-size-based-weight</name><value>true</value></property>
+  <property><name>yarn.scheduler.capacity.root.b.capacity</name><value>86</value></property>
+  <property><name>yarn.scheduler.capacity.root.b.user-settings.u0.weight</name><value>1.0</value></property>
+  <property><name>yarn.scheduler.capacity.root.c.capacity</name><value>14</value></property>
+  <property><name>yarn.scheduler.capacity.root.c.maximum-capacity</name><value>56</value></property>
+  <property><name>yarn.scheduler.capacity.root.c.minimum-user-limit-percent</name><value>10</value></property>
+  <property><name>yarn.scheduler.capacity.root.c.default-application-priority</name><value>2</value></property>
+</configuration>

@@ -1,0 +1,27 @@
+<configuration>
+  <property><name>yarn.scheduler.capacity.resource-calculator</name><value>org.apache.hadoop.yarn.util.resource.DominantResourceCalculator</value></property>
+  <property><name>yarn.scheduler.capacity.maximum-am-resource-percent</name><value>0.3</value></property>
+  <property><name>yarn.scheduler.capacity.root.queues</name><value>a,b</value></property>
+  <property><name>yarn.scheduler.capacity.root.a.capacity</name><value>30</value></property>
+  <property><name>yarn.scheduler.capacity.root.a.user-limit-factor</name><value>1.5</value></property>
+  <property><name>yarn.scheduler.capacity.root.a.minimum-user-limit-percent</name><value>33</value></property>
+  <property><name>yarn.scheduler.capacity.root.a.default-application-priority</name><value>2</value></property>
+  <property><name>yarn.scheduler.capacity.root.b.capacity</name><value>70</value></property>
+  <property><name>yarn.scheduler.capacity.root.b.maximum-capacity</name><value>71</value></property>
+  <property><name>yarn.scheduler.capacity.root.b.queues</name><value>ba,bb,bc</value></property>
+  <property><name>yarn.scheduler.capacity.root.b.ba.capacity</name><value>60</value></property>
+  <property><name>yarn.scheduler.capacity.root.b.ba.user-limit-factor</name><value>100</value></property>
+  <property><name>yarn.scheduler.capacity.root.b.ba.minimum-user-limit-percent</name><value>25</value></property>
+  <property><name>yarn.scheduler.capacity.root.b.ba.maximum-am-resource-percent</name><value>0.4</value></property>
+  <property><name>yarn.scheduler.capacity.root.b.bb.capacity</name><value>10</value></property>
+  <property><name>yarn.scheduler.capacity.root.b.bb.user-limit-factor</name><value>2</value></property>
+  <property><name>yarn.scheduler.capacity.root.b.bb.minimum-user-limit-percent</name><value>25</value></property>
+  <property><name>yarn.scheduler.capacity.root.b.bb.ordering-policy</name><value>fair</value></property>
+  <property><name>yarn.scheduler.capacity.root.b.bb.default-application-priority</name><value>2</value></property>
+  <property><name>yarn.scheduler.capacity.root.b.bc.capacity</name><value>30</value></property>
+  <property><name>yarn.scheduler.capacity.root.b.bc.maximum-capacity</name><value>95</value></property>
+  <property><name>yarn.scheduler.capacity.root.b.bc.user-limit-factor</name><value>-1</value></property>
+  <property><name>yarn.scheduler.capacity.root.b.bc.maximum-am-resource-percent</name><value>0.6</value></property>
+  <property><name>yarn.scheduler.capacity.ordering-policy.priority-utilization.underutilized-preemption.allow-move-reservation</name><value>true</value></property>
+  <property><name>yarn.scheduler.capacity.root.b.ba.ordering-policy</name><value>fair</value></property>
+</configuration>

@@ -1,0 +1,19 @@
+<configuration>
+  <property><name>yarn.scheduler.capacity.root.queues</name><value>a,b,c,d</value></property>
+  <property><name>yarn.scheduler.capacity.root.a.capacity</name><value>0</value></property>
+  <property><name>yarn.scheduler.capacity.root.a.user-limit-factor</name><value>100</value></property>
+  <property><name>yarn.scheduler.capacity.root.a.ordering-policy.fair.enable-size-based-weight</name><value>true</value></property>
+  <property><name>yarn.scheduler.capacity.root.b.capacity</name><value>65</value></property>
+  <property><name>yarn.scheduler.capacity.root.b.user-limit-factor</name><value>100</value></property>
+  <property><name>yarn.scheduler.capacity.root.b.ordering-policy</name><value>fair</value></property>
+  <property><name>yarn.scheduler.capacity.root.c.capacity</name><value>5</value></property>
+  <property><name>yarn.scheduler.capacity.root.c.maximum-capacity</name><value>70</value></property>
+  <property><name>yarn.scheduler.capacity.root.c.user-limit-factor</name><value>-1</value></property>
+  <property><name>yarn.scheduler.capacity.root.c.minimum-user-limit-percent</name><value>50</value></property>
+  <property><name>yarn.scheduler.capacity.root.d.capacity</name><value>30</value></property>
+  <property><name>yarn.scheduler.capacity.root.d.disable_preemption</name><value>true</value></property>
+  <property><name>yarn.scheduler.capacity.root.d.user-limit-factor</name><value>10</value></property>
+  <property><name>yarn.scheduler.capacity.root.d.minimum-user-limit-percent</name><value>50</value></property>
+  <property><name>yarn.scheduler.capacity.root.d.ordering-policy</name><value>fair</value></property>
+  <property><name>yarn.scheduler.capacity.ordering-policy.priority-utilization.underutilized-preemption.reserved-container-delay-ms</name><value>10000</value></property>
+</configuration>

@@ -1,0 +1,15 @@
+<configuration>
+  <property><name>yarn.scheduler.maximum-allocation-mb</name><value>16384</value></property>
+  <property><name>yarn.scheduler.maximum-allocation-vcores</name><value>8</value></property>
+  <property><name>yarn.scheduler.minimum-allocation-mb</name><value>1024</value></property>
+  <property><name>yarn.resourcemanager.scheduler.monitor.enable</name><value>true</value></property>
+  <property><name>yarn.resourcemanager.monitor.capacity.preemption.monitoring_interval</name><value>15000</value></property>
+  <property><name>yarn.resourcemanager.monitor.capacity.preemption.max_wait_before_kill</name><value>0</value></property>
+  <property><name>yarn.resourcemanager.monitor.capacity.preemption.total_preemption_per_round</name><value>0.05</value></property>
+  <property><name>yarn.resourcemanager.monitor.capacity.preemption.max_ignored_over_capacity</name><value>0</value></property>
+  <property><name>yarn.resourcemanager.monitor.capacity.preemption.natural_termination_factor</name><value>1</value></property>
+  <property><name>yarn.resourcemanager.monitor.capacity.preemption.intra-queue-preemption.enabled</name><value>true</value></property>
+  <property><name>yarn.resourcemanager.monitor.capacity.preemption.intra-queue-preemption.preemption-order-policy</name><value>priority_first</value></property>
+  <property><name>yarn.resourcemanager.monitor.capacity.preemption.select_based_on_reserved_containers</name><value>true</value></property>
+  <property><name>yarn.resourcemanager.monitor.capacity.preemption.preemption-to-balance-queue-after-satisfied.max-wait-before-kill</name><value>30000</value></property>
+</configuration>
