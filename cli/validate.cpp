@@ -15,7 +15,7 @@ class Validate final : public Command {
   }
 
   ExitStatus execute(Warnings& warnings) override {
-    const capacity::Configuration configuration(load_scenario(inputs_, warnings), warnings);
+    const capacity::Configuration configuration(load_scenario(inputs_, warnings), warnings, hadoop::Leftovers::kRefuse);
     (csv_ ? write_limits_csv : write_limits_tree)(configuration, std::cout);
     return ExitStatus::kDone;
   }

@@ -10,6 +10,14 @@ void Findings::warn(const std::string& message) {
   if (said_.insert(message).second) warnings_.push_back(message);
 }
 
+void Findings::leftover(const std::string& message) {
+  if (leftovers_ == Leftovers::kRefuse) {
+    refuse(message);
+  } else {
+    warn(message + " (Hadoop 3.4 would not start with this; it is passed over here)");
+  }
+}
+
 void Findings::throw_if_refused() const {
   if (faults_.empty()) return;
   if (faults_.size() == 1) throw InputError(faults_.front());

@@ -44,6 +44,7 @@ class Section {
   /// These name the key, and its value and place if it is set.
   void refuse(std::string_view key, std::string_view why) const { findings_.refuse(say(key, why)); }
   void warn(std::string_view key, std::string_view why) const { findings_.warn(say(key, why)); }
+  void leftover(std::string_view key, std::string_view why) const { findings_.leftover(say(key, why)); }
 
  private:
   [[nodiscard]] std::string say(std::string_view key, std::string_view message) const;

@@ -1,10 +1,9 @@
 #include "sim/capacity/config/claims.h"
 
-#include <fmt/core.h>
-
 #include <cmath>
 
 #include "models/hadoop/keys.h"
+#include "sim/capacity/config/bracket.h"
 #include "sim/capacity/config/labels.h"
 
 namespace headroom::capacity {
@@ -12,97 +11,167 @@ namespace {
 
 using hadoop::Section;
 
-constexpr float kTolerance = 0.0005F;
+constexpr std::string_view kCapacity = "capacity";
+constexpr std::string_view kMaximum = "maximum-capacity";
+constexpr float kHeaviest = 10000;
 
-/// As a fraction. It is NaN if it was refused, so that no sum it is part of is refused as well.
-float read_percent(const Section& keys, std::string_view key, float unset) {
-  if (keys.find(key) == nullptr) return unset / 100;
-  const float percent = keys.number(key, NAN);
-  if (percent >= 0 && percent <= 100) return percent / 100;
-  if (!std::isnan(percent)) keys.refuse(key, "expected a percentage of the parent's, from 0 to 100");
-  return NAN;
-}
+/// Reads a queue's capacity and maximum for one label. A refused percentage is left as NaN, so that no sum it is part
+/// of is refused as well.
+class ClaimReader {
+ public:
+  ClaimReader(const Section& keys, bool labelled, const Queue* parent, const Claim* above, const Settings& settings)
+      : keys_(keys), labelled_(labelled), parent_(parent), above_(above), settings_(settings) {}
 
-/// Each child's capacity, with its place.
-std::string list_capacities(const Section& keys, const QueueTree& tree, const Queue& parent, std::string_view label) {
-  std::string list;
-  for (const QueueId child : parent.children) {
-    const hadoop::Property* set = label_keys(keys / hadoop::queue_prefix(tree[child].path), label).find("capacity");
-    list += fmt::format("{}{} ", list.empty() ? "" : ", ", tree[child].name());
-    list += set != nullptr ? fmt::format("{} ({})", set->value, set->origin.text()) : "unset";
+  Claim read() && {
+    read_capacity();
+    if (parent_ == nullptr) claim_.capacity = 1;
+    read_maximum();
+    settle_amounts();
+    return claim_;
   }
-  return list;
-}
 
-void check_children(const Section& keys, const QueueTree& tree, const Queue& parent, std::size_t label) {
-  float sum = 0;
-  for (const QueueId child : parent.children) sum += tree[child].claims[label].value_or(Claim{}).capacity;
-  const Section own = keys / hadoop::queue_prefix(parent.path);
-  const float capacity = parent.claims[label]->capacity;
-  const bool whole = std::abs(1 - sum) <= kTolerance;
-  const bool none = std::abs(sum) <= kTolerance;
-  const bool strict = !own.flag("allow-zero-capacity-sum", false);
-  std::string_view fix;
-  if (!whole && !none && !std::isnan(sum)) {
-    fix = "make them add up to 100";
-  } else if (strict && none && capacity > kTolerance) {
-    fix = "make them add up to 100, or set the parent's allow-zero-capacity-sum";
-  } else if (strict && whole && capacity == 0) {
-    fix = "the parent has none to share, so give it a capacity or set its allow-zero-capacity-sum";
+ private:
+  void read_capacity() {
+    if (const std::optional<Bracket> bracket = read_bracket(keys_, kCapacity, settings_)) {
+      take_capacity(*bracket);
+    } else if (keys_.text(kCapacity).ends_with('w')) {
+      read_weight();
+    } else if (parent_ != nullptr && keys_.find(kCapacity) != nullptr) {
+      const float percent = read_percent(kCapacity, 0);
+      claim_.capacity = percent / 100;
+      claim_.vector = of_every_type(kCapacity, {Kind::kPercent, percent});
+    }
   }
-  if (fix.empty()) return;
-  const std::string& name = tree.labels()[label];
-  own.refuse("queues", fmt::format("the capacities of these children{} add up to {:g}: {}; {}",
-                                   name.empty() ? "" : " for the label '" + name + "'", sum * 100,
-                                   list_capacities(keys, tree, parent, name), fix));
-}
+
+  void take_capacity(const Bracket& bracket) {
+    claim_.absolute = bracket.absolute;
+    claim_.minimum = bracket.amounts;
+    claim_.vector = bracket.vector;
+    if (settings_.legacy_queue_mode && parent_ != nullptr && bracket.absolute && bracket.has_weight) {
+      keys_.refuse(kCapacity,
+                   "weights in a bracket need legacy-queue-mode.enabled to be false; or write one, as in 2w");
+    }
+  }
+
+  void read_weight() {
+    const std::string text = keys_.text(kCapacity);
+    const float weight = hadoop::parse_number<float>(text.substr(0, text.size() - 1)).value_or(NAN);
+    if (!keys_.find(kCapacity)->value.ends_with('w')) {
+      keys_.refuse(kCapacity, "Hadoop does not trim a weight; remove the white space after it");
+    } else if (weight != -1 && !(weight >= 0 && weight <= kHeaviest)) {
+      keys_.refuse(kCapacity, "expected a weight from 0w to 10000w");
+    }
+    if (weight == -1) return;
+    claim_.weight = weight >= 0 ? weight : 0;
+    claim_.vector = of_every_type(kCapacity, {Kind::kWeight, claim_.weight});
+  }
+
+  void read_maximum() {
+    bool weighted = keys_.text(kMaximum).ends_with('w');
+    if (const std::optional<Bracket> bracket = read_bracket(keys_, kMaximum, settings_)) {
+      take_maximum(*bracket);
+      weighted = bracket->has_weight && bracket->vector;
+    } else if (!weighted) {
+      read_maximum_percent();
+    } else if (labelled_ && settings_.legacy_queue_mode) {
+      keys_.warn(kMaximum, "Hadoop ignores a weight here; use a percentage");
+    }
+    const bool in_use = !settings_.legacy_queue_mode && claim_.vector && above_ != nullptr;
+    if (weighted && (in_use || (!labelled_ && !keys_.text(kMaximum).starts_with('[')))) {
+      keys_.refuse(kMaximum, "a maximum cannot be a weight; use a percentage or amounts");
+    }
+  }
+
+  void take_maximum(const Bracket& bracket) {
+    claim_.maximum = bracket.amounts;
+    claim_.maximum_vector = bracket.vector.value_or(CapacityVector{});
+    if (settings_.legacy_queue_mode && parent_ != nullptr && bracket.absolute && !claim_.absolute) {
+      keys_.warn(kMaximum, "Hadoop ignores a maximum in amounts unless the capacity is in amounts; use a percentage");
+    }
+  }
+
+  void read_maximum_percent() {
+    if (keys_.find(kMaximum) == nullptr || (labelled_ && parent_ == nullptr)) return;
+    // Hadoop checks the range only for a label.
+    const float percent = labelled_ ? read_percent(kMaximum, 100) : keys_.number(kMaximum, 100.0F);
+    if (percent == -1) return;
+    claim_.maximum_capacity = percent / 100;
+    if (percent > 0) {
+      claim_.maximum_vector = of_every_type(kMaximum, {Kind::kPercent, percent}).value_or(CapacityVector{});
+    }
+    if (settings_.legacy_queue_mode && parent_ != nullptr && claim_.absolute && percent != 100) {
+      keys_.warn(kMaximum, "Hadoop ignores a percentage when the capacity is in amounts; give this in amounts too");
+    }
+  }
+
+  /// No host exists when Hadoop checks these, so its comparisons have no total.
+  void settle_amounts() {
+    const auto exceeds = [&](const Amount& amount, const Amount& limit) {
+      return !limit.is_zero() && settings_.calculator.compare({}, amount, limit) > 0;
+    };
+    const Amount ceiling = above_ != nullptr ? above_->maximum : Amount{};
+    if (exceeds(claim_.minimum, claim_.maximum)) keys_.refuse(kMaximum, "this is below the queue's capacity");
+    if (exceeds(claim_.maximum, ceiling)) {
+      keys_.refuse(kMaximum, "this is above the maximum-capacity of its parent " + parent_->path);
+    }
+    if (claim_.maximum.is_zero() && !claim_.minimum.is_zero()) claim_.maximum = ceiling;
+  }
+
+  [[nodiscard]] float read_percent(std::string_view key, float unset) const {
+    constexpr std::string_view kRange = "expected a percentage of the parent's, from 0 to 100";
+    const float percent = keys_.number(key, NAN);
+    if (percent >= 0 && percent <= 100) return percent;
+    if (labelled_ && percent == -1) {
+      keys_.leftover(key, kRange);
+      return unset;
+    }
+    if (!std::isnan(percent)) keys_.refuse(key, kRange);
+    return NAN;
+  }
+
+  /// A plain percentage or weight, as the non-legacy mode reads it.
+  [[nodiscard]] std::optional<CapacityVector> of_every_type(std::string_view key, Wish wish) const {
+    if (settings_.legacy_queue_mode) return std::nullopt;
+    const std::string& value = keys_.find(key)->value;
+    if (value.find_first_of("\t\r\n") < value.find_first_of("0123456789")) {
+      keys_.warn(key, "Hadoop takes this as unset in the non-legacy mode; remove the white space before it");
+      return std::nullopt;
+    }
+    CapacityVector vector;
+    vector.fill(wish);
+    return vector;
+  }
+
+  const Section& keys_;
+  bool labelled_;
+  const Queue* parent_;
+  const Claim* above_;  ///< The parent's, if it has one for the label.
+  const Settings& settings_;
+  Claim claim_;
+};
 
 }  // namespace
 
-Claim read_claim(const Section& queue_keys, std::string_view label, bool is_root) {
+Claim read_claim(const Section& queue_keys, const std::vector<std::string>& labels, std::size_t label,
+                 const Queue* parent, const Settings& settings) {
   constexpr std::string_view kMasters = "maximum-am-resource-percent";
-  const Section keys = label_keys(queue_keys, label);
+  const Section keys = label_keys(queue_keys, labels[label]);
   const Section scheduler(keys.properties(), keys.findings(), hadoop::kCapacityPrefix);
-  Claim claim;
+  const Claim* above = parent != nullptr && parent->claims[label] ? &*parent->claims[label] : nullptr;
+  Claim claim = ClaimReader(keys, !labels[label].empty(), parent, above, settings).read();
   claim.master_percent = keys.number(kMasters, queue_keys.number(kMasters, scheduler.number(kMasters, 0.1F)));
-  claim.capacity = is_root ? 1 : read_percent(keys, "capacity", 0);
-  if (label.empty()) {
-    const float percent = keys.number("maximum-capacity", 100.0F);  // Hadoop checks the range only for a label.
-    claim.maximum_capacity = percent == -1 ? 1 : percent / 100;
-  } else if (!is_root) {
-    claim.maximum_capacity = read_percent(keys, "maximum-capacity", 100);
-  }
   return claim;
 }
 
-void check_claims(const Section& keys, const QueueTree& tree) {
-  for (QueueId id = 0; id < tree.size(); ++id) {
-    for (std::size_t label = 0; label < tree.labels().size(); ++label) {
-      if (!tree[id].children.empty() && tree[id].claims[label]) check_children(keys, tree, tree[id], label);
+std::vector<std::optional<Claim>> read_claims(const Section& queue_keys, const std::vector<std::string>& labels,
+                                              const Queue* parent, const Settings& settings) {
+  std::vector<std::optional<Claim>> claims(labels.size());
+  for (std::size_t label = 0; label < labels.size(); ++label) {
+    if (is_configured_for(queue_keys, labels[label], parent == nullptr)) {
+      claims[label] = read_claim(queue_keys, labels, label, parent, settings);
     }
   }
-}
-
-Share share_of_root(const Claim& claim, const Amount& partition) {
-  return {.guarantee = partition,
-          .maximum = partition,
-          .capacity = 1,
-          .maximum_capacity = claim.maximum_capacity,
-          .absolute_capacity = 1,
-          .absolute_maximum_capacity = std::max(claim.maximum_capacity, 0.0F),
-          .master_percent = claim.master_percent};
-}
-
-Share share_by_percent(const Claim& claim, const Share& parent, const Amount& partition, const Calculator& calculator) {
-  const float absolute = claim.capacity * parent.absolute_capacity;
-  const float absolute_maximum = std::max(claim.maximum_capacity, 0.0F) * parent.absolute_maximum_capacity;
-  return {.guarantee = calculator.scale(partition, absolute),
-          .maximum = calculator.scale(partition, absolute_maximum),
-          .capacity = claim.capacity,
-          .maximum_capacity = claim.maximum_capacity,
-          .absolute_capacity = absolute,
-          .absolute_maximum_capacity = absolute_maximum,
-          .master_percent = claim.master_percent};
+  return claims;
 }
 
 }  // namespace headroom::capacity

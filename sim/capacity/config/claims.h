@@ -1,17 +1,17 @@
 #pragma once
 
 #include "models/hadoop/section.h"
-#include "sim/capacity/config/queue_tree.h"
+#include "sim/capacity/config/queue.h"
 
 namespace headroom::capacity {
 
-/// Reads `capacity`, `maximum-capacity` and the master percent of a queue, for one label that it is configured for.
-Claim read_claim(const hadoop::Section& queue_keys, std::string_view label, bool is_root);
+/// Reads `capacity`, `maximum-capacity` and the master percent of a queue for one label. Root has no parent.
+/// `label` is a place in `labels`, which are the tree's.
+Claim read_claim(const hadoop::Section& queue_keys, const std::vector<std::string>& labels, std::size_t label,
+                 const Queue* parent, const Settings& settings);
 
-/// Refuses the parents whose children's percentages do not add up.
-void check_claims(const hadoop::Section& keys, const QueueTree& tree);
-
-Share share_of_root(const Claim& claim, const Amount& partition);
-Share share_by_percent(const Claim& claim, const Share& parent, const Amount& partition, const Calculator& calculator);
+/// The same for each label that the queue is configured for.
+std::vector<std::optional<Claim>> read_claims(const hadoop::Section& queue_keys, const std::vector<std::string>& labels,
+                                              const Queue* parent, const Settings& settings);
 
 }  // namespace headroom::capacity

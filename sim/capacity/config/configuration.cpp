@@ -20,12 +20,13 @@ Totals add_up(const Cluster& cluster, const Types& types) {
 
 }  // namespace
 
-Configuration::Configuration(const Scenario& scenario, Warnings& warnings)
-    : Configuration(hadoop::written_properties(*scenario.settings), scenario.cluster, warnings) {}
+Configuration::Configuration(const Scenario& scenario, Warnings& warnings, hadoop::Leftovers leftovers)
+    : Configuration(hadoop::written_properties(*scenario.settings), scenario.cluster, warnings, leftovers) {}
 
-Configuration::Configuration(const std::vector<hadoop::Property>& written, const Cluster& cluster, Warnings& warnings)
+Configuration::Configuration(const std::vector<hadoop::Property>& written, const Cluster& cluster, Warnings& warnings,
+                             hadoop::Leftovers leftovers)
     : properties(written) {
-  hadoop::Findings findings(warnings);
+  hadoop::Findings findings(warnings, leftovers);
   for (const hadoop::Property* property : properties.misplaced()) {
     findings.warn(property->say("Hadoop does not take this from capacity-scheduler.xml; move it to yarn-site.xml"));
   }

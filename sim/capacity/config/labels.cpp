@@ -63,6 +63,14 @@ bool is_configured_for(const Section& queue_keys, std::string_view label, bool i
                              [&](const hadoop::Property* any) { return from_label_on(any->name).starts_with(start); });
 }
 
+bool is_leftover_label(const hadoop::Properties& properties, std::string_view label) {
+  const std::string start = std::string(label) + ".";
+  return !label.empty() &&
+         std::ranges::all_of(properties.under(hadoop::kCapacityPrefix), [&](const hadoop::Property* any) {
+           return !from_label_on(any->name).starts_with(start) || hadoop::parse_number<float>(any->value) == -1.0F;
+         });
+}
+
 void read_label_access(const Section& queue_keys, const Queue* parent, Queue& queue) {
   if (parent != nullptr) read_accessible_labels(queue_keys, *parent, queue);
   const auto is_own = [&](const std::string& label) { return holds(queue.accessible_labels, label); };

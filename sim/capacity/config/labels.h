@@ -15,6 +15,9 @@ hadoop::Section label_keys(const hadoop::Section& queue_keys, std::string_view l
 /// Whether the queue has a claim on the label's partition at all.
 bool is_configured_for(const hadoop::Section& queue_keys, std::string_view label, bool is_root);
 
+/// Whether every key that names the label is -1, which is how older clusters said that it is not in use.
+bool is_leftover_label(const hadoop::Properties& properties, std::string_view label);
+
 /// Reads which labels the queue may use, and its default one. Root has no parent.
 void read_label_access(const hadoop::Section& queue_keys, const Queue* parent, Queue& queue);
 

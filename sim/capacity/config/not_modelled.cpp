@@ -4,7 +4,6 @@
 
 #include "models/hadoop/keys.h"
 #include "models/text.h"
-#include "sim/capacity/config/labels.h"
 
 namespace headroom::capacity {
 namespace {
@@ -47,7 +46,6 @@ constexpr auto kWarned = std::to_array<Unmodelled>({
 });
 
 constexpr auto kRefused = std::to_array<Unmodelled>({
-    {"yarn.scheduler.capacity.legacy-queue-mode.enabled", "true", "the non-legacy queue mode is not modelled"},
     {"yarn.scheduler.capacity.queue-mappings", "",
      "queue mappings are not modelled; name each job's queue in the trace and unset this"},
     {"yarn.scheduler.capacity.mapping-rule-format", "legacy",
@@ -79,17 +77,6 @@ void warn_of_unmodelled(const Section& keys) {
   }
 }
 
-bool check_is_percent(const Section& keys, std::string_view key, bool may_be_weight) {
-  const std::string value = keys.text(key);
-  if (value.starts_with('[')) {
-    keys.refuse(key, "absolute resources and capacity vectors are not modelled; use a percentage");
-    return false;
-  }
-  if (!may_be_weight || !value.ends_with('w')) return true;
-  keys.refuse(key, "weights are not modelled; use a percentage");
-  return false;
-}
-
 }  // namespace
 
 bool check_cluster_is_modelled(const Section& keys) {
@@ -104,7 +91,7 @@ bool check_cluster_is_modelled(const Section& keys) {
   return modelled;
 }
 
-bool check_queue_is_modelled(const Section& queue_keys, const std::vector<std::string>& labels) {
+bool check_queue_is_modelled(const Section& queue_keys) {
   bool modelled = !creates_queues(queue_keys);
   for (const std::string_view key : {kManaged, kFlexible}) {
     if (queue_keys.flag(key, false)) queue_keys.refuse(key, "created queues are not modelled; list the children");
@@ -112,10 +99,6 @@ bool check_queue_is_modelled(const Section& queue_keys, const std::vector<std::s
   if (queue_keys.text(kPriorityAcl).find('[') != std::string::npos) {  // Hadoop ships with `*`, which is no rule.
     queue_keys.refuse(kPriorityAcl, "priority ACLs are not modelled; give priorities in the trace and unset this");
     modelled = false;
-  }
-  for (const std::string& label : labels) {
-    modelled &= check_is_percent(label_keys(queue_keys, label), "capacity", true);
-    modelled &= check_is_percent(label_keys(queue_keys, label), "maximum-capacity", false);
   }
   return modelled;
 }

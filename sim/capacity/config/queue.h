@@ -17,11 +17,28 @@ struct Totals {
   std::vector<Amount> partitions;
 };
 
-/// What a queue's keys ask of one partition, as fractions.
+/// The ways to ask for a share, in the order that the non-legacy mode serves them.
+enum class Kind : std::uint8_t { kAbsolute, kPercent, kWeight };
+
+/// What is asked of one resource type.
+struct Wish {
+  Kind kind = Kind::kAbsolute;
+  float value = 0;  ///< As written: MiB or a count, a percentage, or a weight.
+};
+using CapacityVector = std::array<Wish, kMaxResourceTypes>;
+
+/// What a queue's keys ask of one partition.
 struct Claim {
-  float capacity = 0;
+  float capacity = 0;  ///< A fraction; 0 unless it was given as a percentage.
   float maximum_capacity = 1;
   float master_percent = 0;
+  float weight = -1;      ///< Negative unless it was given as one.
+  bool absolute = false;  ///< The capacity is a bracket with no percentage in it.
+  Amount minimum;         ///< This and the next are zero unless given in amounts.
+  Amount maximum;         ///< The parent's, if only the minimum was given.
+  /// The same keys as the non-legacy mode reads them. With no `vector` the queue gets nothing.
+  std::optional<CapacityVector> vector;
+  CapacityVector maximum_vector{};
 };
 
 /// What a queue gets of one partition.
@@ -43,7 +60,7 @@ struct Queue {
   QueueId parent = kNone;
   std::vector<QueueId> children;  ///< As listed.
   bool leaf = false;
-  bool created = false;  ///< For a job, and not listed. It is a managed leaf if its parent is `managed`.
+  bool created = false;       ///< For a job, and not listed. It is a managed leaf if its parent is `managed`.
   std::vector<Share> shares;  ///< By partition of the cluster.
   /// By label of the tree. Nothing where the queue is not configured.
   std::vector<std::optional<Claim>> claims;

@@ -49,9 +49,14 @@ void read_lifetimes(const Section& keys, const Queue& parent, Queue& queue) {
 
 void read_order_of_children(const Section& keys, const Queue& parent, Queue& queue) {
   const std::string order = keys.text(kOrder, parent.orders_by_priority ? "priority-utilization" : "utilization");
+  constexpr std::string_view kFix =
+      "a parent orders its children by utilization or priority-utilization; use one, or remove this";
   queue.orders_by_priority = order == "priority-utilization";
-  if (!queue.orders_by_priority && order != "utilization") {
-    keys.refuse(kOrder, "a parent orders its children by utilization or priority-utilization; use one, or remove this");
+  if (order == "fifo") {
+    keys.leftover(kOrder, kFix);
+    queue.orders_by_priority = parent.orders_by_priority;
+  } else if (!queue.orders_by_priority && order != "utilization") {
+    keys.refuse(kOrder, kFix);
   }
 }
 

@@ -1,12 +1,26 @@
 #include "sim/capacity/config/queue_tree.h"
 
-#include "sim/capacity/config/claims.h"
+#include "sim/capacity/config/shares.h"
 
 namespace headroom::capacity {
 namespace {
 
-const Share& share_at(const Queue& queue, std::size_t label) {
+auto& share_at(auto& queue, std::size_t label) {
   return label < queue.shares.size() ? queue.shares[label] : queue.shares_without_hosts[label - queue.shares.size()];
+}
+
+Amount partition_at(const Totals& totals, std::size_t label) {
+  return label < totals.partitions.size() ? totals.partitions[label] : Amount{};
+}
+
+void set_load_base(Share& share, const Amount& partition, const Settings& settings) {
+  share.load_base = settings.calculator.max(partition, share.guarantee, settings.step);
+}
+
+bool is_absolute(const Queue& queue, const Settings& settings) {
+  const Claim claim = queue.claims[kDefaultPartition].value_or(Claim{});
+  if (settings.legacy_queue_mode) return claim.absolute;
+  return claim.vector && std::ranges::all_of(*claim.vector, [](Wish wish) { return wish.kind == Kind::kAbsolute; });
 }
 
 /// Java's cast of a float to an int.
@@ -31,41 +45,96 @@ QueueId QueueTree::add(Queue queue) {
 }
 
 void QueueTree::resize(const Totals& totals) {
-  const std::size_t partitions = totals.partitions.size();
-  for (Queue& queue : queues_) {
-    queue.shares.resize(partitions);
-    queue.shares_without_hosts.resize(labels_.size() - partitions);
-    for (std::size_t label = 0; label < partitions; ++label) {
-      queue.shares[label] = share_of(queue, label, totals.partitions[label]);
-    }
-    for (std::size_t label = partitions; label < labels_.size(); ++label) {
-      queue.shares_without_hosts[label - partitions] = share_of(queue, label, Amount{});
-    }
-    if (queue.leaf) limit_applications(queue);
+  Queue& root = queues_[kRootQueue];
+  if (root.shares.empty()) give_first_shares(root, totals.partitions.size());
+  for (std::size_t label = 0; label < labels_.size(); ++label) {
+    Share& share = share_at(root, label);
+    const Amount partition = partition_at(totals, label);
+    if (root.claims[label]) share.guarantee = share.maximum = partition;
+    set_load_base(share, partition, settings_);
+  }
+  share_below(kRootQueue, totals);
+}
+
+QueueId QueueTree::resize_below(QueueId parent, const Totals& totals) {
+  const QueueId top = settings_.legacy_queue_mode || parent == kRootQueue ? parent : queues_[parent].parent;
+  share_below(top, totals);
+  return top;
+}
+
+std::vector<QueueId> QueueTree::subtree(QueueId top) const {
+  std::vector<QueueId> ids{top};
+  for (std::size_t next = 0; next < ids.size(); ++next) {
+    const std::vector<QueueId>& children = queues_[ids[next]].children;
+    ids.insert(ids.end(), children.begin(), children.end());
+  }
+  return ids;
+}
+
+/// What the keys alone decide. The scheduler points into `shares`, so this is the only time that it is sized.
+void QueueTree::give_first_shares(Queue& queue, std::size_t partitions) {
+  queue.shares.resize(partitions);
+  queue.shares_without_hosts.resize(labels_.size() - partitions);
+  const bool is_root = queue.parent == kNone;
+  for (std::size_t label = 0; label < labels_.size(); ++label) {
+    Share& share = share_at(queue, label);
+    share.accessible = queue.can_access(labels_[label]);
+    const std::optional<Claim>& claim = queue.claims[label];
+    if (!claim) continue;
+    const float above = is_root ? 1 : share_at(queues_[queue.parent], label).absolute_maximum_capacity;
+    share.maximum_capacity = claim->maximum_capacity;
+    share.absolute_maximum_capacity = absolute_maximum(claim->maximum_capacity, above);
+    share.configured_minimum = claim->minimum;
+    share.master_percent = claim->master_percent;
+    if (is_root) share.capacity = share.absolute_capacity = 1;
   }
 }
 
-Share QueueTree::share_of(const Queue& queue, std::size_t label, const Amount& partition) const {
-  const Calculator& calculator = settings_.calculator;
-  Share share;
-  if (const std::optional<Claim>& claim = queue.claims[label]) {
-    share = queue.parent == kNone
-                ? share_of_root(*claim, partition)
-                : share_by_percent(*claim, share_at(queues_[queue.parent], label), partition, calculator);
+void QueueTree::share_below(QueueId top, const Totals& totals) {
+  const std::vector<QueueId> ids = subtree(top);
+  for (const QueueId id : ids) {
+    if (queues_[id].shares.empty()) give_first_shares(queues_[id], totals.partitions.size());
   }
-  share.load_base = calculator.max(partition, share.guarantee, settings_.step);
-  share.accessible = queue.can_access(labels_[label]);
-  return share;
+  for (const QueueId id : ids) {
+    Queue& queue = queues_[id];
+    if (queue.leaf) {
+      limit_applications(queue, totals.cluster);
+      continue;
+    }
+    for (std::size_t label = 0; label < labels_.size(); ++label) share_among_children(queue, label, totals);
+  }
 }
 
-void QueueTree::limit_applications(Queue& leaf) const {
+void QueueTree::share_among_children(const Queue& parent, std::size_t label, const Totals& totals) {
+  Family family{.calculator = settings_.calculator,
+                .cluster = totals.cluster,
+                .partition = partition_at(totals, label),
+                .parent = parent,
+                .parent_claim = parent.claims[label],
+                .parent_share = share_at(parent, label)};
+  family.children.reserve(parent.children.size());
+  for (const QueueId id : parent.children) {
+    Queue& child = queues_[id];
+    if (const std::optional<Claim>& claim = child.claims[label]) {
+      family.children.push_back({*claim, share_at(child, label)});
+    }
+  }
+  (settings_.legacy_queue_mode ? share_in_legacy_mode : share_by_vectors)(family);
+  for (const QueueId id : parent.children) set_load_base(share_at(queues_[id], label), family.partition, settings_);
+}
+
+void QueueTree::limit_applications(Queue& leaf, const Amount& cluster) const {
   std::int32_t limit = leaf.configured_maximum_applications;
-  if (limit < 0 && settings_.maximum_applications_of_a_queue > 0) {
-    limit = std::min(settings_.maximum_applications, settings_.maximum_applications_of_a_queue);
-  } else if (limit < 0) {
-    const auto of_cluster = static_cast<float>(settings_.maximum_applications);
-    for (std::size_t label = 0; label < labels_.size(); ++label) {
-      limit = std::max(limit, to_count(of_cluster * share_at(leaf, label).absolute_capacity));
+  if (limit < 0) {
+    const bool capped = settings_.maximum_applications_of_a_queue > 0;
+    const std::int32_t whole =
+        std::min(settings_.maximum_applications, capped ? settings_.maximum_applications_of_a_queue : kNoLimit);
+    if ((capped && !is_absolute(leaf, settings_)) || (!settings_.legacy_queue_mode && cluster.is_zero())) {
+      limit = whole;
+    } else {
+      for (std::size_t label = 0; label < labels_.size(); ++label) {
+        limit = std::max(limit, to_count(static_cast<float>(whole) * share_at(leaf, label).absolute_capacity));
+      }
     }
   }
   leaf.maximum_applications = limit;

@@ -4,6 +4,7 @@
 
 #include "models/hadoop/keys.h"
 #include "models/text.h"
+#include "sim/capacity/config/claim_checks.h"
 #include "sim/capacity/config/claims.h"
 #include "sim/capacity/config/labels.h"
 #include "sim/capacity/config/not_modelled.h"
@@ -52,7 +53,7 @@ class TreeReader {
         unread.push_back({.path = tree_[id].path + "." + *child, .parent = id});
       }
     }
-    if (all_modelled_) check_claims(keys_, tree_);
+    if (all_modelled_) check_claims(keys_, tree_, settings_);
     return std::move(tree_);
   }
 
@@ -61,24 +62,16 @@ class TreeReader {
     const Queue* parent = queue.parent == kNone ? nullptr : &tree_[queue.parent];
     if (parent == nullptr) all_modelled_ = check_cluster_is_modelled(keys_);
     queue.claims.resize(tree_.labels().size());
-    if (!check_queue_is_modelled(own, tree_.labels())) {
+    if (!check_queue_is_modelled(own)) {
       all_modelled_ = false;  // The rules for percentages would only find faults that are none.
     } else {
       if (parent == nullptr && queue.leaf) own.refuse("queues", "root needs children; list at least one");
-      read_claims(own, queue);
+      queue.claims = read_claims(own, tree_.labels(), parent, settings_);
     }
     queue.leaf = queue.leaf && !creates_queues(own);
     read_label_access(own, parent, queue);
     read_queue_settings(own, parent, settings_, queue);
     return tree_.add(std::move(queue));
-  }
-
-  void read_claims(const Section& own, Queue& queue) const {
-    const bool is_root = queue.parent == kNone;
-    for (std::size_t label = 0; label < queue.claims.size(); ++label) {
-      const std::string& name = tree_.labels()[label];
-      if (is_configured_for(own, name, is_root)) queue.claims[label] = read_claim(own, name, is_root);
-    }
   }
 
   const Section& keys_;

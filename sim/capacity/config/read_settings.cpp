@@ -107,6 +107,7 @@ Settings read_settings(const Section& keys, const Cluster& cluster) {
   const Section scheduler = keys / hadoop::kCapacityPrefix;
   Settings settings{.types = read_types(keys, cluster)};
   settings.calculator = read_calculator(keys, settings.types);
+  settings.legacy_queue_mode = scheduler.flag("legacy-queue-mode.enabled", true);
   read_sizes(keys, cluster, settings);
   read_heartbeats(keys, settings);
   read_application_limits(scheduler, settings);

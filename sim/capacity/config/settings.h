@@ -66,6 +66,7 @@ struct PreemptionSettings {
 struct Settings {
   Types types;
   Calculator calculator;
+  bool legacy_queue_mode = true;
   Amount step;  ///< The minimum allocation.
   /// The most that a queue's maximum allocation may be set to, and root's unless it sets one.
   Amount configured_maximum_allocation;

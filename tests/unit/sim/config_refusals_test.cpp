@@ -42,7 +42,7 @@ TEST_CASE("what a ResourceManager refuses is refused, with its place") {
       {"root.a.accessible-node-labels=x; root.a.default-node-label-expression=y", "cannot access its default label"},
       {"root.queues=a,b,a", "listed twice"},
       {"root.queues=a,b,a.x", "has a dot"},
-      {"root.ordering-policy=fifo", "a parent orders"},
+      {"root.ordering-policy=fair", "a parent orders"},
       {"root.a.ordering-policy=utilization", "a leaf orders"},
       {"root.state=STOPPED; root.a.state=RUNNING", "is stopped"},
       {"root.a.state=DRAINING", "expected RUNNING or STOPPED"},
@@ -69,10 +69,6 @@ TEST_CASE("all faults are listed at once, and none twice") {
 
 TEST_CASE("what is not modelled is refused") {
   check_one_fault_each({
-      {"root.a.capacity=2w", "not modelled"},
-      {"root.a.capacity=[memory=1024,vcores=1]", "not modelled"},
-      {"root.a.maximum-capacity=[memory=1024,vcores=1]", "not modelled"},
-      {"legacy-queue-mode.enabled=false", "not modelled"},
       {"queue-mappings=u:ann:a", "not modelled"},
       {"mapping-rule-format=json", "not modelled"},
       {"root.a.auto-create-child-queue.enabled=true", "not modelled"},

@@ -1,0 +1,14 @@
+#pragma once
+
+#include "models/hadoop/section.h"
+#include "sim/capacity/config/queue_tree.h"
+
+namespace headroom::capacity {
+
+/// Refuses the capacities that do not go with those of the queue's siblings or its parent.
+void check_claims(const hadoop::Section& keys, const QueueTree& tree, const Settings& settings);
+
+/// How the legacy mode takes a parent's children as a whole: by weight if any has one, else by amounts if any has them.
+Kind kind_of_children(const QueueTree& tree, const Queue& parent);
+
+}  // namespace headroom::capacity

@@ -1,0 +1,60 @@
+#include "sim/capacity/config/shares.h"
+
+namespace headroom::capacity {
+namespace {
+
+/// `fraction` is of the parent's: the percentage, or the weight's part of all the weights.
+void share_by_fraction(const Family& family, const Claim& claim, float fraction, Share& share) {
+  share.capacity = claim.capacity;
+  share.maximum_capacity = claim.maximum_capacity;
+  share.absolute_capacity = fraction * family.parent_share.absolute_capacity;
+  share.absolute_maximum_capacity =
+      absolute_maximum(claim.maximum_capacity, family.parent_share.absolute_maximum_capacity);
+  share.guarantee = family.calculator.scale(family.partition, share.absolute_capacity);
+  share.maximum = family.calculator.scale(family.partition, share.absolute_maximum_capacity);
+}
+
+/// When the children together ask for more than the parent has, Hadoop scales every type to the parent's amount: even
+/// upwards, for a type of which there was enough.
+Amount fit_to_parent(const Family& family, Amount minimum, const Amount& asked) {
+  const Amount& held = family.parent_share.guarantee;
+  const bool no_hosts = family.parent.parent == kNone && family.partition.is_zero();
+  if (no_hosts || family.calculator.compare(family.cluster, held, asked) >= 0) return minimum;
+  for (std::size_t type = 0; type < family.calculator.types(); ++type) {
+    if (asked[type] <= 0) continue;
+    const float ratio = static_cast<float>(held[type]) / static_cast<float>(asked[type]);
+    minimum[type] = truncate(static_cast<float>(minimum[type]) * ratio);
+  }
+  return minimum;
+}
+
+void share_by_amounts(const Family& family, const Claim& claim, const Amount& asked, Share& share) {
+  const bool capped = family.parent_claim && !family.parent_claim->maximum.is_zero();
+  const Amount& ceiling = capped ? family.parent_claim->maximum : family.parent_share.maximum;
+  share.guarantee = fit_to_parent(family, claim.minimum, asked);
+  share.maximum = claim.maximum.is_zero() ? ceiling : family.calculator.min(family.partition, claim.maximum, ceiling);
+  share.configured_minimum = claim.minimum;
+  derive_capacities(family, family.cluster, share);
+  share.absolute_maximum_capacity = share.maximum_capacity * family.parent_share.absolute_maximum_capacity;
+}
+
+}  // namespace
+
+void share_in_legacy_mode(const Family& family) {
+  float weights = 0;
+  Amount asked;
+  for (const auto& [claim, share] : family.children) {
+    weights += std::max(claim.weight, 0.0F);
+    asked += claim.minimum;
+  }
+  for (const auto& [claim, share] : family.children) {
+    if (claim.absolute) {
+      share_by_amounts(family, claim, asked, share);
+    } else {
+      const bool weighted = claim.weight >= 0 && weights > 1e-6;
+      share_by_fraction(family, claim, weighted ? claim.weight / weights : claim.capacity, share);
+    }
+  }
+}
+
+}  // namespace headroom::capacity
