@@ -4,6 +4,8 @@
 
 #include "analysis/text_table.h"
 #include "cli/validate_output.h"
+#include "models/hadoop/keys.h"
+#include "models/text.h"
 #include "sim/capacity/config/limits.h"
 
 namespace headroom {
@@ -12,6 +14,7 @@ namespace {
 using capacity::Amount;
 using capacity::Configuration;
 using capacity::Limits;
+using Row = std::vector<std::string>;
 
 /// `12.5 GiB, 4 cores, 1 gpu`, for the first so many types.
 std::string amount_text(const Amount& amount, const capacity::Types& types, std::size_t shown) {
@@ -22,44 +25,97 @@ std::string amount_text(const Amount& amount, const capacity::Types& types, std:
   return text;
 }
 
-std::vector<std::string> row_of(const Configuration& configuration, const Limits& limits) {
-  const capacity::Queue& queue = configuration.tree[limits.queue];
-  const capacity::Types& types = configuration.settings.types;
-  const std::string indent(2 * std::ranges::count(queue.path, '.'), ' ');
-  const auto percent = [](float share) { return fmt::format("{:.1f}%", share * 100); };
-  return {
-      indent + printable(queue.name()) + (queue.stopped ? " (stopped)" : ""),
-      amount_text(limits.share.guarantee, types, types.names.size()),
-      percent(limits.share.absolute_capacity),
-      amount_text(limits.share.maximum, types, types.names.size()),
-      percent(limits.share.absolute_maximum_capacity),
-      limits.master_limit ? amount_text(*limits.master_limit, types, configuration.settings.calculator.counted()) : ""};
+/// A small share keeps two digits, so that it does not read as none.
+std::string percent(double share) {
+  if (!(share > 0)) return "0.0%";
+  return fmt::format("{:.{}f}%", share * 100,
+                     share >= 0.001 ? 1 : -1 - static_cast<int>(std::floor(std::log10(share))));
 }
 
-void write_partition(const Configuration& configuration, const std::vector<Limits>& all, PartitionId partition,
-                     std::ostream& out) {
-  const std::string& label = configuration.tree.labels()[partition];
-  const bool has_labels = configuration.totals.partitions.size() > 1;
-  if (has_labels) out << (label.empty() ? "Hosts with no label" : "Hosts labelled " + printable(label)) << ":\n";
-  const std::string of_whole = has_labels ? "of these hosts" : "of cluster";
-  std::vector<std::vector<std::string>> rows{{"queue", "guarantee", of_whole, "maximum", of_whole, "master budget"}};
-  for (const Limits& limits : all) {
-    if (limits.partition == partition && limits.share.accessible) rows.push_back(row_of(configuration, limits));
+std::string name_cell(const capacity::Queue& queue) {
+  const std::string indent(2 * std::ranges::count(queue.path, '.'), ' ');
+  const bool creates = !queue.leaf && queue.children.empty();
+  return indent + printable(queue.name()) + (queue.stopped ? " (stopped)" : "") + (creates ? " (creates queues)" : "");
+}
+
+Row amounts_row(const Configuration& configuration, const Limits& limits) {
+  const capacity::Types& types = configuration.settings.types;
+  Row row{name_cell(configuration.tree[limits.queue]), amount_text(limits.share.guarantee, types, types.names.size()),
+          percent(limits.share.absolute_capacity), amount_text(limits.share.maximum, types, types.names.size()),
+          percent(limits.share.absolute_maximum_capacity)};
+  if (!limits.master_limit) return row;
+  const capacity::UserLimits users = user_limits(configuration, limits);
+  const std::size_t scheduled = configuration.settings.calculator.counted();
+  row.insert(row.end(),
+             {amount_text(users.one_user, types, scheduled), amount_text(*limits.master_limit, types, scheduled),
+              with_commas(users.jobs), with_commas(users.jobs_of_one_user)});
+  return row;
+}
+
+Row shares_row(const Configuration& configuration, const Limits& limits) {
+  const auto share = [&](const Amount& amount) {
+    return percent(static_cast<double>(amount[kMemory]) /
+                   static_cast<double>(configuration.totals.partitions[limits.partition][kMemory]));
+  };
+  Row row{name_cell(configuration.tree[limits.queue]), percent(limits.share.absolute_capacity),
+          share(limits.share.maximum)};
+  if (!limits.master_limit) return row;
+  row.insert(row.end(), {share(user_limits(configuration, limits).one_user), share(*limits.master_limit)});
+  return row;
+}
+
+bool has_labels(const Configuration& configuration) { return configuration.totals.partitions.size() > 1; }
+
+/// A table for each partition, with the queues that may use it.
+void write_tables(const Configuration& configuration, const Row& header,
+                  Row (*row_of)(const Configuration&, const Limits&), std::ostream& out) {
+  const std::vector<Limits> all = capacity::limits_when_idle(configuration);
+  for (PartitionId partition = 0; partition < configuration.totals.partitions.size(); ++partition) {
+    const std::string& label = configuration.tree.labels()[partition];
+    if (has_labels(configuration)) {
+      out << (label.empty() ? "Hosts with no label" : "Hosts labelled " + printable(label)) << ":\n";
+    }
+    std::vector<Row> rows{header};
+    for (const Limits& limits : all) {
+      if (limits.partition != partition || !limits.share.accessible) continue;
+      rows.emplace_back(row_of(configuration, limits)).resize(header.size());
+    }
+    out << text_table(rows) << '\n';
   }
-  out << text_table(rows) << '\n';
 }
 
 }  // namespace
 
 void write_limits_tree(const Configuration& configuration, std::ostream& out) {
-  const std::vector<Limits> all = capacity::limits_when_idle(configuration);
-  for (PartitionId partition = 0; partition < configuration.totals.partitions.size(); ++partition) {
-    write_partition(configuration, all, partition, out);
+  const std::string of_whole = has_labels(configuration) ? "of these hosts" : "of cluster";
+  write_tables(configuration,
+               {"queue", "guarantee", of_whole, "maximum", of_whole, "most for one user", "master budget",
+                "jobs at once", "of one user"},
+               amounts_row, out);
+  const capacity::Settings& settings = configuration.settings;
+  out << "The master budget is what a queue's application masters may hold together while the cluster is idle.\n"
+      << "Jobs at once are for masters of "
+      << amount_text(usual_master(settings), settings.types, settings.calculator.dominant() ? 2 : 1)
+      << ". A user may pass their limit by one container.\n";
+}
+
+void write_shares_tree(const Configuration& configuration, std::ostream& out) {
+  write_tables(configuration, {"queue", "guarantee", "maximum", "most for one user", "master budget"}, shares_row, out);
+  out << "Each is a percentage of " << (has_labels(configuration) ? "the hosts named above it" : "the cluster")
+      << ". Give --hosts for cores, GiB and jobs at once.\n";
+}
+
+void write_capacities_as_written(const Configuration& configuration, std::ostream& out) {
+  std::vector<Row> rows{{"queue", "capacity", "maximum-capacity"}};
+  for (const Limits& limits : capacity::limits_when_idle(configuration)) {
+    const capacity::Queue& queue = configuration.tree[limits.queue];
+    const auto written = [&](const char* key) {
+      const hadoop::Property* set = configuration.properties.find(hadoop::queue_prefix(queue.path) + key);
+      return set != nullptr ? printable(trim(set->value)) : "";
+    };
+    rows.push_back({name_cell(queue), written("capacity"), written("maximum-capacity")});
   }
-  out << "The master budget is what a queue's application masters may hold together while the cluster is idle.\n";
-  if (!configuration.settings.calculator.dominant()) {
-    out << "Only memory is scheduled: the default resource calculator does not count cores.\n";
-  }
+  out << text_table(rows) << "\nThese are as written. What amounts come to depends on the hosts: give --hosts.\n";
 }
 
 }  // namespace headroom

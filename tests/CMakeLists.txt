@@ -32,6 +32,8 @@ foreach(profile ${profiles})
   add_script_test(exhaustive/${name} tests/conformance/test_exhaustive.py ${headroom} ${cases})
 endforeach()
 
+add_script_test(conformance/published tests/conformance/test_published.py ${headroom})
+
 file(GLOB transcripts CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/scenarios/*/transcript.txt)
 foreach(transcript ${transcripts})
   cmake_path(GET transcript PARENT_PATH scenario)

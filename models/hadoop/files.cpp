@@ -3,9 +3,13 @@
 #include <algorithm>
 #include <array>
 #include <filesystem>
+#include <fstream>
 
+#include "models/hadoop/json_forms.h"
+#include "models/hadoop/key_values.h"
 #include "models/hadoop/keys.h"
 #include "models/hadoop/xml.h"
+#include "models/text.h"
 
 namespace headroom::hadoop {
 namespace {
@@ -16,10 +20,7 @@ namespace fs = std::filesystem;
 constexpr auto kNames =
     std::to_array<std::string_view>({"core-site.xml", "resource-types.xml", "yarn-site.xml", "capacity-scheduler.xml"});
 
-/// By its name; failing that, by its keys.
-Source kind_of(const fs::path& path, const std::vector<Property>& properties) {
-  const auto* const named = std::ranges::find(kNames, path.filename().string());
-  if (named != kNames.end()) return static_cast<Source>(named - kNames.begin());
+Source kind_by_keys(const std::vector<Property>& properties) {
   const auto has = [&](std::string_view prefix) {
     return std::ranges::any_of(properties, [&](const Property& property) { return property.name.starts_with(prefix); });
   };
@@ -29,22 +30,47 @@ Source kind_of(const fs::path& path, const std::vector<Property>& properties) {
   return has("yarn.") ? Source::kYarnSite : Source::kCoreSite;
 }
 
-File read_file(const fs::path& path) {
-  File file = read_xml(path.string());
-  file.kind = kind_of(path, file.properties);
-  for (Property& property : file.properties) property.source = file.kind;
-  return file;
+std::vector<File> read_file(const fs::path& path) {
+  constexpr std::string_view kByteOrderMark = "\xEF\xBB\xBF";
+  const std::string bytes = read_bytes(path);
+  const std::string_view text =
+      std::string_view(bytes).substr(bytes.starts_with(kByteOrderMark) ? kByteOrderMark.size() : 0);
+  if (trim(text).starts_with('{') || trim(text).starts_with('[')) return read_json_forms(path, text);
+  // Of the forms, only XML may be in a wide encoding.
+  const bool is_xml = trim(text).starts_with('<') || text.find('\0') != std::string_view::npos;
+  File file = is_xml ? read_xml(path, bytes) : read_key_values(path, text);
+  tell_kind(path.filename().string(), file);
+  return {std::move(file)};
 }
 
 }  // namespace
 
+std::optional<Source> kind_named(std::string_view name) {
+  const auto* const named = std::ranges::find(kNames, name);
+  return named == kNames.end() ? std::nullopt : std::optional(static_cast<Source>(named - kNames.begin()));
+}
+
+void tell_kind(std::string_view name, File& file) {
+  file.kind = kind_named(name).value_or(kind_by_keys(file.properties));
+  for (Property& property : file.properties) property.source = file.kind;
+}
+
+std::string read_bytes(const std::string& path) {
+  std::ifstream stream(path, std::ios::binary);
+  if (!stream || fs::is_directory(path)) throw InputError({path}, "cannot read this file; check its path");
+  return {std::istreambuf_iterator<char>(stream), {}};
+}
+
 std::vector<File> read_files(const std::string& path) {
   std::error_code unreadable;
-  if (!fs::is_directory(path, unreadable)) return {read_file(path)};
+  if (!fs::is_directory(path, unreadable)) return read_file(path);
   std::vector<File> files;
   for (const std::string_view name : kNames) {
-    if (fs::exists(fs::path(path) / name, unreadable)) files.push_back(read_file(fs::path(path) / name));
+    const fs::path file = fs::path(path) / name;
+    if (fs::exists(file, unreadable)) std::ranges::move(read_file(file), std::back_inserter(files));
   }
+  const fs::path fair = fs::path(path) / "fair-scheduler.xml";
+  if (files.empty() && fs::exists(fair, unreadable)) return read_file(fair);  // Which is refused for what it is.
   if (files.empty()) {
     throw InputError({path},
                      "this folder has no capacity-scheduler.xml, yarn-site.xml, resource-types.xml or core-site.xml; "

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -13,7 +14,15 @@ struct File {
   std::vector<std::string> paths;    ///< Its own, then those it includes.
 };
 
-/// Reads one file, or those of a folder that a ResourceManager would. Throws InputError.
+/// Of the file that Hadoop calls so, such as `yarn-site.xml`.
+std::optional<Source> kind_named(std::string_view name);
+/// Gives the file and its properties their kind: by this name; failing that, by its keys.
+void tell_kind(std::string_view name, File& file);
+
+/// Throws InputError.
+std::string read_bytes(const std::string& path);
+
+/// Reads one file, whose content tells its form, or those of a folder that a ResourceManager would. Throws InputError.
 std::vector<File> read_files(const std::string& path);
 
 }  // namespace headroom::hadoop

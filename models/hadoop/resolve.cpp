@@ -4,6 +4,7 @@
 #include <set>
 
 #include "models/hadoop/files.h"
+#include "models/hadoop/key_check.h"
 #include "models/hadoop/keys.h"
 #include "models/hadoop/properties.h"
 #include "models/hadoop/variables.h"
@@ -76,12 +77,7 @@ void resolve_hadoop(pb::Scenario& scenario, Warnings& warnings) {
   if (!variables.environment.properties.empty()) files.push_back(variables.environment);
   for (const File& file : files) store(file, variables, scenario);
   scenario.mutable_capacity()->clear_config();
-
-  for (const Property& property : written) {
-    if (property.source != hadoop::Source::kScenario || bears_on_scheduling(property)) continue;
-    if (variables.names.contains(property.name)) continue;
-    warnings.push_back(property.origin.say(property.name + " has no effect on scheduling; check its spelling"));
-  }
+  hadoop::warn_of_near_misses(written, warnings);
 }
 
 }  // namespace headroom

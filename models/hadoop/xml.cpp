@@ -4,7 +4,6 @@
 #include <libxml/parser.h>
 
 #include <filesystem>
-#include <fstream>
 #include <memory>
 #include <set>
 
@@ -60,10 +59,7 @@ void keep_first_error(void* parser, xmlError* error) {
 }
 
 /// libxml2 is given bytes, not a name, and loads no entity, so it opens nothing itself.
-Document parse(const std::string& file) {
-  std::ifstream stream(file, std::ios::binary);
-  if (!stream || fs::is_directory(file)) throw InputError({file}, "cannot read this file; check its path");
-  const std::string bytes(std::istreambuf_iterator<char>(stream), {});
+Document parse(const std::string& file, std::string_view bytes) {
   const std::unique_ptr<xmlParserCtxt, decltype(&xmlFreeParserCtxt)> parser(xmlNewParserCtxt(), xmlFreeParserCtxt);
   SyntaxError error;
   parser->_private = &error;
@@ -82,8 +78,8 @@ class Reader {
  public:
   File found;
 
-  void read(const std::string& file) {
-    const Document document = parse(file);
+  void read(const std::string& file, std::string_view bytes) {
+    const Document document = parse(file, bytes);
     const xmlNode* root = xmlDocGetRootElement(document.get());
     if (is_element(root, "allocations")) {
       throw InputError(origin_of(root, file),
@@ -138,7 +134,7 @@ class Reader {
     if (fs::is_regular_file(target)) {
       if (open_.contains(fs::weakly_canonical(target))) throw fault("it includes itself");
       if (found.paths.size() > kMostFiles) throw fault("at most " + std::to_string(kMostFiles) + " files are included");
-      return read(target.string());
+      return read(target, read_bytes(target));
     }
     for (const xmlNode* child = node->children; child != nullptr; child = child->next) {
       if (is_xinclude(child, "fallback")) return visit_children(child, file);
@@ -151,9 +147,9 @@ class Reader {
 
 }  // namespace
 
-File read_xml(const std::string& path) {
+File read_xml(const std::string& path, std::string_view bytes) {
   Reader reader;
-  reader.read(path);
+  reader.read(path, bytes);
   return std::move(reader.found);
 }
 

@@ -7,6 +7,6 @@
 namespace headroom::hadoop {
 
 /// Reads one of Hadoop's XML files and those it includes. Does not tell its kind. Throws InputError.
-File read_xml(const std::string& path);
+File read_xml(const std::string& path, std::string_view bytes);
 
 }  // namespace headroom::hadoop

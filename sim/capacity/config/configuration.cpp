@@ -1,5 +1,7 @@
 #include "sim/capacity/config/configuration.h"
 
+#include "models/hadoop/condense.h"
+#include "models/hadoop/key_check.h"
 #include "models/hadoop/section.h"
 #include "models/hadoop/written.h"
 #include "sim/capacity/config/read_queues.h"
@@ -18,24 +20,46 @@ Totals add_up(const Cluster& cluster, const Types& types) {
   return totals;
 }
 
+/// Its queues are in another file, so nothing else that could be said of this configuration would be true.
+void refuse_fair_scheduler(const hadoop::Properties& properties) {
+  const hadoop::Property* scheduler = properties.find("yarn.resourcemanager.scheduler.class");
+  if (scheduler == nullptr || scheduler->value.find("FairScheduler") == std::string::npos) return;
+  throw InputError(scheduler->say(
+      "the Fair Scheduler is not modelled; convert its queues with `yarn fs2cs`, and give the files that it writes"));
+}
+
+/// `check` may add findings of its own, which are told together with the rest.
+void understand(Configuration& configuration, const Cluster& cluster, Warnings& warnings, hadoop::Leftovers leftovers,
+                const auto& check) {
+  refuse_fair_scheduler(configuration.properties);
+  Warnings found;
+  hadoop::Findings findings(found, leftovers);
+  for (const hadoop::Property* property : configuration.properties.misplaced()) {
+    findings.warn(property->say("Hadoop does not take this from capacity-scheduler.xml; move it to yarn-site.xml"));
+  }
+  const hadoop::Section keys(configuration.properties, findings);
+  check(keys);
+  configuration.settings = read_settings(keys, cluster);
+  configuration.tree = read_queues(keys, configuration.settings, cluster);
+  std::ranges::move(hadoop::condensed(found), std::back_inserter(warnings));
+  findings.throw_if_refused();
+  configuration.totals = add_up(cluster, configuration.settings.types);
+  configuration.tree.resize(configuration.totals);
+}
+
 }  // namespace
 
-Configuration::Configuration(const Scenario& scenario, Warnings& warnings, hadoop::Leftovers leftovers)
-    : Configuration(hadoop::written_properties(*scenario.settings), scenario.cluster, warnings, leftovers) {}
+Configuration::Configuration(const Scenario& scenario, Warnings& warnings, hadoop::Leftovers leftovers) {
+  const std::vector<hadoop::Property> written = hadoop::written_properties(*scenario.settings);
+  properties = hadoop::Properties(written);
+  understand(*this, scenario.cluster, warnings, leftovers,
+             [&](const hadoop::Section& keys) { check_keys(written, keys); });
+}
 
 Configuration::Configuration(const std::vector<hadoop::Property>& written, const Cluster& cluster, Warnings& warnings,
                              hadoop::Leftovers leftovers)
     : properties(written) {
-  hadoop::Findings findings(warnings, leftovers);
-  for (const hadoop::Property* property : properties.misplaced()) {
-    findings.warn(property->say("Hadoop does not take this from capacity-scheduler.xml; move it to yarn-site.xml"));
-  }
-  const hadoop::Section keys(properties, findings);
-  settings = read_settings(keys, cluster);
-  tree = read_queues(keys, settings, cluster);
-  findings.throw_if_refused();
-  totals = add_up(cluster, settings.types);
-  tree.resize(totals);
+  understand(*this, cluster, warnings, leftovers, [](const hadoop::Section&) {});
 }
 
 }  // namespace headroom::capacity

@@ -28,7 +28,49 @@ void add_subtree(const Configuration& configuration, QueueId id, const Amount& g
   }
 }
 
+/// A leaf always takes one master, however low its budget.
+std::int64_t masters_within(const Amount& budget, const Settings& settings) {
+  const Amount master = usual_master(settings);
+  std::int64_t count = kNoLimit;
+  for (std::size_t type = 0; type < settings.calculator.counted(); ++type) {
+    if (master[type] > 0) count = std::min(count, budget[type] / master[type]);
+  }
+  return std::max<std::int64_t>(count, 1);
+}
+
+std::int64_t most_jobs(const QueueTree& tree, QueueId leaf) {
+  std::int32_t most = tree[leaf].maximum_applications;
+  for (QueueId queue = leaf; queue != kNone; queue = tree[queue].parent)
+    most = std::min(most, tree[queue].parallel_apps);
+  return tree[leaf].stopped ? 0 : most;
+}
+
+Amount most_for_one_user(const Settings& settings, const Share& share, const Amount& total, float factor) {
+  const Calculator& calculator = settings.calculator;
+  if (factor == -1 || share.guarantee.is_zero()) return share.maximum;
+  const Amount cap = calculator.scale(calculator.max(total, share.guarantee, settings.step), factor);
+  return low(calculator.up(cap, settings.step), share.maximum);
+}
+
 }  // namespace
+
+Amount usual_master(const Settings& settings) { return settings.calculator.up(Amount{{1536, 1}}, settings.step); }
+
+UserLimits user_limits(const Configuration& configuration, const Limits& limits) {
+  const Settings& settings = configuration.settings;
+  const Queue& leaf = configuration.tree[limits.queue];
+  const Share& share = limits.share;
+  const float factor = leaf.user_limit_factor;
+  const Amount own_budget =
+      settings.calculator.scale_up(share.guarantee, share.master_percent * (factor == -1 ? 1 : factor), settings.step);
+  const std::int64_t masters = masters_within(limits.master_limit.value_or(Amount{}), settings);
+  const std::int64_t own_masters = std::min(masters, masters_within(own_budget, settings));
+  const std::int64_t jobs = share.maximum.is_zero() ? 0 : most_jobs(configuration.tree, limits.queue);
+  const std::int64_t own_jobs =
+      std::min<std::int64_t>({jobs, leaf.maximum_applications_of_a_user, settings.parallel_apps_of_a_user});
+  return {most_for_one_user(settings, share, configuration.totals.partitions[limits.partition], factor),
+          std::min(masters, jobs), std::min(own_masters, own_jobs), own_masters < own_jobs};
+}
 
 std::vector<Limits> limits_when_idle(const Configuration& configuration) {
   std::vector<Limits> rows;

@@ -4,6 +4,8 @@
 
 #include <cctype>
 
+#include "models/resource_names.h"
+
 namespace headroom::capacity {
 namespace {
 
@@ -39,8 +41,12 @@ bool is_well_formed(std::string_view name) {
 /// Empty if the name can join the others.
 std::string why_not_a_type(const std::string& name, const std::vector<std::string>& others) {
   if (name == "memory" || name == "memory-mb" || name == "vcores") return "is built in; take it out of the list";
-  if (name == "cpu") return "is Headroom's name for vcores; call it something else";
-  if (holds(others, name)) return "is listed twice";
+  if (holds(others, name) && name != "cpu") return "is listed twice";
+  for (const std::string& other : others) {
+    const std::string column = resource_type(other).name;
+    if (column == resource_type(name).name)
+      return "would be the hosts' resource '" + column + "' too; call it something else";
+  }
   if (!is_well_formed(name)) return "is not of the form NAME or DOMAIN/NAME, with a letter first";
   if (others.size() == kMaxResourceTypes) return fmt::format("is one too many: at most {} fit", kMaxResourceTypes - 2);
   return {};
@@ -69,15 +75,15 @@ std::vector<std::string> read_names(const Section& keys) {
 Types read_types(const Section& keys, const Cluster& cluster) {
   Types types{.names = read_names(keys)};
   for (const std::string& name : types.names) {
-    const auto found = std::ranges::find(cluster.resources, name, &ResourceType::name);
+    const auto found = std::ranges::find(cluster.resources, resource_type(name).name, &ResourceType::name);
     const bool on_hosts = found != cluster.resources.end();
     types.in_cluster.push_back(on_hosts ? static_cast<std::uint32_t>(found - cluster.resources.begin()) : kNone);
     types.scales.push_back(on_hosts ? found->scale() : 1);
   }
-  for (const ResourceType& resource : cluster.resources) {
-    if (holds(types.names, resource.name)) continue;
+  for (std::uint32_t place = 0; place < cluster.resources.size(); ++place) {
+    if (std::ranges::count(types.in_cluster, place) > 0) continue;
     keys.findings().warn(fmt::format("the hosts' resource '{}' is not scheduled, as {} does not list it by that name",
-                                     resource.name, kTypes));
+                                     cluster.resources[place].name, kTypes));
   }
   return types;
 }

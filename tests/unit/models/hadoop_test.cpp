@@ -106,7 +106,7 @@ TEST_CASE_FIXTURE(Conf, "a property set on a resolved scenario wins over all, wi
 TEST_CASE_FIXTURE(Conf, "only what bears on scheduling is kept") {
   write("core-site.xml", set("fs.s3a.secret.key", "hunter2") + set("yarn.resourcemanager.zk-auth", "hunter2") +
                              set("share", "${inner}") + set("inner", "40") + set(kRoot + "a", "${share}"));
-  define("yarn.schedular.capacity.root.a", "1");
+  write("yarn-site.xml", set("yarn.schedular.capacity.root.a", "hunter2"));
   resolve();
   CHECK(in_effect(kRoot + "a").value == "40");
   CHECK(settings_text(scenario).find("hunter2") == std::string::npos);

@@ -1,0 +1,101 @@
+#include <fmt/core.h>
+
+#include "models/hadoop/condense.h"
+#include "models/hadoop/keys.h"
+#include "models/hadoop/section.h"
+#include "models/text.h"
+#include "sim/capacity/config/sizes.h"
+#include "sim/capacity/config/traps.h"
+
+namespace headroom::capacity {
+namespace {
+
+using hadoop::Property;
+
+constexpr std::array<std::string_view, 2> kUnits{"MiB", "vcores"};
+
+void warn_of_stranded_memory(const Configuration& configuration, const Cluster& cluster, Warnings& warnings) {
+  const Settings& settings = configuration.settings;
+  std::int64_t stranded = 0;
+  for (const Host& host : cluster.hosts) {
+    const std::int64_t rest = settings.types.supply(host.size)[kMemory] % settings.step[kMemory];
+    if (rest == 0) return;
+    stranded += rest;
+  }
+  if (stranded == 0) return;
+  const std::string key = allocation_key(configuration.properties, settings.types, kMemory, "minimum");
+  warnings.push_back(fmt::format("memory is stranded on every host, {} MiB in all: containers come in multiples of {}",
+                                 stranded, configuration.describe(kNone, key)));
+}
+
+void warn_of_ignored_cores(const Configuration& configuration, Warnings& warnings) {
+  if (configuration.settings.calculator.dominant()) return;
+  warnings.push_back("cores are ignored and only memory is scheduled, unless the calculator is the dominant one: " +
+                     configuration.describe(kNone, "resource-calculator"));
+}
+
+void warn_of_default_maximum(const Configuration& configuration, std::size_t type, Warnings& warnings) {
+  const Settings& settings = configuration.settings;
+  const std::string key = allocation_key(configuration.properties, settings.types, type, "maximum");
+  const std::int64_t most = settings.configured_maximum_allocation[type];
+  const std::int64_t largest = settings.largest_host[type];
+  if (configuration.properties.find(key) != nullptr || (largest > 0 && largest <= most)) return;
+  warnings.push_back(
+      fmt::format("{} is left at its default, so a job that asks for over {} {} in a container is rejected{}", key,
+                  most, kUnits[type], largest > 0 ? fmt::format(", though a host has {}", largest) : ""));
+}
+
+void warn_of_unlike_hosts(const Configuration& configuration, const Cluster& cluster, std::size_t type,
+                          Warnings& warnings) {
+  const Property* set = configuration.properties.find(type == kMemory ? "yarn.nodemanager.resource.memory-mb"
+                                                                      : "yarn.nodemanager.resource.cpu-vcores");
+  const std::int64_t offered = set != nullptr ? hadoop::parse_number<std::int64_t>(set->value).value_or(-1) : -1;
+  if (offered < 0) return;  // -1 leaves it to the hardware.
+  const auto size_of = [&](const Host& host) { return configuration.settings.types.supply(host.size)[type]; };
+  const auto is_unlike = [&](const Host& host) { return size_of(host) != offered; };
+  const auto first = std::ranges::find_if(cluster.hosts, is_unlike);
+  if (first == cluster.hosts.end()) return;
+  warnings.push_back(set->say(fmt::format(
+      "{} of {} hosts differ, such as {} with {} {}; the hosts decide, so give them the size that YARN may use",
+      std::ranges::count_if(cluster.hosts, is_unlike), cluster.hosts.size(), first->name, size_of(*first),
+      kUnits[type])));
+}
+
+/// Empty unless the item is memory in powers of 1000.
+std::string decimal_memory(std::string_view item) {
+  constexpr std::string_view kDecimal = "kMGTP";
+  const std::string_view amount = trim(item.substr(item.find('=') + 1));
+  if (!item.starts_with("memory") || amount.empty()) return {};
+  const std::size_t unit = kDecimal.find(amount.back());
+  const std::string_view digits = amount.substr(0, amount.size() - 1);
+  const std::optional<std::int64_t> number = hadoop::parse_number<std::int64_t>(digits);
+  if (unit == std::string_view::npos || !number) return {};
+  const double mebibytes = static_cast<double>(*number) * std::pow(1000.0, unit + 1) / (1 << 20);
+  return fmt::format("{} counts in powers of 1000, and is {:.0f} MiB; for powers of 1024 write {}{}i", amount,
+                     std::floor(mebibytes), digits, "KMGTP"[unit]);
+}
+
+void warn_of_decimal_units(const Configuration& configuration, Warnings& warnings) {
+  Warnings found;
+  for (const Property* property : configuration.properties.under(hadoop::kCapacityPrefix)) {
+    if (!property->name.ends_with("capacity")) continue;
+    for (const std::string& item : property->items("[,]")) {
+      if (const std::string trap = decimal_memory(item); !trap.empty()) found.push_back(property->say(trap));
+    }
+  }
+  std::ranges::move(hadoop::condensed(found), std::back_inserter(warnings));
+}
+
+}  // namespace
+
+void warn_of_size_traps(const Configuration& configuration, const Cluster& cluster, Warnings& warnings) {
+  warn_of_decimal_units(configuration, warnings);
+  warn_of_ignored_cores(configuration, warnings);
+  warn_of_stranded_memory(configuration, cluster, warnings);
+  for (const std::size_t type : {kMemory, kCpu}) {
+    warn_of_default_maximum(configuration, type, warnings);
+    warn_of_unlike_hosts(configuration, cluster, type, warnings);
+  }
+}
+
+}  // namespace headroom::capacity
