@@ -73,11 +73,11 @@ std::string KeyLookup::full_name_for(std::string_view name) const {
 }
 
 Meaning KeyLookup::of_queue_key(std::string_view path_and_key) const {
-  std::string_view listed;
-  for (std::size_t dot = path_and_key.find('.'); dot != kNowhere; dot = path_and_key.find('.', dot + 1)) {
+  std::string_view listed;  // The longest path, which is root at least.
+  for (std::size_t dot = path_and_key.rfind('.'); dot != kNowhere; dot = path_and_key.rfind('.', dot - 1)) {
     const auto queue = queues_.find(path_and_key.substr(0, dot));
-    if (queue == queues_.end()) break;
-    listed = queue->first;
+    if (queue == queues_.end()) continue;
+    if (listed.empty()) listed = queue->first;
     const std::string_view key = path_and_key.substr(dot + 1);
     const std::optional<Effect> effect = effect_of(Level::kQueue, key);
     if (effect == Effect::kOnLeaves && queue->second != Role::kLeaf) {
@@ -91,10 +91,10 @@ Meaning KeyLookup::of_queue_key(std::string_view path_and_key) const {
 Meaning KeyLookup::of_unknown_queue_key(std::string_view listed, std::string_view rest) const {
   const std::string near = nearest_key(Level::kQueue, rest);
   const std::string_view below = path_before_key(rest);
+  const std::string_view key = rest.substr(below.empty() ? 0 : below.size() + 1);
   // `maximum.capacity` is a slip, not the capacity of a queue `maximum`.
-  const bool is_slip = near.find('.') != kNowhere || letters_of(near) == letters_of(rest);
+  const bool is_slip = near != key && (near.find('.') != kNowhere || letters_of(near) == letters_of(rest));
   if (below.empty() || is_slip) return {.why = fmt::format("a queue has no key '{}'{}", rest, suggesting(near))};
-  const std::string_view key = rest.substr(below.size() + 1);
   const bool is_wildcard = below.ends_with('*') && key.starts_with("auto-queue-creation-v2.");
   if (is_wildcard || queues_.find(listed)->second == Role::kCreator) return {effect_of(Level::kQueue, key)};
   return {.why = why_unlisted(listed, below)};

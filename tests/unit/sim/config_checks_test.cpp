@@ -68,6 +68,7 @@ TEST_CASE("a real key that decides nothing here is an error only if typed") {
 
 TEST_CASE("templates, created queues, users and variables are known") {
   CHECK(typed("root.a.auto-queue-creation-v2.enabled=true; root.a.later.user-limit-factor=2;"
+              "root.*.auto-queue-creation-v2.template.capacity=2w; root.a.x.auto-queue-creation-v2.max-queues=2;"
               "root.*.auto-queue-creation-v2.leaf-template.accessible-node-labels.x.capacity=1w;"
               "root.b.user-settings.ann.lee.weight=1; user.ann.max-parallel-apps=${yarn.n}; yarn.n=2")
             .empty());
