@@ -66,6 +66,10 @@ CsvWriter& CsvWriter::seconds(Time time) {
   return time == kNever ? empty() : end_cell(put_thousandths(begin_cell(kNumberBytes), time));
 }
 
+CsvWriter& CsvWriter::time(Time time) {
+  return zone_ && time != kNever ? text(format_time(time, true, *zone_)) : seconds(time);
+}
+
 CsvWriter& CsvWriter::amount(std::int64_t units, const ResourceType& type) {
   if (units % type.scale() == 0) return integer(units / type.scale());
   char* end = put_thousandths(begin_cell(kNumberBytes), units);

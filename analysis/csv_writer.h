@@ -3,9 +3,11 @@
 #include <cstdint>
 #include <initializer_list>
 #include <iosfwd>
+#include <optional>
 #include <string_view>
 #include <vector>
 
+#include "models/dates.h"
 #include "models/resources.h"
 #include "models/time.h"
 
@@ -16,6 +18,8 @@ class CsvWriter {
  public:
   explicit CsvWriter(std::ostream& out);
 
+  void show_dates(const TimeZone& zone) { zone_ = zone; }
+
   /// A whole row of text, such as the header.
   void row(std::initializer_list<std::string_view> cells);
 
@@ -24,6 +28,8 @@ class CsvWriter {
   CsvWriter& integer(std::int64_t value);
   /// With three decimals; kNever is an empty cell.
   CsvWriter& seconds(Time time);
+  /// An instant: in seconds, or as a date after `show_dates`.
+  CsvWriter& time(Time time);
   /// In MiB, cores and so on, with decimals only if it is not whole.
   CsvWriter& amount(std::int64_t units, const ResourceType& type);
   /// The fewest digits that read back as the same value; NaN is an empty cell.
@@ -41,6 +47,7 @@ class CsvWriter {
   CsvWriter& end_cell(char* end);
 
   std::ostream& out_;
+  std::optional<TimeZone> zone_;
   std::vector<char> buffer_;
   std::size_t size_ = 0;
 };

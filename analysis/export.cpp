@@ -34,10 +34,10 @@ void export_jobs(const ResultsFile& file, CsvWriter& csv) {
     const Time end = ran.state == JobState::kFinished ? ran.end : kNever;
     csv.text(job.id).text(trace.names[job.user]);
     csv.text(queue != kNone ? result.queues[queue].path : trace.names[job.queue]);
-    csv.seconds(job.submit).seconds(ran.start).seconds(end);
+    csv.time(job.submit).time(ran.start).time(end);
     csv.seconds(between(job.submit, ran.start)).seconds(between(job.submit + ran.ideal, end));
     csv.text(word(format::kJobStates, ran.state)).text(result.reasons[ran.reason]).seconds(between(job.submit, end));
-    csv.text(trace.names[job.name]).text(trace.names[job.project]).seconds(job.deadline);
+    csv.text(trace.names[job.name]).text(trace.names[job.project]).time(job.deadline);
     csv.integer(ran.preempted_tasks).number(tidy(ran.lost_work)).end_row();
   }
 }
@@ -53,16 +53,16 @@ void export_tasks(const ResultsFile& file, CsvWriter& csv) {
   csv.row({"job", "stage", "host", "start", "end", "outcome"});
   for (auto tasks = file.open(format::tasks()); const TaskRecord* task = tasks.row(); tasks.next()) {
     write_attempt(file.scenario(), *task, csv);
-    csv.seconds(task->start).seconds(task->end).text(word(format::kOutcomes, task->outcome)).end_row();
+    csv.time(task->start).time(task->end).text(word(format::kOutcomes, task->outcome)).end_row();
   }
 }
 
 void export_preemptions(const ResultsFile& file, CsvWriter& csv) {
   csv.row({"time", "action", "job", "stage", "host", "queue", "start", "rule", "lost_work"});
   for (auto records = file.open(format::preemptions()); const auto* record = records.row(); records.next()) {
-    csv.seconds(record->time).text(word(format::kActions, record->action));
+    csv.time(record->time).text(word(format::kActions, record->action));
     write_attempt(file.scenario(), *record, csv);
-    csv.text(file.result().queues[record->queue].path).seconds(record->start);
+    csv.text(file.result().queues[record->queue].path).time(record->start);
     csv.text(word(format::kRules, record->rule)).number(tidy(record->lost_work)).end_row();
   }
 }
@@ -75,7 +75,7 @@ void write_each_series(const ResultsFile& file, Time time, CsvWriter& csv, const
     for (PartitionId partition = 0; partition < cluster.partitions.size(); ++partition) {
       for (std::uint32_t resource = 0; resource < cluster.resources.size(); ++resource) {
         const ResourceType& type = cluster.resources[resource];
-        csv.seconds(time).text(queues[queue].path).text(cluster.partitions[partition].label).text(type.name);
+        csv.time(time).text(queues[queue].path).text(cluster.partitions[partition].label).text(type.name);
         figures(Series{queue, partition, resource}, type);
         csv.end_row();
       }
@@ -147,7 +147,7 @@ std::vector<std::string> exported_tables() {
   return names;
 }
 
-void export_table(const std::string& path, const std::string& table, std::ostream& out) {
+void export_table(const std::string& path, const std::string& table, std::ostream& out, bool dates) {
   const auto* exporter = std::ranges::find(kExporters, table, &Exporter::table);
   if (exporter == kExporters.end()) {
     const std::vector<std::string> names = exported_tables();
@@ -155,7 +155,12 @@ void export_table(const std::string& path, const std::string& table, std::ostrea
                                  fmt::join(names, ", ")));
   }
   CsvWriter csv(out);
-  exporter->write(ResultsFile(path), csv);
+  const ResultsFile file(path);
+  if (dates && !file.scenario().trace->dated) {
+    throw InputError({path}, "this run's trace has seconds, not dates; leave out --dates");
+  }
+  if (dates) csv.show_dates(file.scenario().timezone);
+  exporter->write(file, csv);
   csv.flush();
 }
 

@@ -38,6 +38,19 @@ std::int64_t not_finished(const Metrics& metrics) {
   return count_of(metrics, "rejected_jobs") + count_of(metrics, "unfinished_jobs");
 }
 
+/// `1 rejected` and `2 stuck`, where there are any.
+std::vector<std::string> setback_counts(const Metrics& metrics) {
+  std::vector<std::string> counts;
+  for (const auto& [metric, word] : {std::pair{"rejected_jobs", " rejected"}, {"unfinished_jobs", " stuck"}}) {
+    if (const auto count = count_of(metrics, metric)) counts.push_back(with_commas(count) + word);
+  }
+  return counts;
+}
+
+bool partly_finished(const Metrics& metrics) {
+  return not_finished(metrics) > 0 && not_finished(metrics) < count_of(metrics, "jobs");
+}
+
 struct QueueLine {
   QueueId queue;
   Metrics metrics;
@@ -55,19 +68,23 @@ class Summary {
       : scenario_(scenario), result_(result), table_(scenario, result), cluster_(table_.of(kRootQueue)) {}
 
   [[nodiscard]] std::string text() const {
-    return headline() + allocation() + losses() + job_times() + queues() + reasons() + notes();
+    return headline() + period() + allocation() + losses() + job_times() + queues() + reasons() + notes();
   }
 
  private:
   [[nodiscard]] std::string headline() const {
     const std::int64_t jobs = count_of(cluster_, "jobs");
     std::string fates = with_commas(jobs - not_finished(cluster_)) + " finished";
-    for (const auto& [metric, word] : {std::pair{"rejected_jobs", "rejected"}, {"unfinished_jobs", "stuck"}}) {
-      if (const auto count = count_of(cluster_, metric)) fates += fmt::format(", {} {}", with_commas(count), word);
-    }
+    for (const std::string& count : setback_counts(cluster_)) fates += ", " + count;
     return fmt::format("{} on {}: {}. {} ran in {}.\n", counted(jobs, "job"),
                        counted(std::ssize(scenario_.cluster.hosts), "host"), fates, counted(result_.tasks, "task"),
                        format_duration(result_.end - result_.begin));
+  }
+
+  [[nodiscard]] std::string period() const {
+    if (!scenario_.trace->dated) return "";
+    const auto date = [&](Time time) { return format_time(time / kSecond * kSecond, true, scenario_.timezone); };
+    return fmt::format("From {} to {}.\n", date(result_.begin), date(result_.end));
   }
 
   [[nodiscard]] double utilization(std::size_t resource) const {
@@ -91,7 +108,10 @@ class Summary {
       text += fmt::format("{} preempted. Work lost to kills and outages: {}.\n", counted(kills, "task"), work(lost));
     }
     if (const auto late = count_of(cluster_, "missed_deadlines")) text += counted(late, "deadline") + " missed.\n";
-    if (const double cost = value_of(cluster_, "cost"); cost > 0) text += fmt::format("The hosts cost {:.2f}.\n", cost);
+    if (const double cost = value_of(cluster_, "cost"); cost > 0) {
+      text += fmt::format("The hosts cost {:.2f} over these {}, at their price_per_hour while they were up.\n", cost,
+                          format_duration(result_.end - result_.begin));
+    }
     return text;
   }
 
@@ -138,13 +158,16 @@ class Summary {
 
   [[nodiscard]] std::vector<std::string> cells(const QueueLine& line, std::size_t resource) const {
     std::string jobs = with_commas(count_of(line.metrics, "jobs"));
-    if (const auto count = not_finished(line.metrics)) jobs += fmt::format(" ({} not finished)", with_commas(count));
+    if (not_finished(line.metrics) > 0) jobs += fmt::format(" ({})", fmt::join(setback_counts(line.metrics), ", "));
+    const bool partly = partly_finished(line.metrics);
+    const Metrics times = partly ? table_.of_finished_jobs(line.queue) : line.metrics;
+    const std::string mark = partly ? "*" : "";
     return {result_.queues[line.queue].path,
             jobs,
             percent(table_.share(line.queue, &QueueTotals::guarantee, resource)),
             percent(table_.share(line.queue, &QueueTotals::allocated, resource)),
-            duration(value_of(line.metrics, "wait.p95")),
-            duration(value_of(line.metrics, "delay.p95")),
+            duration(value_of(times, "wait.p95")) + mark,
+            duration(value_of(times, "delay.p95")) + mark,
             duration(value_of(line.metrics, "starved_time")),
             with_commas(count_of(line.metrics, "preempted_tasks"))};
   }
@@ -157,6 +180,7 @@ class Summary {
         {"Queue", "jobs", "guarantee", "used", "wait p95", "delay p95", "starved", "preempted"}};
     for (const QueueLine& line : lines) rows.push_back(cells(line, resource));
     std::string text = "\n" + text_table(rows);
+    if (std::ranges::any_of(lines, partly_finished, &QueueLine::metrics)) text += "* Of only the jobs that finished.\n";
     text += fmt::format("Guarantee and used are averages over the run, as percentages of the cluster's {}.\n",
                         printable(scenario_.cluster.resources[resource].name));
     text += "Starved is the time spent below the guarantee with work pending.\n";

@@ -16,17 +16,19 @@ class Export final : public Command {
             "Print a table of a run as CSV",
             "headroom export run.h5 jobs > jobs.csv",
             {{"RUN.h5", "", "The results of a run", &file_, true},
-             {"TABLE", "", fmt::format("One of: {}", fmt::join(exported_tables(), ", ")), &table_, true}}};
+             {"TABLE", "", fmt::format("One of: {}", fmt::join(exported_tables(), ", ")), &table_, true},
+             {"--dates", "", "Print the times of a dated run as dates, in its time zone", &dates_}}};
   }
 
   ExitStatus execute(Warnings& /*warnings*/) override {
-    export_table(file_, table_, std::cout);
+    export_table(file_, table_, std::cout, dates_);
     return ExitStatus::kDone;
   }
 
  private:
   std::string file_;
   std::string table_;
+  bool dates_ = false;
 };
 
 }  // namespace

@@ -10,6 +10,7 @@
 #include <csignal>
 #include <cstring>
 #include <filesystem>
+#include <fstream>
 #include <random>
 
 #include "models/diagnostics.h"
@@ -38,7 +39,13 @@ void remove_draft_on_signals() {
   throw InputError(fmt::format("cannot write '{}': {}; name another file with -o", path, why));
 }
 
-void check_replaceable(const std::string& path, std::span<const std::string> inputs) {
+bool is_of_kind(const std::string& path, const FileKind& kind) {
+  std::string start(kind.start.size(), '\0');
+  std::ifstream(path, std::ios::binary).read(start.data(), std::ssize(start));
+  return start == kind.start;
+}
+
+void check_replaceable(const std::string& path, const FileKind& kind, std::span<const std::string> inputs) {
   std::error_code unknown;
   if (!fs::path(path).has_filename()) refuse(path, "it is not the name of a file");
   if (!fs::exists(path, unknown)) return;
@@ -46,13 +53,16 @@ void check_replaceable(const std::string& path, std::span<const std::string> inp
   for (const std::string& input : inputs) {
     if (fs::equivalent(path, input, unknown)) refuse(path, "it is one of the inputs");
   }
-  if (access(path.c_str(), W_OK) != 0) refuse(path, std::strerror(errno));
+  if (access(path.c_str(), R_OK | W_OK) != 0) refuse(path, std::strerror(errno));
+  if (fs::file_size(path) > 0 && !is_of_kind(path, kind)) {
+    refuse(path, fmt::format("it exists and is not {}, so what it holds would be lost", kind.name));
+  }
 }
 
 }  // namespace
 
-OutputFile::OutputFile(const std::string& path, std::span<const std::string> inputs) {
-  check_replaceable(path, inputs);
+OutputFile::OutputFile(const std::string& path, const FileKind& kind, std::span<const std::string> inputs) {
+  check_replaceable(path, kind, inputs);
   std::error_code error;
   path_ = fs::weakly_canonical(path, error);  // Through a link, and not over it.
   if (error) refuse(path, error.message());

@@ -2,15 +2,24 @@
 
 #include <span>
 #include <string>
+#include <string_view>
 
 namespace headroom {
+
+/// What an output is, and how every file of that kind begins.
+struct FileKind {
+  std::string_view name;
+  std::string_view start;
+};
+
+inline constexpr FileKind kHdf5File{"an HDF5 file", "\x89HDF\r\n\x1a\n"};
 
 /// A file that is written under another name, and takes its own only when whole. An error or a signal such as Ctrl-C
 /// removes it, and leaves any earlier file of that name as it was. There can be one at a time.
 class OutputFile {
  public:
-  /// Throws InputError if `path` cannot be written, or is one of the `inputs`.
-  OutputFile(const std::string& path, std::span<const std::string> inputs);
+  /// Throws InputError if `path` cannot be written, is one of the `inputs`, or holds something of another kind.
+  OutputFile(const std::string& path, const FileKind& kind, std::span<const std::string> inputs);
   OutputFile(const OutputFile&) = delete;
   OutputFile& operator=(const OutputFile&) = delete;
   ~OutputFile();

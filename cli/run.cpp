@@ -61,7 +61,7 @@ class Run final : public Command {
 
  private:
   RunResult record(const Scenario& scenario, Warnings& warnings) const {
-    OutputFile file(output_, scenario.input_files);
+    OutputFile file(output_, kHdf5File, scenario.input_files);
     RecorderWithProgress recorder(file.draft(), scenario);
     RunResult result = simulate(scenario, recorder, warnings, options_);
     recorder.finish(result);

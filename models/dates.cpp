@@ -54,7 +54,7 @@ class DateParts {
     const date::year_month_day day = calendar_day(order);
     if (!day.ok()) throw InputError(fmt::format("'{}' is not a day of the calendar", text_));
     const Time wall = date::sys_days(day).time_since_epoch().count() * kDay + clock_.value_or(0);
-    const Time time = offset_ ? wall - *offset_ : zone.time_at(wall);
+    const Time time = offset_ ? wall - *offset_ : zone.time_at(wall, abbreviation_);
     if (time < 0 || time > kMaxTime) throw InputError(fmt::format("'{}' is not between 1970 and 2286", text_));
     return time;
   }
@@ -125,17 +125,20 @@ class DateParts {
   }
 
   void take_word() {
-    const std::string word = lower(take_while(is_letter));
+    const std::string_view written = take_while(is_letter);
+    const std::string word = lower(written);
     if (word == "t" || word == "at" || word == "st" || word == "nd" || word == "rd" || word == "th") return;
     if (word == "z" || word == "utc" || word == "gmt") {
       offset_ = offset_.value_or(0);
     } else if (word == "am" || word == "pm") {
       if (!clock_ || *clock_ >= 13 * kHour) refuse();
       clock_ = *clock_ % (12 * kHour) + (word == "pm" ? 12 * kHour : 0);
-    } else if (position_in(kWeekdays, word) == 0) {
+    } else if (const int month = position_in(kMonths, word); month != 0) {
       if (month_ != 0) refuse();
-      month_ = position_in(kMonths, word);
-      if (month_ == 0) refuse();
+      month_ = month;
+    } else if (position_in(kWeekdays, word) == 0) {
+      if (!clock_ || !abbreviation_.empty() || word.size() < 3 || word.size() > 5) refuse();
+      abbreviation_ = written;
     }
   }
 
@@ -169,6 +172,7 @@ class DateParts {
   bool dotted_ = false;
   std::optional<Time> clock_;
   std::optional<Time> offset_;
+  std::string_view abbreviation_;  ///< Of a zone. Several zones share some, so only the scenario's zone can read it.
 };
 
 std::string format_clock(Time time) {
@@ -187,6 +191,20 @@ std::string format_offset(Time offset) {
   if (offset == 0) return "Z";
   const Time minutes = std::abs(offset) / kMinute;
   return fmt::format("{}{:02}:{:02}", offset < 0 ? '-' : '+', minutes / 60, minutes % 60);
+}
+
+[[noreturn]] void refuse_abbreviation(std::string_view abbreviation, std::string_view instead) {
+  throw InputError(
+      fmt::format("the date is in '{}', but {}; name its zone, as in --timezone Europe/Berlin, or write "
+                  "an offset such as +01:00",
+                  abbreviation, instead));
+}
+
+Time offset_called(std::string_view abbreviation, const date::local_info& info, const std::string& zone) {
+  for (const date::sys_info* rule : {&info.first, &info.second}) {
+    if (lower(rule->abbrev) == lower(abbreviation)) return rule->offset.count() * kSecond;
+  }
+  refuse_abbreviation(abbreviation, fmt::format("{} has {} at that time", zone, info.first.abbrev));
 }
 
 }  // namespace
@@ -208,9 +226,11 @@ Time TimeZone::wall_clock(Time time) const {
   return zone_->to_local(date::sys_time<milliseconds>(milliseconds(time))).time_since_epoch().count();
 }
 
-Time TimeZone::time_at(Time wall) const {
+Time TimeZone::time_at(Time wall, std::string_view abbreviation) const {
+  if (zone_ == nullptr && !abbreviation.empty()) refuse_abbreviation(abbreviation, "the time zone is UTC");
   if (zone_ == nullptr) return wall;
   const date::local_info info = zone_->get_info(date::local_time<milliseconds>(milliseconds(wall)));
+  if (!abbreviation.empty()) return wall - offset_called(abbreviation, info, zone_->name());
   const Time offset = info.first.offset.count() * kSecond;
   if (info.result == date::local_info::unique) return wall - offset;
   throw InputError(fmt::format("{} {} in {}, as the clocks change; add its offset, {} or {}", format_wall_clock(wall),
@@ -222,14 +242,14 @@ Time TimeZone::time_at(Time wall) const {
 bool looks_like_date(std::string_view text) {
   int dashes = 0;
   int dots = 0;
-  bool letters = false;
+  int letters = 0;
   for (const char c : text) {
     dashes += c == '-' || c == '/' ? 1 : 0;
     dots += c == '.' ? 1 : 0;
-    letters = letters || is_letter(c);
+    letters += is_letter(c) ? 1 : 0;
   }
-  if (dashes >= 2 || (dots >= 2 && (!letters || text.find(':') != text.npos))) return true;
-  if (!letters) return false;
+  if (dashes >= 2 || (dots >= 2 && (letters == 0 || text.find(':') != text.npos))) return true;
+  if (letters < 3) return false;
   const std::string words = lower(text);
   return std::ranges::any_of(kMonths, [&](std::string_view m) { return words.find(m.substr(0, 3)) != words.npos; });
 }

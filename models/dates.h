@@ -20,7 +20,8 @@ class TimeZone {
   /// What a wall clock here reads at `time`, as if it were in UTC.
   [[nodiscard]] Time wall_clock(Time time) const;
   /// When a wall clock here reads `wall`. Throws InputError if, as the clocks change, it does so twice or never.
-  [[nodiscard]] Time time_at(Time wall) const;
+  /// An `abbreviation` such as `CET` settles that, and must be the one in use here at the time.
+  [[nodiscard]] Time time_at(Time wall, std::string_view abbreviation = "") const;
 
  private:
   const date::time_zone* zone_ = nullptr;  ///< Null is UTC, which needs no tzdata.

@@ -10,6 +10,7 @@
 #include "models/readers/outages_csv.h"
 #include "models/resource_names.h"
 #include "models/settings.h"
+#include "models/spellings.h"
 #include "models/units.h"
 #include "proto/scenario.pb.h"
 
@@ -46,8 +47,16 @@ Origin use_file(pb::Scenario& settings, const std::string& path, const std::stri
   return origin;
 }
 
-HostRecord host_record(const pb::Scenario& settings, const pb::Hosts& hosts, const std::string& path,
-                       Warnings& warnings) {
+/// Any name is a possible resource, but not one that is nearly that of something the shape lacks.
+void refuse_near_miss(const pb::Hosts& hosts, const std::string& name, const Origin& origin) {
+  std::vector<std::string> absent{"cpu_factor", "price_per_hour", "count", "cpu", "memory"};
+  for (const auto& resource : hosts.resources()) std::erase(absent, resource_type(resource.first).name);
+  if (const std::string meant = meant_name(name, absent); !meant.empty()) {
+    throw InputError(origin, fmt::format("'{}' would be a resource of its own; did you mean '{}'?", name, meant));
+  }
+}
+
+HostRecord host_record(const pb::Scenario& settings, const pb::Hosts& hosts, const std::string& path) {
   HostRecord record{.origin = origin_of(settings, path), .label = hosts.label(), .groups = hosts.group()};
   record.host = {.name = hosts.name().empty() ? "host" : hosts.name(),
                  .rack = hosts.rack(),
@@ -57,16 +66,12 @@ HostRecord host_record(const pb::Scenario& settings, const pb::Hosts& hosts, con
   if (hosts.has_count()) record.count = hosts.count();
   if (hosts.has_cpu_factor()) record.host.cpu_factor = hosts.cpu_factor();
   if (hosts.has_price_per_hour()) record.host.price_per_hour = hosts.price_per_hour();
-  const std::vector<std::string> usual{"cpu", "memory", "cpu_factor", "price_per_hour"};
   for (const auto& resource : std::map<std::string, std::string>(hosts.resources().begin(), hosts.resources().end())) {
     const std::string amount_path = path + ".resources." + resource.first;
     const ResourceType type = resource_type(resource.first);
+    refuse_near_miss(hosts, type.name, origin_of(settings, amount_path));
     record.resources.emplace_back(
         type, parse_setting(settings, amount_path, [&] { return parse_amount(resource.second, type); }));
-    if (const std::string suggestion = suggest_for_resource(type.name, usual); !suggestion.empty()) {
-      warnings.push_back(
-          origin_of(settings, amount_path).say(fmt::format("'{}' is read as a resource{}", type.name, suggestion)));
-    }
   }
   return record;
 }
@@ -88,7 +93,7 @@ ClusterBuilder read_hosts(pb::Scenario& settings, Warnings& warnings) {
     const pb::Hosts& hosts = settings.hosts(i);
     const std::string path = fmt::format("hosts.{}", i);
     if (hosts.file().empty() && hosts.format().empty()) {
-      builder.add(host_record(settings, hosts, path, warnings));
+      builder.add(host_record(settings, hosts, path));
     } else {
       const Origin origin = use_file(settings, path + ".file", hosts.file());
       refuse_keys_beside_file(settings, hosts, path);

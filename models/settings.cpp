@@ -1,7 +1,5 @@
 #include "models/settings.h"
 
-#include <google/protobuf/text_format.h>
-
 #include <algorithm>
 
 #include "proto/scenario.pb.h"
@@ -35,12 +33,6 @@ std::string property_path(std::string_view name) { return std::string(kPropertie
 void note_input_file(pb::Scenario& settings, const std::string& file) {
   const auto& files = settings.input_files();
   if (std::find(files.begin(), files.end(), file) == files.end()) settings.add_input_files(file);
-}
-
-std::string settings_text(const pb::Scenario& settings) {
-  std::string text;
-  google::protobuf::TextFormat::PrintToString(settings, &text);
-  return text;
 }
 
 }  // namespace headroom

@@ -22,7 +22,4 @@ std::string property_path(std::string_view name);
 /// Whatever reads a file notes it here, so that no output can overwrite it.
 void note_input_file(pb::Scenario& settings, const std::string& file);
 
-/// In Protocol Buffers' text format. Equal settings give equal text, which is not so of SerializeAsString or JSON.
-std::string settings_text(const pb::Scenario& settings);
-
 }  // namespace headroom

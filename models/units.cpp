@@ -150,11 +150,11 @@ std::string without_trailing_zeros(std::string decimal) {
   return decimal;
 }
 
-Time read_seconds(std::string_view text, Time most) {
+Time read_seconds(std::string_view text, Time most, std::string_view kind, std::string_view examples) {
   text = trim(text);
   std::optional<Wide> time = bare_number(text, kSecond);
   if (!time) time = text.find(':') != text.npos ? clock_duration(text) : with_units(text, kTimeUnits);
-  if (!time) refuse(text, "a duration", "90, 90s, 10m, 1.5h, 2d or 01:30:00");
+  if (!time) refuse(text, kind, examples);
   if (*time <= most) return static_cast<Time>(*time);
   throw InputError(
       fmt::format("'{:.80}' is past the limit of {} seconds; if it is in milliseconds, add ms", text, most / kSecond));
@@ -195,9 +195,13 @@ bool parse_bool(std::string_view text) {
   throw InputError(fmt::format("'{:.80}' is neither true nor false", text));
 }
 
-Time parse_duration(std::string_view text) { return read_seconds(text, kMaxDuration); }
+Time parse_duration(std::string_view text) {
+  return read_seconds(text, kMaxDuration, "a duration", "90, 90s, 10m, 1.5h, 2d or 01:30:00");
+}
 
-Time parse_seconds(std::string_view text) { return read_seconds(text, kMaxTime); }
+Time parse_seconds(std::string_view text) {
+  return read_seconds(text, kMaxTime, "a time", "2024-03-01 09:00, or from the trace's zero like 90, 10m or 09:00:00");
+}
 
 std::int64_t parse_size(std::string_view text) {
   text = trim(text);

@@ -2,6 +2,7 @@
 
 // The tables of a results file, as docs/results.md describes them. Files of every released version must stay readable:
 // add tables, columns and values at the end of their lists, and never rename one or change its meaning.
+// Mark an added table or column with `or_absent`.
 
 #include <array>
 #include <cstdint>

@@ -1,5 +1,8 @@
 #include "analysis/timeline/stored_scenario.h"
 
+#include <google/protobuf/io/coded_stream.h>
+#include <google/protobuf/io/zero_copy_stream_impl_lite.h>
+
 #include "analysis/timeline/format.h"
 #include "analysis/timeline/storage/file_reader.h"
 #include "analysis/timeline/storage/file_writer.h"
@@ -8,6 +11,17 @@
 
 namespace headroom {
 namespace {
+
+/// Equal settings give equal bytes, which takes asking: maps have no order of their own.
+std::vector<std::uint8_t> bytes_of(const pb::Scenario& settings) {
+  std::vector<std::uint8_t> bytes(settings.ByteSizeLong());
+  google::protobuf::io::ArrayOutputStream array(bytes.data(), static_cast<int>(bytes.size()));
+  google::protobuf::io::CodedOutputStream out(&array);
+  out.SetSerializationDeterministic(true);
+  settings.SerializeWithCachedSizes(&out);
+  out.Trim();
+  return bytes;
+}
 
 void write_cluster(FileWriter& file, const Cluster& cluster) {
   std::vector<format::HostGroupRow> groups;
@@ -62,8 +76,7 @@ Trace read_trace(const FileReader& file, const ResourceTypes& resources) {
 }  // namespace
 
 void write_scenario(FileWriter& file, const Scenario& scenario) {
-  const std::string settings = scenario.settings->SerializeAsString();
-  file.write(format::settings(), std::vector<std::uint8_t>(settings.begin(), settings.end()));
+  file.write(format::settings(), bytes_of(*scenario.settings));
   write_cluster(file, scenario.cluster);
   write_trace(file, *scenario.trace);
 }

@@ -6,7 +6,6 @@
 
 #include "models/limits.h"
 #include "models/readers/resource_columns.h"
-#include "models/resource_names.h"
 #include "models/text.h"
 
 namespace headroom {
@@ -31,12 +30,10 @@ struct Columns {
 class HostsCsv {
  public:
   HostsCsv(LineReader& lines, Warnings& warnings)
-      : warnings_(warnings), table_(lines, {"host"}), columns_{table_}, undecided_(resource_columns(table_)) {
-    lacking_ = table_.missing_names();
-    for (const ResourceType& type : memory_and_cpu()) {
-      if (std::ranges::count(undecided_, type, &ResourceColumn::type) == 0) lacking_.push_back(type.name);
-    }
-  }
+      : warnings_(warnings),
+        table_(lines, {"host"}),
+        columns_{table_},
+        undecided_(resource_columns(table_, {"memory", "cpu"})) {}
 
   void read(ClusterBuilder& builder) {
     while (table_.next()) {
@@ -51,13 +48,11 @@ class HostsCsv {
     const std::string_view value = table_.text(column.column);
     if (value.empty()) return false;
     const std::string& name = column.type.name;
-    const std::string suggestion = suggest_for_resource(name, lacking_);
-    const bool is_resource = column.type.is_size || name == "cpu" || !is_letter(value[0]);
-    if (is_resource) resources_.push_back(column);
-    if (!is_resource || !suggestion.empty()) {
-      warnings_.push_back(table_.origin().say(
-          fmt::format("column '{}' is {}{}", name,
-                      is_resource ? "read as a resource" : "not used: it holds text, not amounts", suggestion)));
+    if (column.type.is_size || name == "cpu" || !is_text(value)) {
+      resources_.push_back(column);
+    } else {
+      warnings_.push_back(
+          table_.origin().say(fmt::format("column '{}' is not used: it holds text, not amounts", name)));
     }
     return true;
   }
@@ -86,7 +81,6 @@ class HostsCsv {
   Columns columns_;
   std::vector<ResourceColumn> undecided_;
   std::vector<ResourceColumn> resources_;
-  std::vector<std::string> lacking_;
 };
 
 }  // namespace

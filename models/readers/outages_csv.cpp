@@ -58,6 +58,7 @@ std::vector<HostChange> read_outages_csv(LineReader& lines, const std::vector<Ho
   const Table::Column down_column = table.column("down");
   const Table::Column up_column = table.column("up");
   for (const Table::Column other : table.other_columns()) {
+    table.refuse_near_miss(other, {});
     warnings.push_back(
         table.origin().say(fmt::format("column '{}' is not used; outages have host, down and up", table.name(other))));
   }

@@ -15,11 +15,14 @@ namespace {
 constexpr int kMaxTitleLines = 100;
 constexpr Table::Column kAbsent = std::numeric_limits<Table::Column>::max();
 
-/// `Price per hour` is `price_per_hour`.
-std::string column_key(std::string_view heading) {
-  std::string key = lower(heading);
-  std::ranges::replace_if(key, [](char c) { return c == ' ' || c == '-'; }, '_');
-  return key;
+/// `20240301`, with or without hours, minutes and seconds after it.
+bool is_compact_date(std::string_view text) {
+  if (text.size() < 8 || text.size() > 14 || text.size() % 2 != 0 || !std::ranges::all_of(text, is_digit)) return false;
+  const auto between = [&](std::size_t at, std::string_view least, std::string_view most) {
+    return at >= text.size() || (text.substr(at, least.size()) >= least && text.substr(at, least.size()) <= most);
+  };
+  return between(0, "1970", "2099") && between(4, "01", "12") && between(6, "01", "31") && between(8, "00", "23") &&
+         between(10, "00", "59") && between(12, "00", "59");
 }
 
 bool names_totals(std::string_view cell) {
@@ -43,8 +46,8 @@ struct Candidate {
 Candidate as_header(const CsvRow& row, int line, const std::vector<std::string>& required) {
   Candidate header{line, {}, required};
   for (const std::string_view cell : row.cells()) {
-    header.keys.push_back(column_key(cell));
-    std::erase(header.lacks, header.keys.back());
+    header.keys.push_back(Heading(cell).key);
+    std::erase(header.lacks, usual_name(header.keys.back()));
   }
   return header;
 }
@@ -89,14 +92,18 @@ void Table::take_header() {
     // Data frames are saved with their row numbers in a first column that has no name.
     if (cell.empty() && !names_.empty()) unnamed_.push_back(names_.size());
     names_.push_back(lower(cell));
+    headings_.emplace_back(cell);
   }
   asked_.resize(names_.size());
+  width_ = least_width_ = names_.size() - unnamed_.size();
 }
 
 Table::Column Table::column(std::string_view name) {
+  const bool exact = std::ranges::count(headings_, name, &Heading::key) > 0;
   Column found = kAbsent;
   for (Column column = 0; column < names_.size(); ++column) {
-    if (column_key(names_[column]) != name) continue;
+    const std::string_view key = headings_[column].key;
+    if ((exact ? key : usual_name(key)) != name) continue;
     if (found != kAbsent) throw InputError(origin(), fmt::format("there are two columns '{}'; keep one", name));
     asked_[column] = true;
     found = column;
@@ -113,18 +120,40 @@ std::vector<Table::Column> Table::other_columns() const {
   return others;
 }
 
+void Table::refuse_near_miss(Column other, std::vector<std::string> absent) const {
+  absent.insert(absent.end(), missing_.begin(), missing_.end());
+  const std::string meant = meant_name(names_[other], absent);
+  if (meant.empty()) return;
+  throw InputError(origin(), fmt::format("column '{}' is not known; did you mean '{}'? Rename it, or remove it",
+                                         names_[other], meant));
+}
+
 bool Table::next() {
   while (read_record()) {
     if (!is_data()) continue;
+    least_width_ = std::min(least_width_, std::exchange(width_, row_.cells().size()));
+    row_line_ = line_;
     check_width();
     totals_line_ = names_totals(row_[0]) ? line_ : 0;
     return true;
   }
+  check_end();
+  return false;
+}
+
+/// What only the whole file shows.
+void Table::check_end() const {
   if (totals_line_ != 0) {
     throw InputError({lines_.path(), totals_line_}, "this last row looks like totals; remove it, or else rename it");
   }
+  // Spreadsheets leave out the empty cells at the ends of rows, but for many rows together.
+  if (width_ < least_width_) refuse_truncated();
   marks_.check(lines_.path());
-  return false;
+  if (first_time_line_ != 0 && only_compact_dates_) {
+    throw InputError({lines_.path(), first_time_line_},
+                     "every time in this file is a number like 20240301, which may be a date or seconds; write dates "
+                     "like 2024-03-01 09:30:00, and seconds like 20240301s");
+  }
 }
 
 bool Table::read_record() {
@@ -162,13 +191,15 @@ void Table::check_width() const {
                                            column + 1, row_[column]));
   };
   std::ranges::for_each(unnamed_, must_be_empty);
-  const std::size_t width = row_.cells().size();
-  for (Column column = names_.size(); column < width; ++column) must_be_empty(column);
-  if (lines_.unended() && width + unnamed_.size() < names_.size()) {
-    throw InputError(origin(), fmt::format("the file ends after {} of this row's {} cells, so it looks truncated; if "
-                                           "it is whole, end the line",
-                                           width, names_.size()));
-  }
+  for (Column column = names_.size(); column < width_; ++column) must_be_empty(column);
+  if (lines_.unended() && width_ + unnamed_.size() < names_.size()) refuse_truncated();
+}
+
+void Table::refuse_truncated() const {
+  throw InputError({lines_.path(), row_line_},
+                   fmt::format("the file ends after {} of this row's {} cells, so it looks truncated; if it is whole, "
+                               "add a '{}' for each empty cell",
+                               width_, names_.size(), separator_));
 }
 
 void Table::refuse(Column column, std::string_view why) const {
@@ -182,7 +213,13 @@ std::string_view Table::required_text(Column column) const {
 
 Time Table::read_time(Column column, TraceClock& clock) {
   const std::string_view cell = text(column);
-  if (!looks_like_date(cell)) return clock.read_seconds(marks_.with_point(cell, false, line_), lines_.path(), line_);
+  const bool compact = headings_[column].unit.empty() && is_compact_date(cell);
+  if (compact && cell.size() > 10) {  // Too large to be seconds.
+    throw InputError(fmt::format("'{}' looks like a date with no separators; write it like 2024-03-01 09:30:00", cell));
+  }
+  if (first_time_line_ == 0) first_time_line_ = line_;
+  only_compact_dates_ = only_compact_dates_ && compact;
+  if (!looks_like_date(cell)) return clock.read_seconds(quantity(column, cell, false), lines_.path(), line_);
   if (date_order_ == DateOrder::kUnknown) learn_date_order(column);
   return clock.read_date(cell, date_order_, lines_.path(), line_);
 }

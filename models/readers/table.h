@@ -9,6 +9,7 @@
 #include "models/readers/decimal_marks.h"
 #include "models/readers/line_reader.h"
 #include "models/readers/trace_clock.h"
+#include "models/spellings.h"
 #include "models/text.h"
 #include "models/units.h"
 
@@ -24,12 +25,14 @@ class Table {
   /// The header is the first line that has all of the required columns.
   Table(LineReader& lines, const std::vector<std::string>& required);
 
-  /// By its name in lower case with underscores. Ask for every column before calling `other_columns`.
+  /// By its name in lower case with underscores, or else an obvious other spelling.
+  /// Ask for every column before calling `other_columns`.
   Column column(std::string_view name);
   /// The named columns that were not asked for.
   [[nodiscard]] std::vector<Column> other_columns() const;
-  /// The names that were asked for in vain.
-  [[nodiscard]] const std::vector<std::string>& missing_names() const { return missing_; }
+  /// Refuses another column that is nearly one that was asked for in vain, or one of `absent`: it would be ignored.
+  void refuse_near_miss(Column other, std::vector<std::string> absent) const;
+  [[nodiscard]] const Heading& heading(Column column) const { return headings_[column]; }
   /// In lower case.
   [[nodiscard]] const std::string& name(Column column) const { return names_[column]; }
 
@@ -56,13 +59,13 @@ class Table {
   }
   std::optional<std::int64_t> amount(Column column, const ResourceType& type) {
     if (text(column).empty()) return std::nullopt;
-    const bool whole = type.is_size && is_digit(text(column).back());
-    return in_column(column, [&] { return parse_amount(marks_.with_point(text(column), whole, line_), type); });
+    const bool whole = type.is_size && is_digit(text(column).back()) && in_mib_or_less(column);
+    return in_column(column, [&] { return parse_amount(quantity(column, text(column), whole), type); });
   }
   /// Of a cell, or of one piece of it; kNever if that is empty.
   Time duration(Column column, std::string_view piece) {
     if (piece.empty()) return kNever;
-    return in_column(column, [&] { return parse_duration(marks_.with_point(piece, false, line_)); });
+    return in_column(column, [&] { return parse_duration(quantity(column, piece, false)); });
   }
   /// kNever if the cell is empty.
   Time time(Column column, TraceClock& clock) {
@@ -75,6 +78,16 @@ class Table {
   bool read_record();
   [[nodiscard]] bool is_data() const;
   void check_width() const;
+  void check_end() const;
+  [[noreturn]] void refuse_truncated() const;
+  [[nodiscard]] bool in_mib_or_less(Column column) const { return headings_[column].unit.find_first_of("gt") != 0; }
+  /// With a decimal point, and its heading's unit if it has none of its own; valid until the next call.
+  std::string_view quantity(Column column, std::string_view number, bool whole) {
+    number = marks_.with_point(number, whole, line_);
+    const std::string& unit = headings_[column].unit;
+    if (unit.empty() || !is_digit(number.back()) || number.find(':') != number.npos) return number;
+    return with_unit_.assign(number).append(unit);
+  }
   void learn_date_order(Column column);
   Time read_time(Column column, TraceClock& clock);
 
@@ -91,13 +104,20 @@ class Table {
   LineReader& lines_;
   char separator_ = ',';
   std::vector<std::string> names_;
+  std::vector<Heading> headings_;
   std::vector<bool> asked_;
   std::vector<std::string> missing_;
   std::vector<Column> unnamed_;
   CsvRow row_;
   std::string joined_lines_;
   int line_ = 0;
-  int totals_line_ = 0;  ///< Of the latest row, if it looks like a spreadsheet's totals.
+  int totals_line_ = 0;          ///< Of the latest row, if it looks like a spreadsheet's totals.
+  std::size_t width_ = 0;        ///< Of the latest row.
+  std::size_t least_width_ = 0;  ///< Of the header and the rows before the latest.
+  int row_line_ = 0;             ///< Of the latest row.
+  int first_time_line_ = 0;
+  bool only_compact_dates_ = true;  ///< Every time so far is a number like 20240301.
+  std::string with_unit_;
   DecimalMarks marks_;
   DateOrder date_order_ = DateOrder::kUnknown;
   bool looked_ahead_ = false;

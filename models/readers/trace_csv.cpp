@@ -7,7 +7,6 @@
 
 #include "models/limits.h"
 #include "models/readers/resource_columns.h"
-#include "models/resource_names.h"
 #include "models/text.h"
 
 namespace headroom {
@@ -44,12 +43,13 @@ class TraceCsv {
  public:
   TraceCsv(LineReader& lines, TraceContext& context)
       : context_(context), table_(lines, {"job", "submit", "duration"}), columns_{table_} {
-    for (const ResourceColumn& column : resource_columns(table_)) add_resource(column);
+    for (const ResourceColumn& column : resource_columns(table_, context.declared)) add_resource(column);
     if (!context.declared[kCpu].empty()) default_size_[kCpu] = basic_types_[kCpu].scale();
   }
 
   void read() {
     while (table_.next()) {
+      std::erase_if(unused_, [&](const ResourceColumn& column) { return warn_of_unused(column); });
       const JobRecord job = read_job();
       context_.builder.add(table_.line(), job, read_stage());
     }
@@ -61,13 +61,21 @@ class TraceCsv {
     const std::string& name = column.type.name;
     if (const auto found = std::ranges::find(declared, name); found != declared.end()) {
       resources_.emplace_back(found - declared.begin(), column);
-      return;
+    } else {
+      unused_.push_back(column);
     }
-    std::vector<std::string> known = table_.missing_names();
-    known.insert(known.end(), declared.begin(), declared.end());
+  }
+
+  /// A column's first value tells a resource from notes. False while it has had none.
+  bool warn_of_unused(const ResourceColumn& column) {
+    const std::string_view value = table_.text(column.column);
+    if (value.empty()) return false;
+    const std::string& name = column.type.name;
     context_.warn_once("column " + name, table_.origin(),
-                       fmt::format("no host declares a resource '{}', so that column is not scheduled{}", name,
-                                   suggest_for_resource(name, known)));
+                       is_text(value)
+                           ? fmt::format("column '{}' is not used: a trace has no such column", name)
+                           : fmt::format("no host declares a resource '{}', so that column is not scheduled", name));
+    return true;
   }
 
   JobRecord read_job() {
@@ -136,6 +144,7 @@ class TraceCsv {
   Columns columns_;
   ResourceTypes basic_types_ = memory_and_cpu();
   std::vector<std::pair<std::size_t, ResourceColumn>> resources_;
+  std::vector<ResourceColumn> unused_;  ///< And not warned of yet.
   Resources default_size_{};
   // Kept from row to row, so that a row allocates nothing.
   StageRecord record_;

@@ -72,6 +72,14 @@ std::int64_t FileReader::integer(const char* name) const {
   });
 }
 
+bool FileReader::lacks(const std::string& part) const {
+  return guarded(part, [&] { return !file_->nameExists(part); });
+}
+
+std::size_t FileReader::rows(const Table& table) const {
+  return table.may_be_absent && lacks(table.path) ? 0 : rows(table.path);
+}
+
 std::size_t FileReader::rows(const std::string& table) const {
   return guarded(table, [&] {
     const H5::Group group = file_->openGroup(table);
@@ -82,8 +90,10 @@ std::size_t FileReader::rows(const std::string& table) const {
 }
 
 void FileReader::fill(const Table& table, Fields<std::byte> rows, std::size_t first) const {
+  if (table.may_be_absent && lacks(table.path)) return;
   const std::size_t length = this->rows(table);
   for (const Column& column : table.columns) {
+    if (column.meaning.may_be_absent && lacks(column.path)) continue;
     guarded(column.path, [&] {
       require(length_of(file_->openDataSet(column.path).getSpace()) == length, column.path);
       fill(column, rows, first);

@@ -19,7 +19,7 @@ class FileReader {
   explicit FileReader(std::string path);
   ~FileReader();
 
-  [[nodiscard]] std::size_t rows(const Table& table) const { return rows(table.path); }
+  [[nodiscard]] std::size_t rows(const Table& table) const;
 
   /// At most `most` rows, from `first` on.
   template <class Row>
@@ -41,6 +41,7 @@ class FileReader {
 
  private:
   [[noreturn]] void damaged(std::string_view part) const;
+  [[nodiscard]] bool lacks(const std::string& part) const;
   auto guarded(std::string_view part, const auto& work) const;
   [[nodiscard]] std::size_t rows(const std::string& table) const;
   void fill(const Table& table, Fields<std::byte> rows, std::size_t first) const;

@@ -21,6 +21,7 @@ struct Meaning {
   std::string_view row_of;                   ///< The table that they are row numbers of.
   std::span<const std::string_view> values;  ///< The words that 0, 1 and so on stand for.
   bool optional = false;                     ///< The type's largest value, or NaN, stands for none.
+  bool may_be_absent = false;                ///< A file may lack the column; its field then keeps the row's default.
 };
 
 constexpr Meaning or_none(Meaning meaning) {
@@ -114,7 +115,15 @@ struct Column {
 struct Table {
   std::string path;  ///< Of its group.
   std::vector<Column> columns;
+  bool may_be_absent = false;  ///< A file may lack the table, which then has no rows.
 };
+
+/// Marks the Meaning of a column, or the Layout of a table, that files of earlier versions lack.
+template <class Part>
+constexpr Part or_absent(Part part) {
+  part.may_be_absent = true;
+  return part;
+}
 
 /// Says which field of a Row each column holds, for writing and reading alike.
 template <class Row>

@@ -8,6 +8,7 @@
 #include "analysis/timeline/file_recorder.h"
 #include "analysis/timeline/format.h"
 #include "models/diagnostics.h"
+#include "proto/scenario.pb.h"
 #include "unit/analysis/example_run.h"
 
 namespace headroom {
@@ -45,6 +46,26 @@ TEST_CASE("jobs are exported whatever became of them") {
         "'=sum,ann,root.dev.a,10.000,30.000,100.000,20.000,70.000,finished,,90.000,,,90.000,1,12.5\n"
         "tiny,ann,root.dev.a,20.000,25.000,27.000,5.000,5.000,finished,,7.000,,,,0,0\n"
         "stray,ann,nowhere,30.500,,,,,rejected,\"no such queue, sorry\",,,,,0,0\n");
+}
+
+TEST_CASE("only the instants of a dated run are exported as dates") {
+  ExampleRun run;
+  std::stringstream out;
+  CHECK_THROWS_WITH_AS(export_table(Recording(run).path, "jobs", out, true), Contains("not dates"), InputError);
+  run.trace->dated = true;
+  export_table(Recording(run).path, "jobs", out, true);
+  CHECK(out.str().find("1970-01-01T00:00:20Z,1970-01-01T00:00:25Z,1970-01-01T00:00:27Z,5.000,") != std::string::npos);
+}
+
+TEST_CASE("equal settings are stored as equal bytes") {
+  const auto stored = [](std::string_view keys) {
+    const auto settings = std::make_shared<pb::Scenario>();
+    for (const char key : keys) (*settings->mutable_origins())[std::string(1, key)].set_line(key);
+    ExampleRun run;
+    run.scenario.settings = settings;
+    return FileReader(Recording(run).path).read(format::settings());
+  };
+  CHECK(stored("abcdefghijkl") == stored("lkjihgfedcba"));
 }
 
 TEST_CASE("tasks and preemptions are exported by name") {

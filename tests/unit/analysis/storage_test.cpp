@@ -48,6 +48,28 @@ TEST_CASE("a changed byte in a table is noticed") {
                        InputError);
 }
 
+TEST_CASE("a file may lack only the tables and columns that are marked so") {
+  struct Row {
+    std::int64_t value = 0;
+    std::int64_t added = 7;
+  };
+  const auto later = [](const Meaning& meaning) {
+    return Layout<Row>("0", [&](auto add, const Row& row) {
+      add("value", row.value);
+      add("added", row.added, meaning);
+    });
+  };
+  const ScratchFile scratch;
+  write(scratch.path, {{3}});
+  const FileReader file(scratch.path);
+  const Row row = file.read(later(or_absent(Meaning{}))).at(0);
+  CHECK(row.value == 3);
+  CHECK(row.added == 7);
+  CHECK(file.read(or_absent(numbers(1))).empty());
+  CHECK_THROWS_AS(std::ignore = file.read(later({})), InputError);
+  CHECK_THROWS_AS(std::ignore = file.read(numbers(1)), InputError);
+}
+
 TEST_CASE("a chore's failure reaches the caller") {
   Backlog backlog;
   backlog.add([] { throw std::runtime_error("disk full"); });

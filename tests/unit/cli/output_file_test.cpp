@@ -15,6 +15,8 @@ namespace {
 
 namespace fs = std::filesystem;
 
+constexpr FileKind kEarlier{"an earlier run", "earl"};
+
 /// A folder that holds only an earlier `run.h5`.
 struct EarlierRun {
   EarlierRun() {
@@ -30,7 +32,7 @@ struct EarlierRun {
     std::string text;
     std::ifstream(path) >> text;
     CHECK(text == wanted);
-    CHECK(std::distance(fs::directory_iterator(folder), {}) == 1);
+    CHECK(std::distance(fs::directory_iterator(folder), kEarlier, {}) == 1);
   }
 
   fs::path folder = fs::temp_directory_path() / ("headroom-output-" + std::to_string(getpid()));
@@ -38,18 +40,25 @@ struct EarlierRun {
 };
 
 TEST_CASE_FIXTURE(EarlierRun, "an output takes its name only when it is whole") {
-  std::ofstream(OutputFile(path, {}).draft()) << "half";
+  std::ofstream(OutputFile(path, kEarlier, {}).draft()) << "half";
   check_holds_only("earlier");
-  OutputFile file(path, {});
+  OutputFile file(path, kEarlier, {});
   std::ofstream(file.draft()) << "whole";
   file.publish();
   check_holds_only("whole");
 }
 
+TEST_CASE_FIXTURE(EarlierRun, "an output replaces only a file of its own kind, or an empty one") {
+  CHECK_THROWS_WITH_AS(OutputFile(path, kHdf5File, {}), doctest::Contains("is not an HDF5 file"), InputError);
+  check_holds_only("earlier");
+  fs::resize_file(path, 0);
+  CHECK_NOTHROW(OutputFile(path, kHdf5File, {}));
+}
+
 TEST_CASE_FIXTURE(EarlierRun, "a signal leaves no draft behind") {
   const pid_t child = fork();
   if (child == 0) {
-    const OutputFile file(path, {});
+    const OutputFile file(path, kEarlier, {});
     std::raise(SIGTERM);
     _exit(0);
   }
@@ -61,9 +70,10 @@ TEST_CASE_FIXTURE(EarlierRun, "a signal leaves no draft behind") {
 
 TEST_CASE_FIXTURE(EarlierRun, "an output never replaces an input, by any name, or a folder") {
   const std::vector<std::string> inputs{folder / "." / "run.h5"};
-  CHECK_THROWS_WITH_AS(OutputFile(path, inputs), doctest::Contains("one of the inputs"), InputError);
-  CHECK_THROWS_WITH_AS(OutputFile(folder, {}), doctest::Contains("not a regular file"), InputError);
-  CHECK_THROWS_WITH_AS(OutputFile(folder / "missing/run.h5", {}), doctest::Contains("No such file"), InputError);
+  CHECK_THROWS_WITH_AS(OutputFile(path, kEarlier, inputs), doctest::Contains("one of the inputs"), InputError);
+  CHECK_THROWS_WITH_AS(OutputFile(folder, kEarlier, {}), doctest::Contains("not a regular file"), InputError);
+  CHECK_THROWS_WITH_AS(OutputFile(folder / "missing/run.h5", kEarlier, {}), doctest::Contains("No such file"),
+                       InputError);
   check_holds_only("earlier");
 }
 

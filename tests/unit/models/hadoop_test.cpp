@@ -109,7 +109,7 @@ TEST_CASE_FIXTURE(Conf, "only what bears on scheduling is kept") {
   write("yarn-site.xml", set("yarn.schedular.capacity.root.a", "hunter2"));
   resolve();
   CHECK(in_effect(kRoot + "a").value == "40");
-  CHECK(settings_text(scenario).find("hunter2") == std::string::npos);
+  CHECK(scenario.SerializeAsString().find("hunter2") == std::string::npos);
   CHECK(warnings.size() == 1);
 }
 

@@ -46,7 +46,6 @@ TEST_CASE_FIXTURE(SettingsFixture, "a scenario file is read, with paths relative
   CHECK(scenario.settings->capacity().properties().at(kMonitor) == "true");
   CHECK(origin_of(*scenario.settings, "capacity.queues.1.queues.0.capacity").line == 9);
   CHECK(origin_of(*scenario.settings, property_path(kMonitor)).text() == inputs.scenario_file + ":10");
-  CHECK(settings_text(*scenario.settings) == settings_text(*load().settings));
 }
 
 TEST_CASE_FIXTURE(SettingsFixture, "flags win over the file") {

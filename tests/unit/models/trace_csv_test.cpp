@@ -111,11 +111,11 @@ TEST_CASE_FIXTURE(InputFixture, "a job that makes no sense is refused at its lin
 
 TEST_CASE_FIXTURE(InputFixture, "a resource that no host declares is dropped with one warning") {
   inputs.hosts = {"1x:cpu=4"};
-  const Trace trace = trace_of("job,submit,duration,memory,gpu,qeuue\na,0,1,5,1,x\nb,0,1,5,1,x\n");
+  const Trace trace = trace_of("job,submit,duration,memory,gpu,notes\na,0,1,5,1,x\nb,0,1,5,1,x\n");
   CHECK(trace.stages.at(0).size == Resources{0, 1000});
   REQUIRE(warnings.size() == 3);
   CHECK(warnings[1].ends_with("'gpu', so that column is not scheduled"));
-  CHECK(warnings[2].ends_with("did you mean 'queue'?"));
+  CHECK(warnings[2].ends_with("'notes' is not used: a trace has no such column"));
 }
 
 TEST_CASE_FIXTURE(InputFixture, "CSV as people save it reads the same") {
