@@ -87,13 +87,18 @@ class Summary {
     return fmt::format("From {} to {}.\n", date(result_.begin), date(result_.end));
   }
 
+  /// What is allocated of any other is not what the tasks asked for, so it would mislead.
+  [[nodiscard]] std::size_t scheduled_types() const {
+    return std::min<std::size_t>(result_.counted_types, scenario_.cluster.resources.size());
+  }
+
   [[nodiscard]] double utilization(std::size_t resource) const {
     return table_.share(kRootQueue, &QueueTotals::allocated, resource);
   }
 
   [[nodiscard]] std::string allocation() const {
     std::vector<std::string> parts;
-    for (std::size_t type = 0; type < scenario_.cluster.resources.size(); ++type) {
+    for (std::size_t type = 0; type < scheduled_types(); ++type) {
       if (std::isnan(utilization(type))) continue;
       parts.push_back(percent(utilization(type)) + " of the " + printable(scenario_.cluster.resources[type].name));
     }
@@ -133,11 +138,10 @@ class Summary {
     return "\n" + text_table(rows);
   }
 
-  /// One that is allocated past its size is one that the scheduler does not share out.
   [[nodiscard]] std::size_t busiest_resource() const {
     std::size_t busiest = kMemory;
-    for (std::size_t type = kCpu; type < scenario_.cluster.resources.size(); ++type) {
-      if (utilization(type) <= 1 + 1e-9 && !(utilization(type) <= utilization(busiest))) busiest = type;
+    for (std::size_t type = kCpu; type < scheduled_types(); ++type) {
+      if (utilization(type) > utilization(busiest) || std::isnan(utilization(busiest))) busiest = type;
     }
     return busiest;
   }

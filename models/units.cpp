@@ -86,7 +86,12 @@ std::optional<Decimal> take_decimal(std::string_view& text) {
 const Unit* take_unit(std::string_view& text, std::span<const Unit> units) {
   text = trim(text);
   const std::size_t length = std::ranges::find_if_not(text, is_letter) - text.begin();
-  const std::string name = " " + lower(text.substr(0, length)) + " ";
+  // Built in place, as this runs for most cells of a trace. No unit's name fills it.
+  std::array<char, 16> spaced{};
+  if (length + 2 > spaced.size()) return nullptr;
+  spaced.fill(' ');
+  std::ranges::transform(text.substr(0, length), &spaced[1], [](char c) { return static_cast<char>(c | ('a' - 'A')); });
+  const std::string_view name(spaced.data(), length + 2);
   text = trim(text.substr(length));
   const auto unit = std::ranges::find_if(units, [&](const Unit& u) { return u.names.find(name) != u.names.npos; });
   return unit == units.end() ? nullptr : &*unit;

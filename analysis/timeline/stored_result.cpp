@@ -36,6 +36,7 @@ void write_result(FileWriter& file, const Scenario& scenario, const RunResult& r
   file.set("begin", result.begin);
   file.set("end", result.end);
   file.set("attempts", result.tasks);
+  file.set("counted_types", result.counted_types);
 }
 
 RunResult read_result(const FileReader& file, const Scenario& scenario) {
@@ -46,7 +47,9 @@ RunResult read_result(const FileReader& file, const Scenario& scenario) {
                    .reasons = file.read(format::reasons()),
                    .host_up_time = file.read(format::host_totals()),
                    .tasks = file.integer("attempts"),
+                   .counted_types = static_cast<std::uint32_t>(file.integer("counted_types")),
                    .notes = file.read(format::notes())};
+  file.require(result.counted_types >= 1, "counted_types");
   file.require(result.jobs.size() == scenario.trace->jobs.size(), "jobs");
   file.require(result.host_up_time.size() == scenario.cluster.hosts.size(), "host_totals");
   return result;

@@ -17,7 +17,7 @@ class DecimalMarks {
 
   /// The number with a decimal point; valid until the next call. `whole` says that decimals would be odd in it.
   std::string_view with_point(std::string_view number, bool whole, int line) {
-    return separator_ == ',' && std::ranges::count(number, ',') == 0 ? number : convert(number, whole, line);
+    return separator_ == ',' && std::ranges::find(number, ',') == number.end() ? number : convert(number, whole, line);
   }
 
   /// Throws InputError.

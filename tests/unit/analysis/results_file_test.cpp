@@ -57,6 +57,12 @@ TEST_CASE("only the instants of a dated run are exported as dates") {
   CHECK(out.str().find("1970-01-01T00:00:20Z,1970-01-01T00:00:25Z,1970-01-01T00:00:27Z,5.000,") != std::string::npos);
 }
 
+TEST_CASE("the file says which resources were scheduled") {
+  ExampleRun run;
+  run.result.counted_types = 1;
+  CHECK(ResultsFile(Recording(run).path).result().counted_types == 1);
+}
+
 TEST_CASE("equal settings are stored as equal bytes") {
   const auto stored = [](std::string_view keys) {
     const auto settings = std::make_shared<pb::Scenario>();

@@ -19,6 +19,13 @@ TEST_CASE("a rejected job does not hide the waits of its queue") {
   CHECK(summary_of(run) == Contains("* Of only the jobs that finished."));
 }
 
+TEST_CASE("the summary leaves out a resource that is not scheduled") {
+  ExampleRun run;
+  CHECK(summary_of(run) == Contains("50.0% of the memory, 25.0% of the cpu."));
+  run.result.counted_types = 1;
+  CHECK(summary_of(run) == Contains("50.0% of the memory."));
+}
+
 TEST_CASE("the summary says over what time the hosts cost") {
   CHECK(summary_of(ExampleRun()) == Contains("The hosts cost 2.00 over these 1m40s"));
 }
