@@ -32,7 +32,7 @@ struct EarlierRun {
     std::string text;
     std::ifstream(path) >> text;
     CHECK(text == wanted);
-    CHECK(std::distance(fs::directory_iterator(folder), kEarlier, {}) == 1);
+    CHECK(std::distance(fs::directory_iterator(folder), {}) == 1);
   }
 
   fs::path folder = fs::temp_directory_path() / ("headroom-output-" + std::to_string(getpid()));
