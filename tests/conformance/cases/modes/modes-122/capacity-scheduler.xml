@@ -1,0 +1,12 @@
+<configuration>
+  <property><name>yarn.scheduler.capacity.maximum-am-resource-percent</name><value>0.5</value></property>
+  <property><name>yarn.scheduler.capacity.reservations-continue-look-all-nodes</name><value>false</value></property>
+  <property><name>yarn.scheduler.capacity.root.queues</name><value>a,b</value></property>
+  <property><name>yarn.scheduler.capacity.root.a.capacity</name><value>49w</value></property>
+  <property><name>yarn.scheduler.capacity.root.a.maximum-capacity</name><value>66</value></property>
+  <property><name>yarn.scheduler.capacity.root.a.user-limit-factor</name><value>10</value></property>
+  <property><name>yarn.scheduler.capacity.root.b.capacity</name><value>51w</value></property>
+  <property><name>yarn.scheduler.capacity.root.b.user-limit-factor</name><value>4</value></property>
+  <property><name>yarn.scheduler.capacity.root.b.minimum-user-limit-percent</name><value>50</value></property>
+  <property><name>yarn.scheduler.capacity.root.b.ordering-policy</name><value>fair</value></property>
+</configuration>

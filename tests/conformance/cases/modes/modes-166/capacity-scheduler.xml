@@ -1,0 +1,29 @@
+<configuration>
+  <property><name>yarn.scheduler.capacity.maximum-am-resource-percent</name><value>0.3</value></property>
+  <property><name>yarn.scheduler.capacity.root.queues</name><value>a,b,c</value></property>
+  <property><name>yarn.scheduler.capacity.root.a.capacity</name><value>[memory=19824,vcores=19]</value></property>
+  <property><name>yarn.scheduler.capacity.root.a.user-limit-factor</name><value>1.5</value></property>
+  <property><name>yarn.scheduler.capacity.root.a.minimum-user-limit-percent</name><value>10</value></property>
+  <property><name>yarn.scheduler.capacity.root.a.ordering-policy.fair.enable-size-based-weight</name><value>true</value></property>
+  <property><name>yarn.scheduler.capacity.root.a.default-application-priority</name><value>2</value></property>
+  <property><name>yarn.scheduler.capacity.root.b.capacity</name><value>[memory=43253,vcores=42]</value></property>
+  <property><name>yarn.scheduler.capacity.root.b.user-limit-factor</name><value>4</value></property>
+  <property><name>yarn.scheduler.capacity.root.b.minimum-user-limit-percent</name><value>50</value></property>
+  <property><name>yarn.scheduler.capacity.root.b.maximum-am-resource-percent</name><value>0.05</value></property>
+  <property><name>yarn.scheduler.capacity.root.b.ordering-policy</name><value>fair</value></property>
+  <property><name>yarn.scheduler.capacity.root.c.capacity</name><value>[memory=27033,vcores=26]</value></property>
+  <property><name>yarn.scheduler.capacity.root.c.queues</name><value>ca,cb,cc</value></property>
+  <property><name>yarn.scheduler.capacity.root.c.ca.capacity</name><value>[memory=6758,vcores=6]</value></property>
+  <property><name>yarn.scheduler.capacity.root.c.ca.max-parallel-apps</name><value>3</value></property>
+  <property><name>yarn.scheduler.capacity.root.c.ca.user-limit-factor</name><value>100</value></property>
+  <property><name>yarn.scheduler.capacity.root.c.ca.minimum-user-limit-percent</name><value>10</value></property>
+  <property><name>yarn.scheduler.capacity.root.c.ca.ordering-policy</name><value>fair</value></property>
+  <property><name>yarn.scheduler.capacity.root.c.cb.capacity</name><value>[memory=18923,vcores=18]</value></property>
+  <property><name>yarn.scheduler.capacity.root.c.cb.user-limit-factor</name><value>100</value></property>
+  <property><name>yarn.scheduler.capacity.root.c.cc.capacity</name><value>[memory=1351,vcores=1]</value></property>
+  <property><name>yarn.scheduler.capacity.root.c.cc.user-limit-factor</name><value>4</value></property>
+  <property><name>yarn.scheduler.capacity.root.c.cc.minimum-user-limit-percent</name><value>33</value></property>
+  <property><name>yarn.scheduler.capacity.root.c.cc.maximum-am-resource-percent</name><value>0.6</value></property>
+  <property><name>yarn.scheduler.capacity.root.c.cc.user-settings.u0.weight</name><value>1.0</value></property>
+  <property><name>yarn.scheduler.capacity.root.c.cc.ordering-policy</name><value>fair</value></property>
+</configuration>

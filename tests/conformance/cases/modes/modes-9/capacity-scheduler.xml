@@ -1,0 +1,15 @@
+<configuration>
+  <property><name>yarn.scheduler.capacity.resource-calculator</name><value>org.apache.hadoop.yarn.util.resource.DominantResourceCalculator</value></property>
+  <property><name>yarn.scheduler.capacity.maximum-am-resource-percent</name><value>0.2</value></property>
+  <property><name>yarn.scheduler.capacity.user.max-parallel-apps</name><value>2</value></property>
+  <property><name>yarn.scheduler.capacity.legacy-queue-mode.enabled</name><value>false</value></property>
+  <property><name>yarn.scheduler.capacity.root.queues</name><value>a,b,c,d</value></property>
+  <property><name>yarn.scheduler.capacity.root.a.capacity</name><value>[memory=1,vcores=0]</value></property>
+  <property><name>yarn.scheduler.capacity.root.a.user-settings.u0.weight</name><value>1.0</value></property>
+  <property><name>yarn.scheduler.capacity.root.a.ordering-policy</name><value>fair</value></property>
+  <property><name>yarn.scheduler.capacity.root.b.capacity</name><value>[memory=34406,vcores=33]</value></property>
+  <property><name>yarn.scheduler.capacity.root.b.user-limit-factor</name><value>100</value></property>
+  <property><name>yarn.scheduler.capacity.root.c.capacity</name><value>[memory=29491,vcores=28]</value></property>
+  <property><name>yarn.scheduler.capacity.root.d.capacity</name><value>[memory=34406,vcores=33]</value></property>
+  <property><name>yarn.scheduler.capacity.root.d.maximum-am-resource-percent</name><value>0.6</value></property>
+</configuration>
