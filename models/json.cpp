@@ -35,7 +35,7 @@ class Reader {
  private:
   Json read_value(ondemand::value value, int depth) {
     const std::string_view token = trim(value.raw_json_token());
-    Json json{.line = line_at(token.data())};
+    Json json{.line = line_at(token.begin())};
     if (depth > kDeepest) throw malformed(line_, "it is nested too deeply");
     switch (value.type()) {
       case ondemand::json_type::object:
