@@ -1,5 +1,7 @@
+find_package(simdjson REQUIRED)
+
 add_layer(sim)
-target_link_libraries(sim PUBLIC models)
+target_link_libraries(sim PUBLIC models PRIVATE simdjson::simdjson)
 
 # The capacity scheduler is compiled once for each width of capacity/width.h, and each time as one unit, so that its
 # many small functions are inlined into each other.

@@ -54,7 +54,8 @@ RunResult Engine::run(Scheduler& scheduler) {
     const Time arrival = next_arrival();
     const Time too_late = arrival == kNever ? last_achieved_ + patience + 1 : kNever;
     const Time horizon = std::min({arrival, calendar_.next(), too_late});
-    const Time next = live_jobs_ == 0 ? arrival : std::min(horizon, scheduler.next_wake(horizon));
+    const Time next = live_jobs_ == 0 ? std::min(arrival, scheduler.next_idle_wake())
+                                      : std::min(horizon, scheduler.next_wake(horizon));
     if (next == too_late) {
       give_up(too_late - 1);
     } else {

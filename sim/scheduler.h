@@ -43,6 +43,8 @@ class Scheduler {
   /// The next time at which it would act if nothing else happened. Something else does happen at `horizon`, so any
   /// answer from there on is as good as kNever.
   virtual Time next_wake(Time horizon) = 0;
+  /// The same while there are no jobs.
+  [[nodiscard]] virtual Time next_idle_wake() const { return kNever; }
 
   /// How long beyond the longest task a run may achieve nothing before it counts as stuck.
   [[nodiscard]] virtual Time patience() const { return 30 * kMinute; }

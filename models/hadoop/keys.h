@@ -18,6 +18,11 @@ enum class Scope : std::uint8_t {
 
 Scope scope_of(std::string_view name);
 
+constexpr std::string_view kRulesFile = "yarn.scheduler.capacity.mapping-rule-json-file";
+
+/// The key under which a scenario keeps the text of this file of mapping rules.
+inline std::string rules_file_text(std::string_view file) { return std::string(kRulesFile) + ":" + std::string(file); }
+
 /// What the keys of the queue with this path begin with.
 inline std::string queue_prefix(std::string_view path) { return std::string(kCapacityPrefix).append(path) + "."; }
 

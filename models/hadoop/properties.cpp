@@ -74,6 +74,12 @@ std::vector<const Property*> Properties::under(std::string_view prefix) const {
   return found;
 }
 
+void Properties::replace_under(const std::string& prefix, const PropertyMap& keys) {
+  auto at = in_effect_.lower_bound(prefix);
+  while (at != in_effect_.end() && at->first.starts_with(prefix)) at = in_effect_.erase(at);
+  for (const auto& [key, property] : keys) in_effect_.emplace(prefix + key, property);
+}
+
 std::vector<const Property*> Properties::misplaced() const {
   std::vector<const Property*> found;
   for (const auto& [name, property] : in_any_file_) {

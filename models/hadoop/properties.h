@@ -29,8 +29,8 @@ class Properties {
   /// Those that capacity-scheduler.xml sets, though Hadoop does not take them from there.
   [[nodiscard]] std::vector<const Property*> misplaced() const;
 
-  /// Puts a property in effect under another name too, as a template's key is for a queue made from it.
-  void lend(const Property& property, const std::string& name) { in_effect_[name] = property; }
+  /// Makes these keys, and no others, those in effect under the prefix. Each property keeps the name it was written by.
+  void replace_under(const std::string& prefix, const PropertyMap& keys);
 
  private:
   PropertyMap in_effect_;

@@ -7,6 +7,7 @@
 #include "models/hadoop/key_check.h"
 #include "models/hadoop/keys.h"
 #include "models/hadoop/properties.h"
+#include "models/hadoop/rules_file.h"
 #include "models/hadoop/variables.h"
 #include "models/hadoop/written.h"
 #include "models/settings.h"
@@ -73,6 +74,7 @@ void resolve_hadoop(pb::Scenario& scenario, Warnings& warnings) {
       files.push_back(std::move(file));
     }
   }
+  if (std::optional<File> rules = hadoop::read_rules_file(written)) files.push_back(std::move(*rules));
   const Variables variables = find_variables(written);
   if (!variables.environment.properties.empty()) files.push_back(variables.environment);
   for (const File& file : files) store(file, variables, scenario);

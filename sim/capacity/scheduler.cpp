@@ -1,6 +1,7 @@
 #include "sim/capacity/scheduler.h"
 
 #include "sim/capacity/activation.h"
+#include "sim/capacity/config/placement/monitors.h"
 #include "sim/capacity/containers.h"
 #include "sim/capacity/heartbeats.h"
 #include "sim/capacity/job_order.h"
@@ -13,7 +14,7 @@ namespace headroom::capacity::HEADROOM_WIDTH {
 namespace {
 
 /// Turns the engine's events into Hadoop's steps.
-class CapacityScheduler final : public Scheduler, JobCounts {
+class CapacityScheduler final : public Scheduler, JobCounts, QueueOwner {
  public:
   CapacityScheduler(Engine& engine, std::unique_ptr<Configuration> configuration, bool exhaustive)
       : configuration_(std::move(configuration)),
@@ -21,7 +22,8 @@ class CapacityScheduler final : public Scheduler, JobCounts {
         state_(engine, *configuration_, exhaustive),
         gate_(state_),
         heartbeats_(state_),
-        monitor_(state_) {
+        monitor_(state_),
+        queue_monitors_(configuration_->tree, *this) {
     refresh(state_, *state_.root);
   }
 
@@ -29,6 +31,7 @@ class CapacityScheduler final : public Scheduler, JobCounts {
 
   Acceptance submit(JobId job) override {
     const Verdict& verdict = admission_.decide(job, *this);
+    for (const QueueId queue : verdict.created) take_in(queue);
     if (verdict.rejection.empty()) add_app(job, verdict);
     return {verdict.queue, verdict.rejection};
   }
@@ -70,6 +73,7 @@ class CapacityScheduler final : public Scheduler, JobCounts {
   }
 
   void end_job(JobId job) override {
+    queue_monitors_.job_ended(state_.apps[job]->leaf->node->id, job);
     unlist(*state_.apps[job]);
     spare_apps_.push_back(std::move(state_.apps[job]));
     --jobs_;
@@ -86,17 +90,26 @@ class CapacityScheduler final : public Scheduler, JobCounts {
     configuration_->tree.resize(
         {state_.totals.cluster, {state_.totals.partitions.begin(), state_.totals.partitions.end()}});
     refresh(state_, *state_.root);
+    queue_monitors_.hosts_changed();
   }
 
   void schedule() override {
-    monitor_.run();
+    for (const MonitorKind kind : state_.settings.monitor_order) {
+      if (kind == MonitorKind::kPreemption) {
+        monitor_.run();
+      } else {
+        queue_monitors_.run(kind, state_.engine.now());
+      }
+    }
     heartbeats_.run();
   }
 
   Time next_wake(Time horizon) override {
-    const Time round = monitor_.next_wake();
+    const Time round = std::min(monitor_.next_wake(), next_idle_wake());
     return std::min(round, heartbeats_.next_wake(std::min(horizon, round)));
   }
+
+  [[nodiscard]] Time next_idle_wake() const override { return queue_monitors_.next_wake(state_.engine.now()); }
 
   /// Slow preemption is not to be taken for a deadlock.
   [[nodiscard]] Time patience() const override {
@@ -131,6 +144,21 @@ class CapacityScheduler final : public Scheduler, JobCounts {
     return found == users.end() ? 0 : found->second.waiting + found->second.active;
   }
 
+  [[nodiscard]] bool is_held(JobId job) const override { return state_.apps[job]->phase == App::Phase::kHeld; }
+
+  void entitlement_changed(QueueId leaf) override { take_entitlement(state_, state_.nodes[leaf]); }
+
+  void queue_deleted(QueueId queue) override {
+    retire(state_, state_.nodes[queue]);
+    refresh(state_, state_.nodes[configuration_->tree.reshaped_by(queue)]);
+  }
+
+  void take_in(QueueId created) {
+    state_.add_new_queues();
+    refresh(state_, state_.nodes[configuration_->tree.reshaped_by(created)]);
+    queue_monitors_.queue_created(created, state_.engine.now());
+  }
+
   void add_app(JobId job, const Verdict& verdict) {
     if (spare_apps_.empty()) spare_apps_.push_back(std::make_unique<App>());
     App& app = *(state_.apps[job] = std::move(spare_apps_.back()));
@@ -157,6 +185,7 @@ class CapacityScheduler final : public Scheduler, JobCounts {
                               .posted = state_.settings.types.resources(rounded.size)});
     }
     ++jobs_;
+    queue_monitors_.job_accepted(verdict.queue, job, state_.engine.now());
   }
 
   std::unique_ptr<Configuration> configuration_;
@@ -165,6 +194,7 @@ class CapacityScheduler final : public Scheduler, JobCounts {
   Gate gate_;
   Heartbeats heartbeats_;
   Monitor monitor_;
+  QueueMonitors queue_monitors_;
   std::vector<std::unique_ptr<App>> spare_apps_;  ///< Of jobs that ended: their counts are all back at zero.
   std::int64_t jobs_ = 0;
   std::uint64_t attempts_ = 0;

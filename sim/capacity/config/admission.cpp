@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include "sim/capacity/config/placement/router.h"
 #include "sim/capacity/config/sizes.h"
 
 namespace headroom::capacity {
@@ -10,17 +11,21 @@ Admission::Admission(Configuration& configuration, const Scenario& scenario)
     : configuration_(configuration),
       trace_(*scenario.trace),
       cluster_(scenario.cluster),
-      destination_of_name_(trace_.names.size(), kNone) {}
+      router_(std::make_unique<Router>(configuration, trace_)) {}
+
+Admission::~Admission() = default;
 
 const Verdict& Admission::decide(JobId job, const JobCounts& counts) {
   const Job& submitted = trace_.jobs[job];
-  verdict_.rejection.clear();
-  verdict_.requests.clear();
+  const Route& route = router_->route(submitted);
+  verdict_.rejection = route.rejection;
+  verdict_.queue = route.queue;
   verdict_.priority = 0;
-  verdict_.master = {configuration_.settings.step, kDefaultPartition};
-  if (place(submitted) && take_requests(job) && within_limits(submitted, counts)) {
-    verdict_.priority =
-        std::min(submitted.priority.value_or(leaf().default_priority), configuration_.settings.maximum_priority);
+  verdict_.created.clear();
+  new_leaf_ = route.queue == kNone;
+  if (route.rejection.empty() && take_requests(job) && take_priority(submitted, route) && cluster_has_room(counts) &&
+      (!new_leaf_ || create_leaf(job, route))) {
+    leaf_takes(submitted, route, counts);
   }
   return verdict_;
 }
@@ -30,36 +35,13 @@ bool Admission::reject(std::string reason) {
   return false;
 }
 
-bool Admission::place(const Job& job) {
-  std::uint32_t& known = destination_of_name_[job.queue];
-  if (known == kNone) {
-    known = static_cast<std::uint32_t>(destinations_.size());
-    destinations_.push_back(look_up(job.queue == 0 ? std::string_view("default") : trace_.names[job.queue]));
-  }
-  const Destination& destination = destinations_[known];
-  verdict_.queue = destination.queue;
-  return destination.rejection.empty() || reject(destination.rejection);
-}
-
-Admission::Destination Admission::look_up(std::string_view name) const {
-  const QueueTree& tree = configuration_.tree;
-  const std::span<const QueueId> found = tree.find(name);
-  if (found.size() > 1) {
-    return {kNone, fmt::format("the queue name '{}' is ambiguous; use a full path, such as {} or {}", name,
-                               tree[found[0]].path, tree[found[1]].path)};
-  }
-  if (found.size() == 1) {
-    const Queue& queue = tree[found[0]];
-    return {found[0], queue.leaf ? "" : fmt::format("{} is a parent queue; only a leaf takes jobs", queue.path)};
-  }
-  std::vector<std::string> leaves;
-  for (QueueId id = 0; id < tree.size(); ++id) {
-    if (tree[id].leaf) leaves.insert(leaves.end(), {std::string(tree[id].name()), tree[id].path});
-  }
-  return {kNone, fmt::format("there is no queue '{}'{}", name, did_you_mean(name, leaves))};
+const Amount& Admission::maximum_allocation() const {
+  return new_leaf_ ? configuration_.settings.maximum_allocation : leaf().maximum_allocation;
 }
 
 bool Admission::take_requests(JobId job) {
+  verdict_.requests.clear();
+  verdict_.master = {configuration_.settings.step, kDefaultPartition};
   return std::ranges::all_of(trace_.stages_of(job), [&](StageId stage) { return take_request(trace_.stages[stage]); });
 }
 
@@ -70,12 +52,14 @@ bool Admission::take_request(const Stage& stage) {
         fmt::format("stage '{}' is a gang, which the capacity policy does not model", trace_.names[stage.name]));
   }
   Amount size = settings.types.request(stage.size);
-  if (low(size, leaf().maximum_allocation) != size) return reject(why_too_large(stage, size));
+  if (low(size, maximum_allocation()) != size) return reject(why_too_large(stage, size));
   const PartitionId partition = partition_for(stage);
   if (partition == kNone) return reject(why_no_partition(stage));
   if (stage.kind == StageKind::kMaster) {
-    size = round_request(size, leaf().maximum_allocation, settings);
-    verdict_.master = {size, partition};
+    size = round_request(size, maximum_allocation(), settings);
+    // The first master of a new leaf takes the leaf's label too late for the master limits.
+    const bool late = new_leaf_ && stage.label == 0 && settings.master_label.empty();
+    verdict_.master = {size, late ? kDefaultPartition : partition};
   }
   verdict_.requests.push_back({round_request(size, settings.maximum_allocation, settings), partition});
   return true;
@@ -84,49 +68,80 @@ bool Admission::take_request(const Stage& stage) {
 const std::string& Admission::label_for(const Stage& stage) const {
   const std::string& of_masters = configuration_.settings.master_label;
   if (stage.label != 0) return trace_.names[stage.label];
-  return stage.kind == StageKind::kMaster && !of_masters.empty() ? of_masters : leaf().default_label;
+  if (stage.kind == StageKind::kMaster && !of_masters.empty()) return of_masters;
+  return verdict_.queue == kNone ? trace_.names.front() : leaf().default_label;
 }
 
 PartitionId Admission::partition_for(const Stage& stage) {
   const std::string& label = label_for(stage);
   if (label.empty()) return kDefaultPartition;
   const auto [entry, is_new] =
-      partitions_.try_emplace({verdict_.queue, stage.label, stage.kind == StageKind::kMaster}, kNone);
-  if (is_new && leaf().can_access(label)) {
+      partitions_.try_emplace({verdict_.queue, stage.label, stage.kind == StageKind::kMaster, new_leaf_}, kNone);
+  if (is_new && (new_leaf_ || leaf().can_access(label))) {
     const auto found = std::ranges::find(cluster_.partitions, label, &Partition::label);
     if (found != cluster_.partitions.end()) entry->second = found - cluster_.partitions.begin();
   }
   return entry->second;
 }
 
-bool Admission::within_limits(const Job& job, const JobCounts& counts) {
+bool Admission::take_priority(const Job& job, const Route& route) {
+  const std::int32_t by_default = route.default_priority.value_or(new_leaf_ ? 0 : leaf().default_priority);
+  verdict_.priority = std::min(job.priority.value_or(by_default), configuration_.settings.maximum_priority);
+  if (verdict_.priority <= route.maximum_priority) return true;
+  return reject(fmt::format("its priority is {}, and {} may have at most {} in {}: {}", verdict_.priority,
+                            trace_.names[job.user], route.maximum_priority, leaf().path,
+                            configuration_.describe(verdict_.queue, kPriorityAcl)));
+}
+
+bool Admission::cluster_has_room(const JobCounts& counts) {
+  if (counts.in_cluster() < configuration_.settings.maximum_applications) return true;
+  return reject(fmt::format("the cluster already holds {} jobs: {}", counts.in_cluster(),
+                            configuration_.describe(kNone, "maximum-applications")));
+}
+
+bool Admission::create_leaf(JobId job, const Route& route) {
+  if (std::string why = router_->creator().create(route.new_path, verdict_.created); !why.empty()) {
+    return reject(std::move(why));
+  }
+  verdict_.queue = verdict_.created.back();
+  return take_requests(job);  // Only now is its default label known.
+}
+
+bool Admission::leaf_takes(const Job& job, const Route& route, const JobCounts& counts) {
   const QueueId id = verdict_.queue;
   const Queue& queue = leaf();
   const auto setting = [&](std::string_view key) { return configuration_.describe(id, key); };
-  if (counts.in_cluster() >= configuration_.settings.maximum_applications) {
-    return reject(fmt::format("the cluster already holds {} jobs: {}", counts.in_cluster(),
-                              configuration_.describe(kNone, "maximum-applications")));
+  const bool managed = queue.created && configuration_.tree[queue.parent].managed;
+  if (managed && !route.placed) {
+    return reject(fmt::format("{} takes only the jobs that a queue mapping places there", queue.path));
   }
   if (queue.stopped) return reject(fmt::format("{} is stopped: {}", queue.path, setting("state")));
-  if (counts.in_leaf(id) >= queue.maximum_applications) {
-    return reject(fmt::format("{} already holds {} jobs, and its limit is {}: {}", queue.path, counts.in_leaf(id),
+  if (managed) return true;
+  const std::int64_t in_leaf = new_leaf_ ? 0 : counts.in_leaf(id);
+  const std::int64_t of_user = new_leaf_ ? 0 : counts.of_user(id, job.user);
+  if (in_leaf >= queue.maximum_applications) {
+    return reject(fmt::format("{} already holds {} jobs, and its limit is {}: {}", queue.path, in_leaf,
                               queue.maximum_applications, setting("maximum-applications")));
   }
-  if (counts.of_user(id, job.user) >= queue.maximum_applications_of_a_user) {
+  if (of_user >= queue.maximum_applications_of_a_user) {
     return reject(fmt::format("{} already has {} jobs in {}, where a user may have {} of {}: {}; {}",
-                              trace_.names[job.user], counts.of_user(id, job.user), queue.path,
-                              queue.maximum_applications_of_a_user, queue.maximum_applications,
-                              setting("minimum-user-limit-percent"), setting("user-limit-factor")));
+                              trace_.names[job.user], of_user, queue.path, queue.maximum_applications_of_a_user,
+                              queue.maximum_applications, setting("minimum-user-limit-percent"),
+                              setting("user-limit-factor")));
   }
   return true;
 }
 
 std::string Admission::why_too_large(const Stage& stage, const Amount& asked) const {
   const Settings& settings = configuration_.settings;
-  const Amount& most = leaf().maximum_allocation;
+  const Amount& most = maximum_allocation();
   std::size_t type = 0;
   while (asked[type] <= most[type]) ++type;
   const std::string unit = type == kMemory ? "MiB" : (type == kCpu ? "vcores" : settings.types.names[type]);
+  if (new_leaf_) {
+    return fmt::format("stage '{}' asks for {} {}, and the cluster's maximum allocation is {}",
+                       trace_.names[stage.name], asked[type], unit, most[type]);
+  }
   return fmt::format("stage '{}' asks for {} {}, and the maximum allocation of {} is {}: {}", trace_.names[stage.name],
                      asked[type], unit, leaf().path, most[type],
                      configuration_.describe_maximum_allocation(verdict_.queue, type));
@@ -135,7 +150,7 @@ std::string Admission::why_too_large(const Stage& stage, const Amount& asked) co
 std::string Admission::why_no_partition(const Stage& stage) const {
   const std::string& label = label_for(stage);
   const std::string wish = fmt::format("stage '{}' needs the label '{}'", trace_.names[stage.name], label);
-  if (leaf().can_access(label)) return wish + ", which no host has";
+  if (new_leaf_ || leaf().can_access(label)) return wish + ", which no host has";
   return fmt::format("{}, which {} cannot access: {}", wish, leaf().path,
                      configuration_.describe(verdict_.queue, "accessible-node-labels"));
 }

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <map>
+#include <memory>
 #include <string>
 #include <tuple>
 #include <vector>
@@ -9,6 +10,9 @@
 #include "sim/capacity/config/configuration.h"
 
 namespace headroom::capacity {
+
+class Router;
+struct Route;
 
 /// The jobs that were accepted and have not ended.
 class JobCounts {
@@ -33,45 +37,43 @@ struct Verdict {
   /// What counts towards the master limits: the step, in the default partition, for a job with no master.
   RoundedRequest master;
   std::vector<RoundedRequest> requests;  ///< One for each stage, the master too, in the job's order.
+  std::vector<QueueId> created;          ///< The queues made for it, from the top. They stay even if it is rejected.
 };
 
 /// Decides which queue a job goes to, how its requests are rounded, and whether it gets in.
 class Admission {
  public:
   Admission(Configuration& configuration, const Scenario& scenario);
+  ~Admission();
 
   /// Good until the next call.
   const Verdict& decide(JobId job, const JobCounts& counts);
 
  private:
-  /// Where the jobs that ask for one name go.
-  struct Destination {
-    QueueId queue = kNone;
-    std::string rejection;  ///< Why they cannot, if the name finds no leaf.
-  };
-
   // The steps of a submission. Each returns whether the job is still in, and otherwise sets the rejection.
-  bool place(const Job& job);
   bool take_requests(JobId job);
   bool take_request(const Stage& stage);
-  bool within_limits(const Job& job, const JobCounts& counts);
+  bool take_priority(const Job& job, const Route& route);
+  bool cluster_has_room(const JobCounts& counts);
+  bool create_leaf(JobId job, const Route& route);
+  bool leaf_takes(const Job& job, const Route& route, const JobCounts& counts);
   bool reject(std::string reason);
 
-  [[nodiscard]] Destination look_up(std::string_view name) const;
   [[nodiscard]] PartitionId partition_for(const Stage& stage);
   [[nodiscard]] const std::string& label_for(const Stage& stage) const;
   [[nodiscard]] std::string why_too_large(const Stage& stage, const Amount& asked) const;
   [[nodiscard]] std::string why_no_partition(const Stage& stage) const;
   [[nodiscard]] const Queue& leaf() const { return configuration_.tree[verdict_.queue]; }
+  [[nodiscard]] const Amount& maximum_allocation() const;
 
   Configuration& configuration_;
   const Trace& trace_;
   const Cluster& cluster_;
   Verdict verdict_;
-  std::vector<std::uint32_t> destination_of_name_;  ///< By NameId; kNone until a job asks for it.
-  std::vector<Destination> destinations_;
-  /// By leaf, the stage's label and whether it is a master; kNone for a label that cannot be used.
-  std::map<std::tuple<QueueId, NameId, bool>, PartitionId> partitions_;
+  std::unique_ptr<Router> router_;
+  bool new_leaf_ = false;  ///< The job's leaf did not exist when it came, so Hadoop checks nothing against it.
+  /// By leaf, the stage's label, whether it is a master, and `new_leaf_`; kNone for a label that cannot be used.
+  std::map<std::tuple<QueueId, NameId, bool, bool>, PartitionId> partitions_;
 };
 
 }  // namespace headroom::capacity

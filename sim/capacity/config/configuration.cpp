@@ -4,6 +4,8 @@
 #include "models/hadoop/key_check.h"
 #include "models/hadoop/section.h"
 #include "models/hadoop/written.h"
+#include "sim/capacity/config/placement/placement.h"
+#include "sim/capacity/config/placement/templates.h"
 #include "sim/capacity/config/read_queues.h"
 #include "sim/capacity/config/read_settings.h"
 
@@ -41,6 +43,9 @@ void understand(Configuration& configuration, const Cluster& cluster, Warnings& 
   check(keys);
   configuration.settings = read_settings(keys, cluster);
   configuration.tree = read_queues(keys, configuration.settings, cluster);
+  check_templates(keys, configuration.tree);
+  configuration.placement =
+      std::make_shared<Placement>(read_placement(keys, configuration.settings, configuration.tree));
   std::ranges::move(hadoop::condensed(found), std::back_inserter(warnings));
   findings.throw_if_refused();
   configuration.totals = add_up(cluster, configuration.settings.types);
@@ -54,6 +59,7 @@ Configuration::Configuration(const Scenario& scenario, Warnings& warnings, hadoo
   properties = hadoop::Properties(written);
   understand(*this, scenario.cluster, warnings, leftovers,
              [&](const hadoop::Section& keys) { check_keys(written, keys); });
+  if (scenario.trace != nullptr) warn_of_users_without_groups(*placement, *scenario.trace, warnings);
 }
 
 Configuration::Configuration(const std::vector<hadoop::Property>& written, const Cluster& cluster, Warnings& warnings,

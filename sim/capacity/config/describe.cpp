@@ -18,6 +18,7 @@ struct Default {
 
 constexpr auto kDefaults = std::to_array<Default>({
     {"accessible-node-labels", "*", From::kParent},
+    {"acl_submit_applications", "nobody"},
     {"allow-non-exclusive-allocation", "false"},
     {"capacity", "0"},
     {"default-application-priority", "0"},
@@ -28,6 +29,7 @@ constexpr auto kDefaults = std::to_array<Default>({
     {"heartbeat-interval-ms", "1000"},
     {"max-application-priority", "0"},
     {"max-parallel-apps", "no limit", From::kScheduler},
+    {"max-queues", "1000"},
     {"max_ignored_over_capacity", "0.1"},
     {"max_wait_before_kill", "15000"},
     {"maximum-allocation", "no limit", From::kParent},

@@ -5,9 +5,10 @@ namespace {
 
 /// `fraction` is of the parent's: the percentage, or the weight's part of all the weights.
 void share_by_fraction(const Family& family, const Claim& claim, float fraction, Share& share) {
-  share.capacity = claim.capacity;
+  share.capacity = claim.inactive ? 0 : claim.capacity;
   share.maximum_capacity = claim.maximum_capacity;
-  share.absolute_capacity = fraction * family.parent_share.absolute_capacity;
+  share.absolute_capacity = claim.inactive ? 0 : fraction * family.parent_share.absolute_capacity;
+  if (claim.nominal) return;
   share.absolute_maximum_capacity =
       absolute_maximum(claim.maximum_capacity, family.parent_share.absolute_maximum_capacity);
   share.guarantee = family.calculator.scale(family.partition, share.absolute_capacity);
@@ -31,9 +32,9 @@ Amount fit_to_parent(const Family& family, Amount minimum, const Amount& asked) 
 void share_by_amounts(const Family& family, const Claim& claim, const Amount& asked, Share& share) {
   const bool capped = family.parent_claim && !family.parent_claim->maximum.is_zero();
   const Amount& ceiling = capped ? family.parent_claim->maximum : family.parent_share.maximum;
-  share.guarantee = fit_to_parent(family, claim.minimum, asked);
+  share.configured_minimum = claim.inactive ? Amount{} : claim.minimum;
+  share.guarantee = fit_to_parent(family, share.configured_minimum, asked);
   share.maximum = claim.maximum.is_zero() ? ceiling : family.calculator.min(family.partition, claim.maximum, ceiling);
-  share.configured_minimum = claim.minimum;
   derive_capacities(family, family.cluster, share);
   share.absolute_maximum_capacity = share.maximum_capacity * family.parent_share.absolute_maximum_capacity;
 }
@@ -45,7 +46,7 @@ void share_in_legacy_mode(const Family& family) {
   Amount asked;
   for (const auto& [claim, share] : family.children) {
     weights += std::max(claim.weight, 0.0F);
-    asked += claim.minimum;
+    if (!claim.inactive) asked += claim.minimum;
   }
   for (const auto& [claim, share] : family.children) {
     if (claim.absolute) {

@@ -4,6 +4,7 @@
 #include <map>
 #include <optional>
 #include <string>
+#include <utility>
 #include <vector>
 
 #include "models/ids.h"
@@ -39,6 +40,9 @@ struct Claim {
   /// The same keys as the non-legacy mode reads them. With no `vector` the queue gets nothing.
   std::optional<CapacityVector> vector;
   CapacityVector maximum_vector{};
+  bool nominal = false;   ///< A created queue's, where it is not configured: it has a weight, but gets nothing.
+  bool inactive = false;  ///< A managed leaf's, while it goes without its template's capacity.
+  float given_out = 0;    ///< A managed parent's: the share of the partition that its active leaves have.
 };
 
 /// What a queue gets of one partition.
@@ -61,6 +65,7 @@ struct Queue {
   std::vector<QueueId> children;  ///< As listed.
   bool leaf = false;
   bool created = false;       ///< For a job, and not listed. It is a managed leaf if its parent is `managed`.
+  bool expires = true;        ///< If it was created, the deletion monitor may remove it.
   std::vector<Share> shares;  ///< By partition of the cluster.
   /// By label of the tree. Nothing where the queue is not configured.
   std::vector<std::optional<Claim>> claims;
@@ -80,6 +85,8 @@ struct Queue {
   bool orders_by_priority = false;
   bool managed = false;   ///< It creates leaves from one template: auto-create-child-queue.
   bool flexible = false;  ///< It creates leaves and parents: auto-queue-creation-v2. Never with `managed`.
+  std::int32_t maximum_children = 1000;  ///< Past which it creates no more.
+  bool refuses_to_exceed = false;        ///< It creates no managed leaf that it has no capacity for.
 
   // Of a leaf.
   bool fair = false;
@@ -94,6 +101,11 @@ struct Queue {
   std::int32_t maximum_applications = 0;              ///< This and the next follow the shares.
   std::int32_t maximum_applications_of_a_user = 0;
 
+  /// By label of the tree.
+  [[nodiscard]] const Share& share(std::size_t label) const {
+    return label < shares.size() ? shares[label] : shares_without_hosts[label - shares.size()];
+  }
+  Share& share(std::size_t label) { return const_cast<Share&>(std::as_const(*this).share(label)); }
   /// The last part of the path.
   [[nodiscard]] std::string_view name() const { return std::string_view(path).substr(path.rfind('.') + 1); }
   [[nodiscard]] bool can_access(std::string_view label) const {

@@ -93,6 +93,13 @@ void read_user_limits(const Section& keys, const Section& scheduler, Queue& leaf
   }
 }
 
+void read_creation_limits(const Section& keys, Queue& queue) {
+  const Section creation = keys / (queue.managed ? "auto-create-child-queue." : "auto-queue-creation-v2.");
+  if (queue.managed || queue.flexible) queue.maximum_children = creation.number("max-queues", queue.maximum_children);
+  if (queue.managed) queue.refuses_to_exceed = creation.flag("fail-on-exceeding-parent-capacity", false);
+  if (queue.created) queue.expires = creation.flag("queue-auto-removal.enable", true);
+}
+
 }  // namespace
 
 void read_queue_settings(const Section& queue_keys, const Queue* parent, const Settings& settings, Queue& queue) {
@@ -104,6 +111,7 @@ void read_queue_settings(const Section& queue_keys, const Queue* parent, const S
   read_state(keys, inherited, queue);
   read_preemption(keys, inherited, settings, queue);
   read_lifetimes(keys, inherited, queue);
+  read_creation_limits(keys, queue);
   queue.priority = keys.number("priority", 0);
   queue.parallel_apps =
       keys.number_in(keys.untrimmed(keys.find("max-parallel-apps")), scheduler.number("max-parallel-apps", kNoLimit));

@@ -5,18 +5,6 @@
 namespace headroom::capacity {
 namespace {
 
-auto& share_at(auto& queue, std::size_t label) {
-  return label < queue.shares.size() ? queue.shares[label] : queue.shares_without_hosts[label - queue.shares.size()];
-}
-
-Amount partition_at(const Totals& totals, std::size_t label) {
-  return label < totals.partitions.size() ? totals.partitions[label] : Amount{};
-}
-
-void set_load_base(Share& share, const Amount& partition, const Settings& settings) {
-  share.load_base = settings.calculator.max(partition, share.guarantee, settings.step);
-}
-
 bool is_absolute(const Queue& queue, const Settings& settings) {
   const Claim claim = queue.claims[kDefaultPartition].value_or(Claim{});
   if (settings.legacy_queue_mode) return claim.absolute;
@@ -35,31 +23,65 @@ std::span<const QueueId> QueueTree::find(std::string_view name) const {
   return found == by_name_.end() ? std::span<const QueueId>() : found->second;
 }
 
+Amount QueueTree::total(std::size_t label) const {
+  return label < totals_.partitions.size() ? totals_.partitions[label] : Amount{};
+}
+
 QueueId QueueTree::add(Queue queue) {
   const QueueId id = size();
-  by_name_[queue.path] = {id};
-  if (queue.name() != "root") by_name_[std::string(queue.name())].push_back(id);
-  if (queue.parent != kNone) queues_[queue.parent].children.push_back(id);
   queues_.push_back(std::move(queue));
+  link(id);
   return id;
 }
 
+void QueueTree::link(QueueId id) {
+  const Queue& queue = queues_[id];
+  by_name_[queue.path] = {id};
+  if (queue.name() != "root") by_name_[std::string(queue.name())].push_back(id);
+  if (queue.parent != kNone) queues_[queue.parent].children.push_back(id);
+  ++shape_;
+}
+
+void QueueTree::unlink(QueueId id) {
+  const Queue& queue = queues_[id];
+  by_name_.erase(queue.path);
+  std::erase(by_name_[std::string(queue.name())], id);
+  std::erase(queues_[queue.parent].children, id);
+  ++shape_;
+}
+
 void QueueTree::resize(const Totals& totals) {
+  totals_ = totals;
   Queue& root = queues_[kRootQueue];
   if (root.shares.empty()) give_first_shares(root, totals.partitions.size());
   for (std::size_t label = 0; label < labels_.size(); ++label) {
-    Share& share = share_at(root, label);
-    const Amount partition = partition_at(totals, label);
-    if (root.claims[label]) share.guarantee = share.maximum = partition;
-    set_load_base(share, partition, settings_);
+    if (root.claims[label]) root.share(label).guarantee = root.share(label).maximum = total(label);
+    set_load_base(root, label);
   }
-  share_below(kRootQueue, totals);
+  resize_below(kRootQueue);
 }
 
-QueueId QueueTree::resize_below(QueueId parent, const Totals& totals) {
-  const QueueId top = settings_.legacy_queue_mode || parent == kRootQueue ? parent : queues_[parent].parent;
-  share_below(top, totals);
-  return top;
+QueueId QueueTree::reshaped_by(QueueId queue) const {
+  const QueueId parent = queues_[queue].parent;
+  return settings_.legacy_queue_mode || parent == kRootQueue ? parent : queues_[parent].parent;
+}
+
+float QueueTree::template_capacity(const Queue& leaf, std::size_t label) const {
+  const Claim& claim = *leaf.claims[label];
+  if (!claim.absolute) return claim.capacity;
+  return settings_.calculator.divide(totals_.cluster, claim.minimum,
+                                     queues_[leaf.parent].share(label).configured_minimum);
+}
+
+/// A managed leaf with no capacity measures its load against its template's.
+void QueueTree::set_load_base(Queue& queue, std::size_t label) const {
+  Share& share = queue.share(label);
+  Amount base = share.guarantee;
+  if (queue.created && queues_[queue.parent].managed && queue.claims[label] && share.absolute_capacity == 0) {
+    const float of_parent = queues_[queue.parent].share(label).absolute_capacity;
+    base = settings_.calculator.scale(total(label), template_capacity(queue, label) * of_parent);
+  }
+  share.load_base = settings_.calculator.max(total(label), base, settings_.step);
 }
 
 std::vector<QueueId> QueueTree::subtree(QueueId top) const {
@@ -77,11 +99,11 @@ void QueueTree::give_first_shares(Queue& queue, std::size_t partitions) {
   queue.shares_without_hosts.resize(labels_.size() - partitions);
   const bool is_root = queue.parent == kNone;
   for (std::size_t label = 0; label < labels_.size(); ++label) {
-    Share& share = share_at(queue, label);
+    Share& share = queue.share(label);
     share.accessible = queue.can_access(labels_[label]);
     const std::optional<Claim>& claim = queue.claims[label];
     if (!claim) continue;
-    const float above = is_root ? 1 : share_at(queues_[queue.parent], label).absolute_maximum_capacity;
+    const float above = is_root ? 1 : queues_[queue.parent].share(label).absolute_maximum_capacity;
     share.maximum_capacity = claim->maximum_capacity;
     share.absolute_maximum_capacity = absolute_maximum(claim->maximum_capacity, above);
     share.configured_minimum = claim->minimum;
@@ -90,37 +112,37 @@ void QueueTree::give_first_shares(Queue& queue, std::size_t partitions) {
   }
 }
 
-void QueueTree::share_below(QueueId top, const Totals& totals) {
+void QueueTree::resize_below(QueueId top) {
   const std::vector<QueueId> ids = subtree(top);
   for (const QueueId id : ids) {
-    if (queues_[id].shares.empty()) give_first_shares(queues_[id], totals.partitions.size());
+    if (queues_[id].shares.empty()) give_first_shares(queues_[id], totals_.partitions.size());
   }
   for (const QueueId id : ids) {
     Queue& queue = queues_[id];
     if (queue.leaf) {
-      limit_applications(queue, totals.cluster);
+      limit_applications(queue, totals_.cluster);
       continue;
     }
-    for (std::size_t label = 0; label < labels_.size(); ++label) share_among_children(queue, label, totals);
+    for (std::size_t label = 0; label < labels_.size(); ++label) share_among_children(queue, label);
   }
 }
 
-void QueueTree::share_among_children(const Queue& parent, std::size_t label, const Totals& totals) {
+void QueueTree::share_among_children(const Queue& parent, std::size_t label) {
   Family family{.calculator = settings_.calculator,
-                .cluster = totals.cluster,
-                .partition = partition_at(totals, label),
+                .cluster = totals_.cluster,
+                .partition = total(label),
                 .parent = parent,
                 .parent_claim = parent.claims[label],
-                .parent_share = share_at(parent, label)};
+                .parent_share = parent.share(label)};
   family.children.reserve(parent.children.size());
   for (const QueueId id : parent.children) {
     Queue& child = queues_[id];
     if (const std::optional<Claim>& claim = child.claims[label]) {
-      family.children.push_back({*claim, share_at(child, label)});
+      family.children.push_back({*claim, child.share(label)});
     }
   }
   (settings_.legacy_queue_mode ? share_in_legacy_mode : share_by_vectors)(family);
-  for (const QueueId id : parent.children) set_load_base(share_at(queues_[id], label), family.partition, settings_);
+  for (const QueueId id : parent.children) set_load_base(queues_[id], label);
 }
 
 void QueueTree::limit_applications(Queue& leaf, const Amount& cluster) const {
@@ -133,7 +155,7 @@ void QueueTree::limit_applications(Queue& leaf, const Amount& cluster) const {
       limit = whole;
     } else {
       for (std::size_t label = 0; label < labels_.size(); ++label) {
-        limit = std::max(limit, to_count(static_cast<float>(whole) * share_at(leaf, label).absolute_capacity));
+        limit = std::max(limit, to_count(static_cast<float>(whole) * leaf.share(label).absolute_capacity));
       }
     }
   }

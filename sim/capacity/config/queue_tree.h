@@ -19,29 +19,43 @@ class QueueTree {
   [[nodiscard]] const Queue& operator[](QueueId queue) const { return queues_[queue]; }
   [[nodiscard]] QueueId size() const { return static_cast<QueueId>(queues_.size()); }
   [[nodiscard]] const std::vector<std::string>& labels() const { return labels_; }
+  [[nodiscard]] const Settings& settings() const { return settings_; }
+  /// Of the label's hosts that were up at the last `resize`.
+  [[nodiscard]] Amount total(std::size_t label) const;
+  /// Rises whenever a queue joins or leaves.
+  [[nodiscard]] std::uint64_t shape() const { return shape_; }
+  Queue& edit(QueueId queue) { return queues_[queue]; }
 
   /// The queue with this full path, else all whose paths end in this name. More than one is ambiguous.
   [[nodiscard]] std::span<const QueueId> find(std::string_view name) const;
 
   /// Makes it the last child of its parent. It has no shares until the next `resize` or `resize_below`.
   QueueId add(Queue queue);
+  /// Takes a childless queue out of the tree. It keeps its id, and `link` puts it back as the last child.
+  void unlink(QueueId id);
+  void link(QueueId id);
 
   /// Works out every share anew, as when a host goes down or comes up.
   void resize(const Totals& totals);
-  /// Works out the shares that change when this parent gains or loses a child, and returns the queue that they are all
-  /// below: the parent, or in the non-legacy mode its own parent.
-  QueueId resize_below(QueueId parent, const Totals& totals);
+  /// Works out anew the shares of all below this queue.
+  void resize_below(QueueId top);
+  /// The queue below which shares change when this one joins or leaves: its parent, or in the non-legacy mode the next.
+  [[nodiscard]] QueueId reshaped_by(QueueId queue) const;
+  /// The share of its parent's that a managed leaf has while it is active.
+  [[nodiscard]] float template_capacity(const Queue& leaf, std::size_t label) const;
 
  private:
   /// The queue and all below it, each parent before its children.
   [[nodiscard]] std::vector<QueueId> subtree(QueueId top) const;
   void give_first_shares(Queue& queue, std::size_t partitions);
-  void share_below(QueueId top, const Totals& totals);
-  void share_among_children(const Queue& parent, std::size_t label, const Totals& totals);
+  void share_among_children(const Queue& parent, std::size_t label);
+  void set_load_base(Queue& queue, std::size_t label) const;
   void limit_applications(Queue& leaf, const Amount& cluster) const;
 
   Settings settings_;
   std::vector<std::string> labels_;
+  Totals totals_;
+  std::uint64_t shape_ = 0;
   std::deque<Queue> queues_;
   std::map<std::string, std::vector<QueueId>, std::less<>> by_name_;
 };

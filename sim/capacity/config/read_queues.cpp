@@ -53,36 +53,36 @@ class TreeReader {
         unread.push_back({.path = tree_[id].path + "." + *child, .parent = id});
       }
     }
-    if (all_modelled_) check_claims(keys_, tree_, settings_);
+    check_claims(keys_, tree_, settings_);
     return std::move(tree_);
   }
 
  private:
   QueueId add(const Section& own, Queue queue) {
-    const Queue* parent = queue.parent == kNone ? nullptr : &tree_[queue.parent];
-    if (parent == nullptr) all_modelled_ = check_cluster_is_modelled(keys_);
-    queue.claims.resize(tree_.labels().size());
-    if (!check_queue_is_modelled(own)) {
-      all_modelled_ = false;  // The rules for percentages would only find faults that are none.
-    } else {
-      if (parent == nullptr && queue.leaf) own.refuse("queues", "root needs children; list at least one");
-      queue.claims = read_claims(own, tree_.labels(), parent, settings_);
-    }
-    queue.leaf = queue.leaf && !creates_queues(own);
-    read_label_access(own, parent, queue);
-    read_queue_settings(own, parent, settings_, queue);
+    queue.managed = own.flag("auto-create-child-queue.enabled", false);
+    queue.flexible = !queue.managed && own.flag("auto-queue-creation-v2.enabled", false);
+    queue.leaf = queue.leaf && !queue.managed && !queue.flexible;
+    if (queue.parent == kNone && queue.leaf) own.refuse("queues", "root needs children; list at least one");
+    read_queue(own, tree_, queue);
     return tree_.add(std::move(queue));
   }
 
   const Section& keys_;
   const Settings& settings_;
   QueueTree tree_;
-  bool all_modelled_ = true;
 };
 
 }  // namespace
 
+void read_queue(const Section& queue_keys, const QueueTree& tree, Queue& queue) {
+  const Queue* parent = queue.parent == kNone ? nullptr : &tree[queue.parent];
+  queue.claims = read_claims(queue_keys, tree.labels(), parent, tree.settings());
+  read_label_access(queue_keys, parent, queue);
+  read_queue_settings(queue_keys, parent, tree.settings(), queue);
+}
+
 QueueTree read_queues(const Section& keys, const Settings& settings, const Cluster& cluster) {
+  warn_of_unmodelled(keys);
   return TreeReader(keys, settings, cluster).read();
 }
 

@@ -6,6 +6,9 @@
 
 namespace headroom::capacity {
 
+/// Reads the keys of a queue whose path, parent and kind are known.
+void read_queue(const hadoop::Section& queue_keys, const QueueTree& tree, Queue& queue);
+
 /// Reads the listed queues, depth first. They have no shares yet.
 QueueTree read_queues(const hadoop::Section& keys, const Settings& settings, const Cluster& cluster);
 

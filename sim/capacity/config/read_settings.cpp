@@ -40,24 +40,26 @@ void read_application_limits(const Section& scheduler, Settings& settings) {
   }
 }
 
-/// The monitors of created queues have nothing to do where there are none.
-bool has_preemption_policy(const Section& monitor) {
+std::vector<MonitorKind> read_policies(const Section& monitor) {
   const std::string package = "org.apache.hadoop.yarn.server.resourcemanager.";
+  // By MonitorKind.
   const std::vector<std::string> known{package + "monitor.capacity.ProportionalCapacityPreemptionPolicy",
                                        package + "scheduler.capacity.QueueManagementDynamicEditPolicy",
                                        package + "scheduler.capacity.AutoCreatedQueueDeletionPolicy"};
   const hadoop::Property* listed = monitor.find("policies");
-  if (listed == nullptr) return true;
-  const std::vector<std::string> policies = listed->items(",\n");
-  for (const std::string& policy : policies) {
-    if (std::ranges::find(known, policy) != known.end()) continue;
-    if (policy.starts_with("org.apache.hadoop.") && nearest_name(policy, known).empty()) {
+  if (listed == nullptr) return {MonitorKind::kPreemption};
+  std::vector<MonitorKind> order;
+  for (const std::string& policy : listed->items(",\n")) {
+    if (const auto found = std::ranges::find(known, policy); found != known.end()) {
+      const auto kind = static_cast<MonitorKind>(found - known.begin());
+      if (std::ranges::count(order, kind) == 0) order.push_back(kind);
+    } else if (policy.starts_with("org.apache.hadoop.") && nearest_name(policy, known).empty()) {
       monitor.warn("policies", policy + " is not modelled, and is left out");
     } else {
       monitor.refuse("policies", "the class " + policy + " is not modelled; preemption's is " + known.front());
     }
   }
-  return std::ranges::find(policies, known.front()) != policies.end();
+  return order;
 }
 
 void read_preemption_within_queues(const Section& keys, PreemptionSettings& preemption) {
@@ -101,6 +103,19 @@ PreemptionSettings read_preemption(const Section& all) {
   return preemption;
 }
 
+void read_monitor(const Section& keys, MonitorKind kind, Settings& settings) {
+  constexpr std::string_view kManagement = "yarn.resourcemanager.monitor.capacity.queue-management.monitoring-interval";
+  constexpr std::string_view kExpiry = "yarn.scheduler.capacity.auto-queue-creation-v2.queue-expiration-time";
+  if (kind == MonitorKind::kPreemption) {
+    settings.preemption = read_preemption(keys);
+  } else if (kind == MonitorKind::kQueueManagement) {
+    settings.management_interval = read_interval(keys, kManagement, 1500);
+  } else {
+    settings.expiry = keys.number(kExpiry, 300) * kSecond;
+    if (settings.expiry <= 0) keys.refuse(kExpiry, "expected a number of seconds above 0");
+  }
+}
+
 }  // namespace
 
 Settings read_settings(const Section& keys, const Cluster& cluster) {
@@ -121,7 +136,8 @@ Settings read_settings(const Section& keys, const Cluster& cluster) {
 
   const Section monitor = keys / "yarn.resourcemanager.scheduler.monitor.";
   settings.monitors = monitor.flag("enable", false);
-  if (settings.monitors && has_preemption_policy(monitor)) settings.preemption = read_preemption(keys);
+  if (settings.monitors) settings.monitor_order = read_policies(monitor);
+  for (const MonitorKind kind : settings.monitor_order) read_monitor(keys, kind, settings);
   return settings;
 }
 

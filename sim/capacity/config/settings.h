@@ -62,6 +62,8 @@ struct PreemptionSettings {
   } within_queue;
 };
 
+enum class MonitorKind : std::uint8_t { kPreemption, kQueueManagement, kQueueDeletion };
+
 /// What holds for the whole cluster.
 struct Settings {
   Types types;
@@ -87,6 +89,9 @@ struct Settings {
   std::int32_t parallel_apps_of_a_user = kNoLimit;
   std::map<std::string, std::int32_t, std::less<>> parallel_apps_by_user;
   PreemptionSettings preemption;
+  std::vector<MonitorKind> monitor_order;  ///< Those that are on.
+  Time management_interval = kNever;       ///< This and the next are kNever while their monitor is off.
+  Time expiry = kNever;  ///< Of an empty created queue, and the interval of the monitor that deletes it.
 };
 
 }  // namespace headroom::capacity

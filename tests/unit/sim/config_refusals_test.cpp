@@ -67,14 +67,25 @@ TEST_CASE("all faults are listed at once, and none twice") {
   CHECK(message.starts_with("the configuration has 3 faults:"));
 }
 
-TEST_CASE("what is not modelled is refused") {
+TEST_CASE("mappings, templates and ACLs that can never work are refused") {
+  const std::string json = "mapping-rule-format=json; mapping-rule-json=";
+  const std::string no_policy = json + R"({"rules": [{"type": "user", "matches": "*"}]})";
+  const std::string all_groups = json + R"({"rules": [{"type": "group", "matches": "*", "policy": "user"}]})";
+  const std::string unclosed = json + "{";
   check_one_fault_each({
-      {"queue-mappings=u:ann:a", "not modelled"},
-      {"mapping-rule-format=json", "not modelled"},
-      {"root.a.auto-create-child-queue.enabled=true", "not modelled"},
-      {"root.a.auto-queue-creation-v2.enabled=true", "not modelled"},
-      {"root.a.acl_application_max_priority=[user=ann max_priority=1]", "not modelled"},
-      {"yarn.acl.enable=true; root.acl_submit_applications= ; root.acl_administer_queue=ann", "not modelled"},
+      {"queue-mappings=ann:a", "expected u:USER:QUEUE"},
+      {"queue-mappings=u:ann:nowhere", "finds no one leaf"},
+      {"queue-mappings=u:ann:a.%user", "finds no one parent"},
+      {"mapping-rule-format=yaml", "legacy or json"},
+      {no_policy.c_str(), "needs \"policy\""},
+      {all_groups.c_str(), "cannot match groups"},
+      {unclosed.c_str(), "expected {"},
+      {"root.a.auto-create-child-queue.enabled=true; root.a.leaf-queue-template.capacity=[memory=1024,vcores=1]",
+       "needs a parent in amounts"},
+      {"root.a.auto-queue-creation-v2.enabled=true; root.a.auto-queue-creation-v2.template.capacity=50",
+       "use a weight"},
+      {"root.a.acl_application_max_priority=[user=ann]", "max_priority"},
+      {"yarn.scheduler.queue-placement-rules=app-name,app-name", "listed twice"},
   });
   CHECK(refusal(kTwoQueues + "yarn.acl.enable=true; root.a.acl_submit_applications=ann") == "accepted");
   CHECK(refusal(kTwoQueues + "root.a.acl_application_max_priority=*; queue-mappings= ") == "accepted");

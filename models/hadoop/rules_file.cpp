@@ -1,0 +1,33 @@
+#include "models/hadoop/rules_file.h"
+
+#include <filesystem>
+
+#include "models/hadoop/keys.h"
+#include "models/hadoop/properties.h"
+#include "models/readers/line_reader.h"
+#include "models/text.h"
+
+namespace headroom::hadoop {
+
+std::optional<File> read_rules_file(const std::vector<Property>& written) {
+  const Properties properties(written);
+  const Property* format = properties.find("yarn.scheduler.capacity.mapping-rule-format");
+  const Property* named = properties.find(kRulesFile);
+  if (format == nullptr || format->value != "json" || named == nullptr) return std::nullopt;
+  const std::string_view name = trim(named->value);
+  if (name.empty() || properties.find("yarn.scheduler.capacity.mapping-rule-json") != nullptr ||
+      properties.find(rules_file_text(name)) != nullptr) {
+    return std::nullopt;
+  }
+  const std::string path = std::filesystem::path(named->origin.file).parent_path() / name;
+  Property rules{rules_file_text(name), "", {path}, Source::kEnvironment};
+  try {
+    LineReader lines(path);
+    while (const std::optional<std::string_view> line = lines.next()) rules.value.append(*line).append("\n");
+  } catch (const InputError& fault) {
+    throw InputError(named->say(std::string(fault.what()) + "; name your copy of it with -D"));
+  }
+  return File{Source::kEnvironment, {rules}, {path}};
+}
+
+}  // namespace headroom::hadoop

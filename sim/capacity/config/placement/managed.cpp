@@ -1,0 +1,87 @@
+#include "sim/capacity/config/placement/managed.h"
+
+#include <cmath>
+
+namespace headroom::capacity {
+namespace {
+
+constexpr float kSlack = 0.001F;
+
+/// The share of the whole partition that an active leaf has.
+float active_share(const QueueTree& tree, const Queue& leaf, std::size_t label) {
+  return tree.template_capacity(leaf, label) * tree[leaf.parent].share(label).absolute_capacity;
+}
+
+float left_to_give(const Queue& parent, std::size_t label) {
+  return parent.share(label).absolute_capacity - parent.claims[label]->given_out;
+}
+
+/// As Hadoop's monitor does it: nothing else is worked out anew, and an inactive leaf loses even its maximum.
+void set_active(QueueTree& tree, QueueId id, std::size_t label, bool active) {
+  Queue& leaf = tree.edit(id);
+  const float share = active_share(tree, leaf, label);
+  tree.edit(leaf.parent).claims[label]->given_out += active ? share : -share;
+  leaf.claims[label]->inactive = !active;
+  if (!tree.settings().legacy_queue_mode) return;
+  const Share& parent = tree[leaf.parent].share(label);
+  Share& own = leaf.share(label);
+  own.capacity = active ? tree.template_capacity(leaf, label) : 0;
+  own.absolute_capacity = active ? share : 0;
+  own.absolute_maximum_capacity = active ? own.maximum_capacity * parent.absolute_maximum_capacity : 0;
+  own.guarantee = tree.settings().calculator.scale(tree.total(label), own.absolute_capacity);
+  own.maximum = tree.settings().calculator.scale(tree.total(label), own.absolute_maximum_capacity);
+}
+
+void manage_partition(QueueTree& tree, QueueId parent, std::size_t label, const std::vector<Tenancy>& leaves,
+                      std::vector<QueueId>& changed) {
+  const float share = active_share(tree, tree[leaves.front().leaf], label);
+  const float left = left_to_give(tree[parent], label);
+  float freed = 0;
+  for (const Tenancy& each : leaves) {
+    if (!each.empty || tree[each.leaf].claims[label]->inactive) continue;
+    set_active(tree, each.leaf, label, false);
+    changed.push_back(each.leaf);
+    freed += share;
+  }
+  float places = share > 0 ? std::floor((left + freed + kSlack) / share) : 0;
+  for (const Tenancy& each : leaves) {
+    if (places < 1 || each.oldest == kNone || !tree[each.leaf].claims[label]->inactive) continue;
+    set_active(tree, each.leaf, label, true);
+    changed.push_back(each.leaf);
+    --places;
+  }
+}
+
+}  // namespace
+
+bool has_room_for_a_leaf(const QueueTree& tree, const Queue& parent) {
+  if (parent.children.empty()) return true;
+  float sum = 0;
+  for (const QueueId child : parent.children) sum += tree[child].shares[kDefaultPartition].absolute_capacity;
+  return sum + active_share(tree, tree[parent.children.back()], kDefaultPartition) <=
+         parent.shares[kDefaultPartition].absolute_capacity;
+}
+
+void entitle_new_leaf(QueueTree& tree, QueueId leaf) {
+  Queue& queue = tree.edit(leaf);
+  Queue& parent = tree.edit(queue.parent);
+  for (std::size_t label = 0; label < queue.claims.size(); ++label) {
+    if (!queue.claims[label] || !parent.claims[label]) continue;
+    const float share = active_share(tree, queue, label);
+    queue.claims[label]->inactive = !(left_to_give(parent, label) + kSlack >= share);
+    if (!queue.claims[label]->inactive) parent.claims[label]->given_out += share;
+  }
+}
+
+std::vector<QueueId> manage_leaves(QueueTree& tree, QueueId parent, std::vector<Tenancy> leaves) {
+  std::vector<QueueId> changed;
+  std::ranges::stable_sort(leaves, {}, &Tenancy::oldest);
+  for (std::size_t label = 0; label < tree.labels().size(); ++label) {
+    std::vector<Tenancy> here = leaves;
+    std::erase_if(here, [&](const Tenancy& each) { return !tree[each.leaf].claims[label]; });
+    if (!here.empty() && tree[parent].claims[label]) manage_partition(tree, parent, label, here, changed);
+  }
+  return changed;
+}
+
+}  // namespace headroom::capacity

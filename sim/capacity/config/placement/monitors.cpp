@@ -1,0 +1,96 @@
+#include "sim/capacity/config/placement/monitors.h"
+
+#include <utility>
+
+#include "sim/capacity/config/placement/managed.h"
+
+namespace headroom::capacity {
+
+bool QueueMonitors::watches(QueueId queue) const {
+  if (!tree_[queue].created) return false;
+  const Queue& parent = tree_[tree_[queue].parent];
+  if (parent.managed) return settings_.management_interval != kNever && !parent.refuses_to_exceed;
+  return settings_.expiry != kNever && tree_[queue].expires;
+}
+
+void QueueMonitors::note_change(QueueId queue) {
+  if (const QueueId parent = tree_[queue].parent; tree_[parent].managed) {
+    to_manage_.insert(parent);
+  } else if (created_.at(queue).jobs.empty() && tree_[queue].children.empty()) {
+    to_expire_.insert(queue);
+  }
+}
+
+void QueueMonitors::queue_created(QueueId queue, Time now) {
+  if (watches(tree_[queue].parent)) created_.at(tree_[queue].parent).last_used = now;
+  if (!watches(queue)) return;
+  created_[queue] = {.last_used = now};
+  note_change(queue);
+}
+
+void QueueMonitors::job_accepted(QueueId leaf, JobId job, Time now) {
+  if (!watches(leaf)) return;
+  created_.at(leaf).jobs.insert(job);
+  created_.at(leaf).last_used = now;
+  note_change(leaf);
+}
+
+void QueueMonitors::job_ended(QueueId leaf, JobId job) {
+  if (!watches(leaf)) return;
+  created_.at(leaf).jobs.erase(job);
+  note_change(leaf);
+}
+
+void QueueMonitors::hosts_changed() {
+  for (const auto& [queue, created] : created_) note_change(queue);
+}
+
+void QueueMonitors::run(MonitorKind monitor, Time now) {
+  if (monitor == MonitorKind::kQueueManagement && !to_manage_.empty() && now % settings_.management_interval == 0) {
+    for (const QueueId parent : std::exchange(to_manage_, {})) manage(parent);
+  } else if (monitor == MonitorKind::kQueueDeletion && !to_expire_.empty() && now % settings_.expiry == 0) {
+    delete_expired(now);
+  }
+}
+
+Time QueueMonitors::next_wake(Time now) const {
+  return std::min(to_manage_.empty() ? kNever : round_up(now + 1, settings_.management_interval),
+                  to_expire_.empty() ? kNever : round_up(now + 1, settings_.expiry));
+}
+
+void QueueMonitors::manage(QueueId parent) {
+  std::vector<Tenancy> leaves;
+  for (const QueueId leaf : tree_[parent].children) {
+    if (!watches(leaf)) continue;
+    const std::set<JobId>& jobs = created_.at(leaf).jobs;
+    const auto oldest = std::ranges::find_if(jobs, [&](JobId job) { return !owner_.is_held(job); });
+    leaves.push_back({leaf, jobs.empty(), oldest == jobs.end() ? kNone : *oldest});
+    // The end of a job in any queue may let a held one in.
+    if (!jobs.empty() && oldest == jobs.end()) to_manage_.insert(parent);
+  }
+  for (const QueueId leaf : manage_leaves(tree_, parent, std::move(leaves))) {
+    owner_.entitlement_changed(leaf);
+    to_manage_.insert(parent);
+  }
+}
+
+void QueueMonitors::delete_expired(Time now) {
+  std::vector<QueueId> expired;
+  std::erase_if(to_expire_, [&](QueueId queue) {
+    Created& created = created_.at(queue);
+    const bool empty = created.jobs.empty() && tree_[queue].children.empty();
+    const bool due = empty && created.marked && (now - created.last_used) / kSecond > settings_.expiry / kSecond;
+    created.marked = empty && !created.marked;
+    if (due) expired.push_back(queue);
+    return due || !empty;
+  });
+  for (const QueueId queue : expired) {
+    created_.erase(queue);
+    tree_.unlink(queue);
+    tree_.resize_below(tree_.reshaped_by(queue));
+    owner_.queue_deleted(queue);
+    if (watches(tree_[queue].parent)) note_change(tree_[queue].parent);
+  }
+}
+
+}  // namespace headroom::capacity

@@ -1,0 +1,58 @@
+#pragma once
+
+#include <map>
+#include <set>
+#include <vector>
+
+#include "sim/capacity/config/queue_tree.h"
+
+namespace headroom::capacity {
+
+/// What the monitors of created queues need of the scheduler.
+class QueueOwner {
+ public:
+  virtual ~QueueOwner() = default;
+  /// Whether `max-parallel-apps` holds the job back.
+  [[nodiscard]] virtual bool is_held(JobId job) const = 0;
+  /// This managed leaf has gained or lost its capacity.
+  virtual void entitlement_changed(QueueId leaf) = 0;
+  /// The queue has left the tree, whose shares are up to date.
+  virtual void queue_deleted(QueueId queue) = 0;
+};
+
+/// Hadoop's QueueManagementDynamicEditPolicy and AutoCreatedQueueDeletionPolicy. A round runs only if it may act.
+class QueueMonitors {
+ public:
+  QueueMonitors(QueueTree& tree, QueueOwner& owner) : tree_(tree), settings_(tree.settings()), owner_(owner) {}
+
+  void queue_created(QueueId queue, Time now);
+  void job_accepted(QueueId leaf, JobId job, Time now);
+  void job_ended(QueueId leaf, JobId job);
+  void hosts_changed();
+
+  /// Runs this monitor's round if one is due now.
+  void run(MonitorKind monitor, Time now);
+  /// The first round after `now` that may act.
+  [[nodiscard]] Time next_wake(Time now) const;
+
+ private:
+  struct Created {
+    std::set<JobId> jobs;
+    Time last_used = 0;
+    bool marked = false;
+  };
+
+  [[nodiscard]] bool watches(QueueId queue) const;
+  void note_change(QueueId queue);
+  void manage(QueueId parent);
+  void delete_expired(Time now);
+
+  QueueTree& tree_;
+  const Settings& settings_;
+  QueueOwner& owner_;
+  std::map<QueueId, Created> created_;  ///< Only those that a monitor watches.
+  std::set<QueueId> to_manage_;         ///< The managed parents under which something changed.
+  std::set<QueueId> to_expire_;         ///< The flexible queues that are empty, or were since the last round.
+};
+
+}  // namespace headroom::capacity
