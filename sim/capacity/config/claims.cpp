@@ -84,6 +84,7 @@ class ClaimReader {
 
   void take_maximum(const Bracket& bracket) {
     claim_.maximum = bracket.amounts;
+    claim_.own_maximum = !bracket.amounts.is_zero();
     claim_.maximum_vector = bracket.vector.value_or(CapacityVector{});
     if (settings_.legacy_queue_mode && parent_ != nullptr && bracket.absolute && !claim_.absolute) {
       keys_.warn(kMaximum, "Hadoop ignores a maximum in amounts unless the capacity is in amounts; use a percentage");

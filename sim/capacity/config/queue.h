@@ -40,9 +40,10 @@ struct Claim {
   /// The same keys as the non-legacy mode reads them. With no `vector` the queue gets nothing.
   std::optional<CapacityVector> vector;
   CapacityVector maximum_vector{};
-  bool nominal = false;   ///< A created queue's, where it is not configured: it has a weight, but gets nothing.
-  bool inactive = false;  ///< A managed leaf's, while it goes without its template's capacity.
-  float given_out = 0;    ///< A managed parent's: the share of the partition that its active leaves have.
+  bool own_maximum = false;  ///< `maximum` was not taken from the parent.
+  bool nominal = false;      ///< A created queue's, where it is not configured: it has a weight, but gets nothing.
+  bool inactive = false;     ///< A managed leaf's, while it goes without its template's capacity.
+  float given_out = 0;       ///< A managed parent's: the share of the partition that its active leaves have.
 };
 
 /// What a queue gets of one partition.

@@ -16,6 +16,15 @@ float left_to_give(const Queue& parent, std::size_t label) {
   return parent.share(label).absolute_capacity - parent.claims[label]->given_out;
 }
 
+/// Of the parent's maximum. For a template in amounts that sets none, Hadoop's monitor makes it 0.
+float template_maximum(const QueueTree& tree, const Queue& leaf, std::size_t label) {
+  const Claim& claim = *leaf.claims[label];
+  if (!claim.absolute) return claim.maximum_capacity;
+  if (!claim.own_maximum) return 0;
+  const Amount& of_parent = tree[leaf.parent].claims[label]->maximum;
+  return std::min(tree.settings().calculator.divide(tree.total(label), claim.maximum, of_parent), 1.0F);
+}
+
 /// As Hadoop's monitor does it: nothing else is worked out anew, and an inactive leaf loses even its maximum.
 void set_active(QueueTree& tree, QueueId id, std::size_t label, bool active) {
   Queue& leaf = tree.edit(id);
@@ -27,7 +36,7 @@ void set_active(QueueTree& tree, QueueId id, std::size_t label, bool active) {
   Share& own = leaf.share(label);
   own.capacity = active ? tree.template_capacity(leaf, label) : 0;
   own.absolute_capacity = active ? share : 0;
-  own.absolute_maximum_capacity = active ? own.maximum_capacity * parent.absolute_maximum_capacity : 0;
+  own.absolute_maximum_capacity = active ? template_maximum(tree, leaf, label) * parent.absolute_maximum_capacity : 0;
   own.guarantee = tree.settings().calculator.scale(tree.total(label), own.absolute_capacity);
   own.maximum = tree.settings().calculator.scale(tree.total(label), own.absolute_maximum_capacity);
 }

@@ -1,0 +1,10 @@
+<configuration>
+  <property><name>yarn.scheduler.capacity.root.queues</name><value>default,teams</value></property>
+  <property><name>yarn.scheduler.capacity.root.default.capacity</name><value>1w</value></property>
+  <property><name>yarn.scheduler.capacity.root.teams.capacity</name><value>3w</value></property>
+  <property><name>yarn.scheduler.capacity.root.teams.auto-queue-creation-v2.enabled</name><value>true</value></property>
+  <property><name>yarn.scheduler.capacity.root.teams.auto-queue-creation-v2.leaf-template.user-limit-factor</name><value>1</value></property>
+  <property><name>yarn.scheduler.capacity.auto-queue-creation-v2.queue-expiration-time</name><value>20</value></property>
+  <property><name>yarn.scheduler.capacity.queue-mappings</name><value>u:%user:root.teams.%primary_group.%user</value></property>
+  <property><name>yarn.scheduler.capacity.legacy-queue-mode.enabled</name><value>false</value></property>
+</configuration>

@@ -1,0 +1,10 @@
+<configuration>
+  <property><name>yarn.scheduler.capacity.root.queues</name><value>default,users</value></property>
+  <property><name>yarn.scheduler.capacity.root.default.capacity</name><value>40</value></property>
+  <property><name>yarn.scheduler.capacity.root.users.capacity</name><value>60</value></property>
+  <property><name>yarn.scheduler.capacity.root.users.auto-create-child-queue.enabled</name><value>true</value></property>
+  <property><name>yarn.scheduler.capacity.root.users.leaf-queue-template.capacity</name><value>40</value></property>
+  <property><name>yarn.scheduler.capacity.root.users.leaf-queue-template.user-limit-factor</name><value>2</value></property>
+  <property><name>yarn.scheduler.capacity.queue-mappings</name><value>u:%user:root.users.%user</value></property>
+  <property><name>yarn.scheduler.capacity.legacy-queue-mode.enabled</name><value>false</value></property>
+</configuration>

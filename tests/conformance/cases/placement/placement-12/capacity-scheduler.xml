@@ -1,0 +1,23 @@
+<configuration>
+  <property><name>yarn.scheduler.capacity.resource-calculator</name><value>org.apache.hadoop.yarn.util.resource.DominantResourceCalculator</value></property>
+  <property><name>yarn.scheduler.capacity.maximum-am-resource-percent</name><value>0.5</value></property>
+  <property><name>yarn.scheduler.capacity.root.queues</name><value>a,b,c,d</value></property>
+  <property><name>yarn.scheduler.capacity.root.a.capacity</name><value>26</value></property>
+  <property><name>yarn.scheduler.capacity.root.a.user-limit-factor</name><value>10</value></property>
+  <property><name>yarn.scheduler.capacity.root.a.minimum-user-limit-percent</name><value>25</value></property>
+  <property><name>yarn.scheduler.capacity.root.a.ordering-policy</name><value>fair</value></property>
+  <property><name>yarn.scheduler.capacity.root.b.capacity</name><value>15</value></property>
+  <property><name>yarn.scheduler.capacity.root.b.user-limit-factor</name><value>100</value></property>
+  <property><name>yarn.scheduler.capacity.root.b.minimum-user-limit-percent</name><value>10</value></property>
+  <property><name>yarn.scheduler.capacity.root.c.capacity</name><value>11</value></property>
+  <property><name>yarn.scheduler.capacity.root.c.maximum-capacity</name><value>59</value></property>
+  <property><name>yarn.scheduler.capacity.root.c.user-settings.u0.weight</name><value>0.5</value></property>
+  <property><name>yarn.scheduler.capacity.root.d.capacity</name><value>48</value></property>
+  <property><name>yarn.scheduler.capacity.root.d.user-limit-factor</name><value>10</value></property>
+  <property><name>yarn.scheduler.capacity.root.d.minimum-user-limit-percent</name><value>33</value></property>
+  <property><name>yarn.scheduler.capacity.root.d.ordering-policy.fair.enable-size-based-weight</name><value>true</value></property>
+  <property><name>yarn.scheduler.capacity.queue-mappings</name><value>u:u0:root.b.%user,u:u1:root.b.%user,u:u2:root.b.%user</value></property>
+  <property><name>yarn.scheduler.capacity.root.b.auto-create-child-queue.enabled</name><value>true</value></property>
+  <property><name>yarn.scheduler.capacity.root.b.leaf-queue-template.capacity</name><value>25</value></property>
+  <property><name>yarn.scheduler.capacity.root.b.leaf-queue-template.user-limit-factor</name><value>4</value></property>
+</configuration>

@@ -1,0 +1,22 @@
+<configuration>
+  <property><name>yarn.scheduler.capacity.resource-calculator</name><value>org.apache.hadoop.yarn.util.resource.DominantResourceCalculator</value></property>
+  <property><name>yarn.scheduler.capacity.maximum-am-resource-percent</name><value>0.5</value></property>
+  <property><name>yarn.scheduler.capacity.per-node-heartbeat.multiple-assignments-enabled</name><value>false</value></property>
+  <property><name>yarn.scheduler.capacity.root.queues</name><value>a,b,c</value></property>
+  <property><name>yarn.scheduler.capacity.root.a.capacity</name><value>20</value></property>
+  <property><name>yarn.scheduler.capacity.root.a.maximum-capacity</name><value>52</value></property>
+  <property><name>yarn.scheduler.capacity.root.a.minimum-user-limit-percent</name><value>50</value></property>
+  <property><name>yarn.scheduler.capacity.root.b.capacity</name><value>60</value></property>
+  <property><name>yarn.scheduler.capacity.root.b.maximum-capacity</name><value>86</value></property>
+  <property><name>yarn.scheduler.capacity.root.b.user-limit-factor</name><value>10</value></property>
+  <property><name>yarn.scheduler.capacity.root.b.minimum-user-limit-percent</name><value>25</value></property>
+  <property><name>yarn.scheduler.capacity.root.b.maximum-allocation-mb</name><value>6144</value></property>
+  <property><name>yarn.scheduler.capacity.root.c.capacity</name><value>20</value></property>
+  <property><name>yarn.scheduler.capacity.root.c.user-limit-factor</name><value>1.5</value></property>
+  <property><name>yarn.scheduler.capacity.root.c.minimum-user-limit-percent</name><value>10</value></property>
+  <property><name>yarn.scheduler.capacity.root.c.user-settings.u0.weight</name><value>0.5</value></property>
+  <property><name>yarn.scheduler.capacity.queue-mappings</name><value>u:u0:root.b.%user,u:u1:root.b.%user,u:u2:root.b.%user</value></property>
+  <property><name>yarn.scheduler.capacity.root.b.auto-create-child-queue.enabled</name><value>true</value></property>
+  <property><name>yarn.scheduler.capacity.root.b.leaf-queue-template.capacity</name><value>33</value></property>
+  <property><name>yarn.scheduler.capacity.root.b.leaf-queue-template.user-limit-factor</name><value>4</value></property>
+</configuration>

@@ -1,0 +1,19 @@
+<configuration>
+  <property><name>yarn.scheduler.capacity.resource-calculator</name><value>org.apache.hadoop.yarn.util.resource.DominantResourceCalculator</value></property>
+  <property><name>yarn.scheduler.capacity.per-node-heartbeat.maximum-offswitch-assignments</name><value>100</value></property>
+  <property><name>yarn.scheduler.capacity.root.queues</name><value>a,b</value></property>
+  <property><name>yarn.scheduler.capacity.root.a.capacity</name><value>63</value></property>
+  <property><name>yarn.scheduler.capacity.root.a.max-parallel-apps</name><value>3</value></property>
+  <property><name>yarn.scheduler.capacity.root.a.user-limit-factor</name><value>2</value></property>
+  <property><name>yarn.scheduler.capacity.root.a.maximum-am-resource-percent</name><value>0.25</value></property>
+  <property><name>yarn.scheduler.capacity.root.b.capacity</name><value>37</value></property>
+  <property><name>yarn.scheduler.capacity.root.b.maximum-capacity</name><value>93</value></property>
+  <property><name>yarn.scheduler.capacity.root.b.max-parallel-apps</name><value>6</value></property>
+  <property><name>yarn.scheduler.capacity.root.b.user-limit-factor</name><value>2</value></property>
+  <property><name>yarn.scheduler.capacity.root.b.minimum-user-limit-percent</name><value>10</value></property>
+  <property><name>yarn.scheduler.capacity.root.b.ordering-policy</name><value>fair</value></property>
+  <property><name>yarn.scheduler.capacity.queue-mappings</name><value>u:u0:root.a.%user,u:u1:root.a.%user,u:u2:root.a.%user</value></property>
+  <property><name>yarn.scheduler.capacity.root.a.auto-create-child-queue.enabled</name><value>true</value></property>
+  <property><name>yarn.scheduler.capacity.root.a.leaf-queue-template.capacity</name><value>25</value></property>
+  <property><name>yarn.scheduler.capacity.root.a.leaf-queue-template.user-limit-factor</name><value>1</value></property>
+</configuration>
