@@ -29,10 +29,12 @@ Amount fit_to_parent(const Family& family, Amount minimum, const Amount& asked) 
   return minimum;
 }
 
+Amount minimum_of(const Claim& claim) { return claim.inactive || claim.nominal ? Amount{} : claim.minimum; }
+
 void share_by_amounts(const Family& family, const Claim& claim, const Amount& asked, Share& share) {
   const bool capped = family.parent_claim && !family.parent_claim->maximum.is_zero();
   const Amount& ceiling = capped ? family.parent_claim->maximum : family.parent_share.maximum;
-  share.configured_minimum = claim.inactive ? Amount{} : claim.minimum;
+  share.configured_minimum = minimum_of(claim);
   share.guarantee = fit_to_parent(family, share.configured_minimum, asked);
   share.maximum = claim.maximum.is_zero() ? ceiling : family.calculator.min(family.partition, claim.maximum, ceiling);
   derive_capacities(family, family.cluster, share);
@@ -46,7 +48,7 @@ void share_in_legacy_mode(const Family& family) {
   Amount asked;
   for (const auto& [claim, share] : family.children) {
     weights += std::max(claim.weight, 0.0F);
-    if (!claim.inactive) asked += claim.minimum;
+    asked += minimum_of(claim);
   }
   for (const auto& [claim, share] : family.children) {
     if (claim.absolute) {

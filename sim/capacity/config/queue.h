@@ -41,7 +41,7 @@ struct Claim {
   std::optional<CapacityVector> vector;
   CapacityVector maximum_vector{};
   bool own_maximum = false;  ///< `maximum` was not taken from the parent.
-  bool nominal = false;      ///< A created queue's, where it is not configured: it has a weight, but gets nothing.
+  bool nominal = false;      ///< A created queue's that yields no guarantee, whatever its weight or amounts.
   bool inactive = false;     ///< A managed leaf's, while it goes without its template's capacity.
   float given_out = 0;       ///< A managed parent's: the share of the partition that its active leaves have.
 };

@@ -32,6 +32,10 @@ void set_active(QueueTree& tree, QueueId id, std::size_t label, bool active) {
   tree.edit(leaf.parent).claims[label]->given_out += active ? share : -share;
   leaf.claims[label]->inactive = !active;
   if (!tree.settings().legacy_queue_mode) return;
+  if (leaf.claims[label]->absolute) {  // The monitor drops the amounts, so the next recount gives the leaf nothing.
+    leaf.claims[label]->nominal = true;
+    leaf.share(label).configured_minimum = {};
+  }
   const Share& parent = tree[leaf.parent].share(label);
   Share& own = leaf.share(label);
   own.capacity = active ? tree.template_capacity(leaf, label) : 0;
