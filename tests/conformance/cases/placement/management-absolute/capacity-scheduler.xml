@@ -1,0 +1,9 @@
+<configuration>
+  <property><name>yarn.scheduler.capacity.root.queues</name><value>default,users</value></property>
+  <property><name>yarn.scheduler.capacity.root.default.capacity</name><value>[memory=12288,vcores=6]</value></property>
+  <property><name>yarn.scheduler.capacity.root.users.capacity</name><value>[memory=20480,vcores=10]</value></property>
+  <property><name>yarn.scheduler.capacity.root.users.auto-create-child-queue.enabled</name><value>true</value></property>
+  <property><name>yarn.scheduler.capacity.root.users.leaf-queue-template.capacity</name><value>[memory=8192,vcores=4]</value></property>
+  <property><name>yarn.scheduler.capacity.root.users.leaf-queue-template.user-limit-factor</name><value>2</value></property>
+  <property><name>yarn.scheduler.capacity.queue-mappings</name><value>u:%user:root.users.%user</value></property>
+</configuration>
