@@ -52,8 +52,10 @@ void write_attempt(const Scenario& scenario, const auto& record, CsvWriter& csv)
 void export_tasks(const ResultsFile& file, CsvWriter& csv) {
   csv.row({"job", "stage", "host", "start", "end", "outcome"});
   for (auto tasks = file.open(format::tasks()); const TaskRecord* task = tasks.row(); tasks.next()) {
-    write_attempt(file.scenario(), *task, csv);
-    csv.time(task->start).time(task->end).text(word(format::kOutcomes, task->outcome)).end_row();
+    for (std::int32_t each = 0; each < task->count; ++each) {
+      write_attempt(file.scenario(), *task, csv);
+      csv.time(task->start).time(task->end).text(word(format::kOutcomes, task->outcome)).end_row();
+    }
   }
 }
 

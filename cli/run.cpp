@@ -25,7 +25,7 @@ class RecorderWithProgress final : public FileRecorder {
 
   void tasks(std::span<const TaskRecord> ended) override {
     FileRecorder::tasks(ended);
-    progress_.advance(std::ranges::count(ended, Outcome::kFinished, &TaskRecord::outcome));
+    for (const TaskRecord& task : ended) progress_.advance(task.outcome == Outcome::kFinished ? task.count : 0);
   }
 
  private:

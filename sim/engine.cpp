@@ -32,6 +32,7 @@ Engine::Engine(const Scenario& scenario, Recorder& recorder)
       jobs_(trace_.jobs.size()),
       up_since_(cluster_.hosts.size(), 0) {
   result_.jobs.resize(trace_.jobs.size());
+  result_.size_of_stage.resize(trace_.stages.size());
   result_.host_up_time.resize(cluster_.hosts.size());
   has_cores_ = std::ranges::any_of(cluster_.hosts, [](const Host& host) { return host.size[kCpu] > 0; });
   if (!cluster_.changes.empty()) track_hosts();
@@ -95,8 +96,7 @@ void Engine::finish_tasks() {
   calendar_.take(due_);
   for (const Calendar::Entry& entry : due_) __builtin_prefetch(&tasks_[entry.task]);
   for (const Calendar::Entry& entry : due_) {
-    const std::uint64_t order = tasks_[entry.task].order;
-    if (order != 0 && static_cast<std::uint32_t>(order) == entry.ticket) finish(entry.task);
+    if (tasks_[entry.task].ticket == entry.ticket) finish(entry.task);
   }
 }
 
@@ -104,10 +104,7 @@ void Engine::change_host(const HostChange& change) {
   last_achieved_ = now_;
   count_up_time(change.host);
   up_since_[change.host] = change.up ? now_ : kNever;
-  while (first_task_on(change.host) != kNone) {
-    prompt(tasks_[first_task_on(change.host)].job);
-    fail(first_task_on(change.host), Outcome::kLost);
-  }
+  while (first_task_on(change.host) != kNone) lose(first_task_on(change.host));
   scheduler_->host_changed(change.host, change.up);
   let_jobs_react();
 }
@@ -185,7 +182,13 @@ void Engine::kill_tasks(JobId job) {
 
 // Tasks.
 
-TaskId Engine::start(StageId stage, HostId host) {
+void Engine::grant(StageId stage, const Resources& size) {
+  const auto [entry, added] = size_ids_.try_emplace(size, static_cast<std::uint32_t>(result_.sizes.size()));
+  if (added) result_.sizes.push_back(size);
+  result_.size_of_stage[stage] = entry->second;
+}
+
+TaskId Engine::start(StageId stage, HostId host, std::int32_t count) {
   if (free_slots_.empty()) {
     free_slots_.push_back(static_cast<TaskId>(tasks_.size()));
     tasks_.emplace_back();
@@ -193,9 +196,17 @@ TaskId Engine::start(StageId stage, HostId host) {
   const TaskId id = free_slots_.back();
   free_slots_.pop_back();
   const Stage& shape = trace_.stages[stage];
-  const auto order = static_cast<std::uint64_t>(++result_.tasks);
-  const std::int32_t index = progress_.start(stage);
-  tasks_[id] = {.start = now_, .order = order, .job = shape.job, .stage = stage, .host = host, .index = index};
+  const bool gang = shape.kind == StageKind::kGang;
+  const std::int32_t index = gang ? progress_.start_in_gang(stage, count) : progress_.start(stage);
+  if (++tickets_ == 0) ++tickets_;
+  tasks_[id] = {.start = now_,
+                .ticket = tickets_,
+                .count = count,
+                .job = shape.job,
+                .stage = stage,
+                .host = host,
+                .index = index};
+  result_.tasks += count;
   JobProgress& job = jobs_[shape.job];
   if (job.tasks.first() == kNone) result_.jobs[shape.job].start = std::min(result_.jobs[shape.job].start, now_);
   job.tasks.append(tasks_, id);
@@ -203,17 +214,42 @@ TaskId Engine::start(StageId stage, HostId host) {
   if (stage == job.master_stage) {
     job.master = id;
     prompt(shape.job);
-  } else {
-    const Time duration = trace_.duration(shape, index);
-    calendar_.add(
-        {now_ + (speed_.empty() ? duration : at_speed(duration, speed_[host])), id, static_cast<std::uint32_t>(order)});
+  } else if (!gang) {
+    schedule_end(id, on(host, trace_.duration(shape, index)));
+  } else if (pending(stage) == 0) {
+    run_gang(stage);
   }
   return id;
 }
 
+void Engine::schedule_end(TaskId task, Time duration) { calendar_.add({now_ + duration, task, tasks_[task].ticket}); }
+
+/// How long a task takes on this host.
+Time Engine::on(HostId host, Time duration) const {
+  return speed_.empty() ? duration : at_speed(duration, speed_[host]);
+}
+
+/// `visit` may end the task.
+template <typename Visit>
+void Engine::each_in_gang(JobId job, StageId stage, Visit visit) {
+  for (TaskId task = first_task_of(job), next = kNone; task != kNone; task = next) {
+    next = tasks_[task].in_job.after;
+    if (tasks_[task].stage == stage) visit(task);
+  }
+}
+
+/// A gang moves at the pace of its slowest host, and ends as one.
+void Engine::run_gang(StageId stage) {
+  const Stage& gang = trace_.stages[stage];
+  Time duration = 0;
+  each_in_gang(gang.job, stage,
+               [&](TaskId task) { duration = std::max(duration, on(tasks_[task].host, gang.duration)); });
+  each_in_gang(gang.job, stage, [&](TaskId task) { schedule_end(task, duration); });
+}
+
 void Engine::end(TaskId id, Outcome outcome) {
   Task& task = tasks_[id];
-  ended_.push_back({task.start, now_, task.job, task.stage, task.host, outcome});
+  ended_.push_back({task.start, now_, task.job, task.stage, task.host, outcome, task.count});
   if (ended_.size() == kRecordsAtOnce) {
     recorder_.tasks(ended_);
     ended_.clear();
@@ -223,16 +259,17 @@ void Engine::end(TaskId id, Outcome outcome) {
   if (job.master == id) job.master = kNone;
   if (!on_host_.empty()) on_host_[task.host].remove(tasks_, id);
   scheduler_->release(id, task, outcome);
-  task.order = 0;
+  task.ticket = 0;
   free_slots_.push_back(id);
 }
 
 void Engine::finish(TaskId task) {
   const JobId job = tasks_[task].job;
   const StageId stage = tasks_[task].stage;
+  const std::int32_t count = tasks_[task].count;
   last_achieved_ = now_;
   end(task, Outcome::kFinished);
-  if (!progress_.finish(stage)) return;
+  if (!progress_.finish(stage, count)) return;
   if (--jobs_[job].stages_left > 0) {
     ask_for(job, progress_.dependents(stage));
     return;
@@ -247,14 +284,30 @@ void Engine::finish(TaskId task) {
 
 void Engine::fail(TaskId task, Outcome outcome) {
   result_.jobs[tasks_[task].job].lost_work += work_done(tasks_[task]);
-  progress_.fail(tasks_[task].stage, tasks_[task].index);
+  if (is_gang(task)) {
+    progress_.fail_in_gang(tasks_[task].stage, tasks_[task].count);
+  } else {
+    progress_.fail(tasks_[task].stage, tasks_[task].index);
+  }
   end(task, outcome);
+}
+
+/// Its host has gone down.
+void Engine::lose(TaskId task) {
+  const Task lost = tasks_[task];
+  prompt(lost.job);
+  if (!is_gang(task)) {
+    fail(task, Outcome::kLost);
+    return;
+  }
+  each_in_gang(lost.job, lost.stage,
+               [&](TaskId part) { fail(part, tasks_[part].host == lost.host ? Outcome::kLost : Outcome::kKilled); });
 }
 
 /// In core-seconds. Where the hosts declare no cores, a task counts as one.
 double Engine::work_done(const Task& task) const {
   const double cores = has_cores_ ? static_cast<double>(trace_.stages[task.stage].size[kCpu]) / 1000 : 1;
-  return cores * static_cast<double>(now_ - task.start) / kSecond;
+  return cores * task.count * static_cast<double>(now_ - task.start) / kSecond;
 }
 
 void Engine::record(TaskId id, PreemptionRule rule, PreemptionAction action) {
@@ -266,11 +319,19 @@ void Engine::record(TaskId id, PreemptionRule rule, PreemptionAction action) {
 void Engine::warn(TaskId task, PreemptionRule rule) { record(task, rule, PreemptionAction::kWarned); }
 
 void Engine::preempt(TaskId task, PreemptionRule rule) {
-  record(task, rule, PreemptionAction::kKilled);
-  ++result_.jobs[tasks_[task].job].preempted_tasks;
-  jobs_[tasks_[task].job].last_preempted = now_;
-  prompt(tasks_[task].job);
-  fail(task, Outcome::kPreempted);
+  const JobId job = tasks_[task].job;
+  const auto kill = [&](TaskId victim) {
+    record(victim, rule, PreemptionAction::kKilled);
+    result_.jobs[job].preempted_tasks += tasks_[victim].count;
+    fail(victim, Outcome::kPreempted);
+  };
+  jobs_[job].last_preempted = now_;
+  prompt(job);
+  if (is_gang(task)) {
+    each_in_gang(job, tasks_[task].stage, kill);
+  } else {
+    kill(task);
+  }
 }
 
 std::uint32_t Engine::add_reason(const std::string& reason) {

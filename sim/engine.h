@@ -1,5 +1,6 @@
 #pragma once
 
+#include <map>
 #include <string>
 #include <unordered_map>
 #include <vector>
@@ -32,6 +33,8 @@ class Engine {
   /// Likewise, with Task::on_host. Only after `track_hosts`.
   [[nodiscard]] TaskId first_task_on(HostId host) const { return on_host_[host].first(); }
 
+  [[nodiscard]] TaskId last_task_on(HostId host) const { return on_host_[host].last(); }
+
   // What a scheduler may do.
 
   /// Keeps a list of each host's tasks, which most runs can do without. Call it before the run.
@@ -47,9 +50,12 @@ class Engine {
     ledger_.count_types(types);
   }
 
-  /// Starts one of the stage's pending tasks.
-  TaskId start(StageId stage, HostId host);
+  /// Says what each of a stage's tasks will be given. Every stage of a job that is accepted needs it.
+  void grant(StageId stage, const Resources& size);
+  /// Starts one of the stage's pending tasks, or several of a gang. A gang's time runs from when it is complete.
+  TaskId start(StageId stage, HostId host, std::int32_t count = 1);
   void warn(TaskId task, PreemptionRule rule);
+  /// With one task of a gang, all of it.
   void preempt(TaskId task, PreemptionRule rule);
   /// Lets the jobs react, in order, whose master has started or that have lost tasks.
   void let_jobs_react() {
@@ -76,8 +82,15 @@ class Engine {
   void begin_attempt(JobId job);
   template <typename Stages>
   void ask_for(JobId job, const Stages& stages);
+  void schedule_end(TaskId task, Time duration);
+  [[nodiscard]] Time on(HostId host, Time duration) const;
+  void run_gang(StageId stage);
+  template <typename Visit>
+  void each_in_gang(JobId job, StageId stage, Visit visit);
   void finish(TaskId task);
   void fail(TaskId task, Outcome outcome);
+  void lose(TaskId task);
+  [[nodiscard]] bool is_gang(TaskId task) const { return trace_.stages[tasks_[task].stage].kind == StageKind::kGang; }
   void end(TaskId id, Outcome outcome);
   void kill_tasks(JobId job);
   void prompt(JobId job);
@@ -105,6 +118,7 @@ class Engine {
   JobId next_job_ = 0;
   std::size_t next_change_ = 0;
   std::size_t live_jobs_ = 0;
+  std::uint32_t tickets_ = 0;
   bool has_cores_ = false;
 
   std::vector<JobProgress> jobs_;
@@ -114,6 +128,7 @@ class Engine {
   std::vector<double> speed_;   ///< Of each host; empty if all are 1.
   std::vector<Time> up_since_;  ///< kNever while down.
   std::unordered_map<std::string, std::uint32_t> reason_ids_;
+  std::map<Resources, std::uint32_t> size_ids_{{Resources{}, 0}};
 
   std::vector<JobId> reacting_;
   std::vector<StageId> asked_;

@@ -24,7 +24,8 @@ void Engine::give_up(Time time) {
     }
     // The scheduler is not told, so that the last step of the timelines shows the state it was stuck in.
     for (TaskId id = first_task_of(job); id != kNone; id = tasks_[id].in_job.after) {
-      ended_.push_back({tasks_[id].start, now_, job, tasks_[id].stage, tasks_[id].host, Outcome::kKilled});
+      ended_.push_back(
+          {tasks_[id].start, now_, job, tasks_[id].stage, tasks_[id].host, Outcome::kKilled, tasks_[id].count});
       result.lost_work += work_done(tasks_[id]);
     }
   }
@@ -33,7 +34,9 @@ void Engine::give_up(Time time) {
 
 std::string Engine::why_waiting(JobId job) const {
   for (const StageId stage : trace_.stages_of(job)) {
-    if (pending(stage) > 0) return scheduler_->why_waiting(stage);
+    if (pending(stage) == 0) continue;
+    const Explanation why = scheduler_->explain(stage);
+    return why.setting.find('=') == std::string::npos ? why.figures : why.figures + "; " + why.setting;
   }
   return "its tasks started too late to finish before the run was given up";
 }

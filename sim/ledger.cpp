@@ -34,6 +34,18 @@ QueueId Ledger::add_queue(std::string path, QueueId parent) {
   return queue;
 }
 
+QueueState Ledger::state(QueueId queue, PartitionId partition) const {
+  const Account& own = accounts_[queue][partition];
+  QueueState state{.maximum = own.maximum};
+  for (std::size_t type = 0; type < types_; ++type) {
+    state.used[type] = own.figures[type].used;
+    state.reserved[type] = own.figures[type].reserved;
+    state.pending[type] = own.figures[type].pending;
+    state.guarantee[type] = own.figures[type].guarantee;
+  }
+  return state;
+}
+
 void Ledger::set_limits(QueueId queue, PartitionId partition, const Resources& guarantee, const Resources& maximum) {
   Account& own = account(queue, partition);
   settle(own);
@@ -122,14 +134,11 @@ void Ledger::sample(const Scheduler& scheduler) {
 
 /// The totals are left alone, so that their rounding does not depend on the step.
 QueueSample Ledger::end_step(Account& account) const {
-  QueueSample sample{.queue = account.queue, .partition = account.partition, .state = {.maximum = account.maximum}};
+  QueueSample sample{
+      .queue = account.queue, .partition = account.partition, .state = state(account.queue, account.partition)};
   const Time rest = std::max<Time>(next_sample_ - std::max(account.since, step_begin_), 0);
   for (std::size_t type = 0; type < types_; ++type) {
     Figures& figures = account.figures[type];
-    sample.state.used[type] = figures.used;
-    sample.state.reserved[type] = figures.reserved;
-    sample.state.pending[type] = figures.pending;
-    sample.state.guarantee[type] = figures.guarantee;
     const double used_time = figures.step_used_time + static_cast<double>(figures.used) * static_cast<double>(rest);
     sample.mean[type] = used_time / static_cast<double>(step_);
     sample.peak[type] = std::max(figures.step_peak, rest > 0 ? figures.used : 0);

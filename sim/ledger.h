@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <string>
 #include <vector>
 
@@ -33,6 +34,8 @@ class Ledger {
   void set_limits(QueueId queue, PartitionId partition, const Resources& guarantee, const Resources& maximum);
   /// To the queue and all its ancestors.
   void post(QueueId queue, PartitionId partition, const Resources& size, Posting posting);
+
+  [[nodiscard]] QueueState state(QueueId queue, PartitionId partition) const;
 
   /// Records the steps that end before `now`.
   void advance(Time now, const Scheduler& scheduler) {
@@ -100,5 +103,15 @@ class Ledger {
   std::vector<Account*> changed_;
   std::vector<QueueSample> samples_;
 };
+
+/// The largest share that `used` is of `whole`, in any resource that `whole` has.
+inline float largest_share(const Resources& used, const Resources& whole) {
+  double largest = 0;
+  for (std::size_t type = 0; type < kMaxResourceTypes; ++type) {
+    if (whole[type] > 0)
+      largest = std::max(largest, static_cast<double>(used[type]) / static_cast<double>(whole[type]));
+  }
+  return static_cast<float>(largest);
+}
 
 }  // namespace headroom

@@ -55,9 +55,15 @@ void Progress::fail(StageId stage, std::int32_t task) {
   failed_[stage].push_back(task);
 }
 
-bool Progress::finish(StageId stage) {
-  --stages_[stage].running;
-  if (--stages_[stage].unfinished > 0) return false;
+std::int32_t Progress::start_in_gang(StageId stage, std::int32_t tasks) {
+  stages_[stage].pending -= tasks;
+  return std::exchange(stages_[stage].running, stages_[stage].running + tasks);
+}
+
+bool Progress::finish(StageId stage, std::int32_t tasks) {
+  stages_[stage].running -= tasks;
+  stages_[stage].unfinished -= tasks;
+  if (stages_[stage].unfinished > 0) return false;
   for (const StageId later : dependents(stage)) --stages_[later].waiting_for;
   return true;
 }

@@ -26,8 +26,11 @@ class Progress {
   /// Says which task starts: one to be tried again before a fresh one, so that each keeps its own duration.
   std::int32_t start(StageId stage);
   void fail(StageId stage, std::int32_t task);
-  /// True if it was the stage's last.
-  bool finish(StageId stage);
+  /// The same for some of a gang, whose tasks are alike and are numbered afresh each time.
+  std::int32_t start_in_gang(StageId stage, std::int32_t tasks);
+  void fail_in_gang(StageId stage, std::int32_t tasks) { stages_[stage].running -= tasks; }
+  /// True if they were the stage's last.
+  bool finish(StageId stage, std::int32_t tasks);
 
  private:
   struct StageProgress {

@@ -13,10 +13,10 @@ enum class Outcome : std::uint8_t {
   kFinished,
   kPreempted,
   kLost,    ///< With its host.
-  kKilled,  ///< With its master, or at the end of a run that is stuck.
+  kKilled,  ///< With its master or its gang, or at the end of a run that is stuck.
 };
 
-/// One attempt at a task.
+/// One attempt at a task, or at those tasks of a gang that are on one host.
 struct TaskRecord {
   Time start;
   Time end;
@@ -24,10 +24,20 @@ struct TaskRecord {
   StageId stage;
   HostId host;
   Outcome outcome;
+  std::int32_t count = 1;
 };
 
 /// Why a victim was chosen. The numbers are stored in results files.
-enum class PreemptionRule : std::uint8_t { kQueuePriority, kReservation, kBetweenQueues, kBalance, kWithinQueue };
+enum class PreemptionRule : std::uint8_t {
+  kQueuePriority,
+  kReservation,
+  kBetweenQueues,
+  kBalance,
+  kWithinQueue,
+  kOwnership,
+  kSharePriority,
+  kShareRatio
+};
 
 enum class PreemptionAction : std::uint8_t { kWarned, kKilled };
 

@@ -3,6 +3,7 @@
 #include <span>
 #include <string>
 
+#include "sim/cause.h"
 #include "sim/recorder.h"
 #include "sim/task.h"
 
@@ -48,8 +49,10 @@ class Scheduler {
 
   /// How long beyond the longest task a run may achieve nothing before it counts as stuck.
   [[nodiscard]] virtual Time patience() const { return 30 * kMinute; }
-  /// What keeps a task of this stage from starting, with the numbers and the setting.
-  [[nodiscard]] virtual std::string why_waiting(StageId stage) const = 0;
+  /// What keeps the stage's pending tasks from starting, as an instant has left things. Asking changes nothing.
+  [[nodiscard]] virtual Cause cause(StageId stage) const = 0;
+  /// The same in words, which costs more.
+  [[nodiscard]] virtual Explanation explain(StageId stage) const = 0;
   /// The setting that lets this queue's tasks be preempted.
   [[nodiscard]] virtual std::string why_preemptable(QueueId queue) const = 0;
   [[nodiscard]] virtual UsedCapacity used_capacity(QueueId queue, PartitionId partition) const = 0;

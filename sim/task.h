@@ -17,14 +17,15 @@ struct TaskLinks {
   TaskId after = kNone;
 };
 
-/// One attempt at a task.
+/// One attempt at a task, or at those tasks of a gang that are on one host.
 struct Task {
   Time start = 0;
-  std::uint64_t order = 0;  ///< Counts starts from 1; 0 while the slot is free.
+  std::uint32_t ticket = 0;  ///< Tells its entry in the calendar from earlier ones of the slot; 0 while that is free.
+  std::int32_t count = 1;
   JobId job = kNone;
   StageId stage = kNone;
   HostId host = kNone;
-  std::int32_t index = 0;  ///< Which of its stage's tasks it is.
+  std::int32_t index = 0;  ///< Which of its stage's tasks it is, or the first of them.
   TaskLinks in_job;
   TaskLinks on_host;
 };
@@ -34,6 +35,7 @@ template <TaskLinks Task::* Links>
 class TaskList {
  public:
   [[nodiscard]] TaskId first() const { return ends_.after; }
+  [[nodiscard]] TaskId last() const { return ends_.before; }
 
   void append(std::vector<Task>& tasks, TaskId task) {
     tasks[task].*Links = {.before = ends_.before};

@@ -165,6 +165,12 @@ Layout<QueueTotalsRow> queue_totals(std::size_t resources) {
   });
 }
 
+Layout<Resources> sizes(std::size_t resources) {
+  return {"sizes", [&](auto add, const Resources& size) { add("size", size, kAmount, resources); }};
+}
+
+Layout<std::uint32_t> granted() { return list<std::uint32_t>("granted", "size", {.row_of = "sizes"}); }
+
 Layout<Time> host_totals() { return list<Time>("host_totals", "up_time", kTime); }
 
 Layout<std::string> reasons() { return list<std::string>(kReason.row_of, "text"); }
@@ -179,6 +185,7 @@ Layout<TaskRecord> tasks() {
     add("start", task.start, kTime);
     add("end", task.end, kTime);
     add("outcome", task.outcome, {.values = kOutcomes});
+    add("count", task.count);
   });
 }
 

@@ -26,7 +26,8 @@ inline constexpr auto kOutcomes = std::to_array<std::string_view>({"finished", "
 inline constexpr auto kStageKinds = std::to_array<std::string_view>({"tasks", "gang", "master"});
 inline constexpr auto kActions = std::to_array<std::string_view>({"warned", "killed"});
 inline constexpr auto kRules =
-    std::to_array<std::string_view>({"queue_priority", "reservation", "between_queues", "balance", "within_queue"});
+    std::to_array<std::string_view>({"queue_priority", "reservation", "between_queues", "balance", "within_queue",
+                                     "ownership", "share_priority", "share_ratio"});
 
 struct HostGroupRow {
   HostId host = 0;
@@ -56,6 +57,8 @@ Layout<std::string> names();
 Layout<JobResult> jobs();
 Layout<QueueResult> queue_tree();
 Layout<QueueTotalsRow> queue_totals(std::size_t resources);
+Layout<Resources> sizes(std::size_t resources);
+Layout<std::uint32_t> granted();
 Layout<Time> host_totals();
 Layout<std::string> reasons();
 Layout<std::string> notes();

@@ -30,6 +30,8 @@ void write_result(FileWriter& file, const Scenario& scenario, const RunResult& r
   file.write(format::jobs(), result.jobs);
   file.write(format::queue_tree(), result.queues);
   file.write(format::queue_totals(scenario.cluster.resources.size()), totals);
+  file.write(format::sizes(scenario.cluster.resources.size()), result.sizes);
+  file.write(format::granted(), result.size_of_stage);
   file.write(format::host_totals(), result.host_up_time);
   file.write(format::reasons(), result.reasons);
   file.write(format::notes(), result.notes);
@@ -45,12 +47,15 @@ RunResult read_result(const FileReader& file, const Scenario& scenario) {
                    .jobs = file.read(format::jobs()),
                    .queues = read_queues(file, scenario.cluster),
                    .reasons = file.read(format::reasons()),
+                   .sizes = file.read(format::sizes(scenario.cluster.resources.size())),
+                   .size_of_stage = file.read(format::granted()),
                    .host_up_time = file.read(format::host_totals()),
                    .tasks = file.integer("attempts"),
                    .counted_types = static_cast<std::uint32_t>(file.integer("counted_types")),
                    .notes = file.read(format::notes())};
   file.require(result.counted_types >= 1, "counted_types");
   file.require(result.jobs.size() == scenario.trace->jobs.size(), "jobs");
+  file.require(result.size_of_stage.size() == scenario.trace->stages.size(), "granted");
   file.require(result.host_up_time.size() == scenario.cluster.hosts.size(), "host_totals");
   return result;
 }

@@ -23,20 +23,23 @@ std::size_t shape_of(Leaf& leaf, const Master& master) {
   return index;
 }
 
-/// A leaf always takes one master, so that limits that are too low cannot shut it altogether.
-bool is_first_master(const State& state, const Leaf& leaf, PartitionId partition) {
-  return leaf.active.empty() || state.compare(leaf.in[partition].masters, {}) <= 0;
+Amount leaf_master_limit(const State& state, const Leaf& leaf, PartitionId partition) {
+  const Share& share = leaf.queue->shares[partition];
+  const bool seen_more = partition == kDefaultPartition && state.calculator.fits(share.guarantee, leaf.seen_limit);
+  return state.calculator.scale_up(seen_more ? leaf.seen_limit : Amount(share.guarantee), share.master_percent,
+                                   state.step);
 }
 
-bool leaf_takes(const State& state, const Leaf& leaf, const Master& master) {
-  return is_first_master(state, leaf, master.partition) ||
-         state.calculator.fits(leaf.in[master.partition].masters + master.size,
-                               leaf_master_limit(state, leaf, master.partition));
+/// A leaf always takes one master, so that limits that are too low cannot shut it altogether.
+MasterCheck check_masters(const State& state, const Leaf& leaf, const Master& master, const Amount& held,
+                          const Amount& limit) {
+  const bool first = leaf.active.empty() || state.compare(leaf.in[master.partition].masters, {}) <= 0;
+  return {first || state.calculator.fits(held + master.size, limit), held, limit};
 }
 
 bool leaf_takes_any(const State& state, const Leaf& leaf) {
   return std::ranges::any_of(leaf.master_shapes, [&](const Leaf::MasterShape& shape) {
-    return shape.waiting > 0 && leaf_takes(state, leaf, shape.master);
+    return shape.waiting > 0 && check_leaf_masters(state, leaf, shape.master).passes;
   });
 }
 
@@ -53,11 +56,13 @@ void activate(State& state, App& app) {
 
 }  // namespace
 
-Amount leaf_master_limit(const State& state, const Leaf& leaf, PartitionId partition) {
-  const Share& share = leaf.queue->shares[partition];
-  const bool seen_more = partition == kDefaultPartition && state.calculator.fits(share.guarantee, leaf.seen_limit);
-  return state.calculator.scale_up(seen_more ? leaf.seen_limit : Amount(share.guarantee), share.master_percent,
-                                   state.step);
+MasterCheck check_leaf_masters(const State& state, const Leaf& leaf, const Master& master) {
+  return check_masters(state, leaf, master, leaf.in[master.partition].masters,
+                       leaf_master_limit(state, leaf, master.partition));
+}
+
+MasterCheck check_user_masters(const State& state, const App& app, const Amount& limit) {
+  return check_masters(state, *app.leaf, app.master, app.user->in[app.master.partition].masters, limit);
 }
 
 Amount user_master_limit(const State& state, const Leaf& leaf, PartitionId partition, float weight) {
@@ -75,16 +80,13 @@ void activate_jobs(State& state, Leaf& leaf) {
   // Hadoop works out one user limit for each partition, with the weight of the first user to need it.
   std::vector<std::optional<Amount>> user_limits;
   leaf.waiting.serve([&](App& app) {
-    if (!leaf_takes(state, leaf, app.master))
+    if (!check_leaf_masters(state, leaf, app.master).passes)
       return leaf_takes_any(state, leaf) ? Answer::kRefused : Answer::kAllRefused;
     const PartitionId partition = app.master.partition;
     user_limits.resize(state.partitions());
     std::optional<Amount>& limit = user_limits[partition];
     if (!limit) limit = user_master_limit(state, leaf, partition, app.user->weight);
-    if (!is_first_master(state, leaf, partition) &&
-        !state.calculator.fits(app.user->in[partition].masters + app.master.size, *limit)) {
-      return Answer::kRefused;
-    }
+    if (!check_user_masters(state, app, *limit).passes) return Answer::kRefused;
     activate(state, app);
     return Answer::kTaken;
   });

@@ -8,9 +8,16 @@
 
 namespace headroom::capacity::HEADROOM_WIDTH {
 
-/// The most that masters may hold in a leaf.
-Amount leaf_master_limit(const State& state, const Leaf& leaf, PartitionId partition);
-/// The most that one user's masters may hold there.
+/// Whether one more master passes a limit, and the numbers that say so.
+struct MasterCheck {
+  bool passes;
+  Amount held;
+  Amount limit;
+};
+
+MasterCheck check_leaf_masters(const State& state, const Leaf& leaf, const Master& master);
+MasterCheck check_user_masters(const State& state, const App& app, const Amount& limit);
+/// The most that one user's masters may hold in a leaf.
 Amount user_master_limit(const State& state, const Leaf& leaf, PartitionId partition, float weight);
 
 /// Makes active each waiting job whose master the limits let in.

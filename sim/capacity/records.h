@@ -7,9 +7,9 @@
 #include <vector>
 
 #include "sim/capacity/config/admission.h"
-#include "sim/capacity/order.h"
 #include "sim/capacity/ticks.h"
 #include "sim/capacity/width.h"
+#include "sim/order.h"
 #include "sim/task.h"
 
 namespace headroom::capacity::HEADROOM_WIDTH {

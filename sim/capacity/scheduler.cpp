@@ -23,7 +23,8 @@ class CapacityScheduler final : public Scheduler, JobCounts, QueueOwner {
         gate_(state_),
         heartbeats_(state_),
         monitor_(state_),
-        queue_monitors_(configuration_->tree, *this) {
+        queue_monitors_(configuration_->tree, *this),
+        inquiry_(state_, gate_, heartbeats_) {
     refresh(state_, *state_.root);
   }
 
@@ -118,9 +119,13 @@ class CapacityScheduler final : public Scheduler, JobCounts, QueueOwner {
     return std::max(Scheduler::patience(), preemption.enabled ? 3 * wait : 0);
   }
 
-  [[nodiscard]] std::string why_waiting(StageId stage) const override {
-    const Request& request = state_.request(stage);
-    return describe(state_, find_obstacle(state_, gate_, request, heartbeats_.notes(request.partition)));
+  [[nodiscard]] Cause cause(StageId stage) const override {
+    const Obstacle obstacle = inquiry_.obstacle(stage);
+    return {obstacle.kind, obstacle.queue};
+  }
+
+  [[nodiscard]] Explanation explain(StageId stage) const override {
+    return HEADROOM_WIDTH::explain(state_, inquiry_.obstacle(stage));
   }
 
   [[nodiscard]] std::string why_preemptable(QueueId queue) const override {
@@ -183,6 +188,7 @@ class CapacityScheduler final : public Scheduler, JobCounts, QueueOwner {
                               .priority = stage.kind == StageKind::kMaster ? 0 : position + 1,
                               .offswitch = !stage.local && !state_.settings.asynchronous,
                               .posted = state_.settings.types.resources(rounded.size)});
+      state_.engine.grant(id, app.requests.back().posted);
     }
     ++jobs_;
     queue_monitors_.job_accepted(verdict.queue, job, state_.engine.now());
@@ -195,6 +201,7 @@ class CapacityScheduler final : public Scheduler, JobCounts, QueueOwner {
   Heartbeats heartbeats_;
   Monitor monitor_;
   QueueMonitors queue_monitors_;
+  Inquiry inquiry_;
   std::vector<std::unique_ptr<App>> spare_apps_;  ///< Of jobs that ended: their counts are all back at zero.
   std::int64_t jobs_ = 0;
   std::uint64_t attempts_ = 0;

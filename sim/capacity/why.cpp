@@ -1,102 +1,115 @@
 #include "sim/capacity/why.h"
 
+#include <ranges>
+#include <utility>
+
 #include "sim/capacity/limits.h"
 #include "sim/capacity/user_limit.h"
 
 namespace headroom::capacity::HEADROOM_WIDTH {
 namespace {
 
-using Kind = Obstacle::Kind;
-
+/// Where both limits would let it in, it waits only because the leaf has not looked again.
 Obstacle before_activation(const State& state, const App& app) {
-  const Leaf& leaf = *app.leaf;
-  const PartitionId partition = app.master.partition;
-  const Obstacle of_leaf{.kind = Kind::kLeafMasters,
-                         .held = leaf.in[partition].masters,
-                         .limit = leaf_master_limit(state, leaf, partition)};
-  if (!state.calculator.fits(of_leaf.held + app.master.size, of_leaf.limit)) return of_leaf;
-  const Obstacle of_user{.kind = Kind::kUserMasters,
-                         .held = app.user->in[partition].masters,
-                         .limit = user_master_limit(state, leaf, partition, app.user->weight)};
-  if (!state.calculator.fits(of_user.held + app.master.size, of_user.limit)) return of_user;
-  return {.kind = Kind::kNotActivated};
+  const MasterCheck of_leaf = check_leaf_masters(state, *app.leaf, app.master);
+  const MasterCheck of_user =
+      check_user_masters(state, app, user_master_limit(state, *app.leaf, app.master.partition, app.user->weight));
+  const bool by_user = of_leaf.passes && !of_user.passes;
+  const MasterCheck& check = by_user ? of_user : of_leaf;
+  return {.kind = by_user ? CauseKind::kUserMasterLimit : CauseKind::kMasterLimit,
+          .held = check.held,
+          .limit = check.limit};
 }
 
 /// A maximum that is the whole partition is no setting's doing: it is the hosts that are full.
 std::optional<Obstacle> at_maximum(const State& state, const Request& request) {
   const Usage& leaf = request.app->leaf->node->in[request.partition];
   const Usage* full = first_past_maximum(state, leaf, kOwnPass, request.size);
-  while (full != nullptr && full->parent != nullptr && full->maximum == full->parent->maximum) {
-    full = full->parent;
-  }
+  while (full != nullptr && full->parent != nullptr && full->maximum == full->parent->maximum) full = full->parent;
   if (full == nullptr || full->parent == nullptr) return std::nullopt;
-  const bool reached = state.compare(full->used, full->maximum) >= 0;
-  return Obstacle{.kind = reached ? Kind::kQueueMaximum : Kind::kTooLargeForQueue,
-                  .queue = full->node->id,
-                  .held = full->used,
-                  .limit = full->maximum};
+  return Obstacle{
+      .kind = CauseKind::kQueueMaximum, .queue = full->node->id, .held = full->used, .limit = full->maximum};
 }
 
 std::optional<Obstacle> at_user_limit(const State& state, const Request& request) {
   const App& app = *request.app;
   const BaseLimit base = base_limit(state, *app.leaf, request.partition, kOwnPass);
   const Amount limit = limit_of(state, *app.user, base.amount);
-  const Amount& used = app.user->in[request.partition].used;
-  if (state.compare(used, limit) <= 0) return std::nullopt;
-  return Obstacle{.kind = base.capped ? Kind::kUserCap : Kind::kUserShare, .held = used, .limit = limit};
+  if (user_overrun(state, app, request.partition, limit) == Amount{}) return std::nullopt;
+  return Obstacle{.kind = base.capped ? CauseKind::kUserLimit : CauseKind::kUserShare,
+                  .held = app.user->in[request.partition].used,
+                  .limit = limit};
 }
 
-std::optional<Obstacle> on_hosts(const State& state, const Request& request) {
-  Obstacle obstacle{.kind = Kind::kHostsTooSmall};
+std::optional<Obstacle> survey_hosts(const State& state, const Request& request) {
+  const Usage& root = state.root->in[request.partition];
+  Obstacle obstacle{.kind = CauseKind::kHostsTooSmall,
+                    .held = root.used - root.reserved,
+                    .limit = state.totals.partitions[request.partition]};
+  const bool may_borrow =
+      request.partition == kDefaultPartition && (!request.is_master() || state.settings.masters_may_borrow);
+  const bool room_in_all = state.calculator.fits(obstacle.held + request.size, obstacle.limit);
   for (const HostState& host : state.hosts) {
-    const bool lent = request.partition == kDefaultPartition && state.lends(host.partition) &&
-                      (!request.is_master() || state.settings.masters_may_borrow);
-    if (!host.up || (host.partition != request.partition && !lent) || !state.calculator.fits(request.size, host.size))
-      continue;
+    const bool serves = host.partition == request.partition || (may_borrow && state.lends(host.partition));
+    if (!host.up || !serves || !state.calculator.fits(request.size, host.size)) continue;
     if (!state.calculator.fits(request.size, host.free)) {
-      if (obstacle.kind == Kind::kHostsTooSmall) obstacle.kind = Kind::kNoRoom;
-    } else if (host.reserved() && host.reservation.request != &request) {
-      obstacle = {.kind = Kind::kReserved, .ahead = host.reservation.request};
+      if (obstacle.ahead == nullptr) obstacle.kind = room_in_all ? CauseKind::kFragments : CauseKind::kHostsFull;
+    } else if (host.reserved() && !state.calculator.fits(host.reservation.request->size, host.free)) {
+      obstacle.kind = CauseKind::kReserved;
+      obstacle.ahead = host.reservation.request;
     } else {
       return std::nullopt;
     }
   }
-  obstacle.held = state.root->in[request.partition].used - state.root->in[request.partition].reserved;
-  obstacle.limit = state.totals.partitions[request.partition];
+  // What is left over on the hosts of a full cluster is no more than a task each.
+  const auto nearly_all = [&](std::size_t type) {
+    return 10 * (obstacle.held[type] + request.size[type]) > 9 * obstacle.limit[type];
+  };
+  if (obstacle.kind == CauseKind::kFragments &&
+      std::ranges::any_of(std::views::iota(std::size_t{0}, state.calculator.counted()), nearly_all)) {
+    obstacle.kind = CauseKind::kHostsFull;
+  }
   return obstacle;
-}
-
-Obstacle when_active(const State& state, const Request& request, const WalkNotes* notes) {
-  if (!request.app->leaf->queue->shares[request.partition].accessible) return {.kind = Kind::kNoAccess};
-  // A limit comes before the hosts, as room that came free would not help while it stands.
-  if (const auto obstacle = at_maximum(state, request)) return *obstacle;
-  if (const auto obstacle = at_user_limit(state, request)) return *obstacle;
-  if (const auto obstacle = on_hosts(state, request)) return *obstacle;
-  if (notes != nullptr && notes->failed != nullptr) return {.kind = Kind::kFailingAhead, .ahead = notes->failed};
-  if (notes != nullptr && notes->blocked != nullptr) return {.kind = Kind::kBlockedAhead, .ahead = notes->blocked};
-  return {.kind = Kind::kHeartbeat};
-}
-
-/// A job's first request in a partition decides for all that are behind it.
-const Request& deciding(const Request& request) {
-  return **std::ranges::find(request.app->asking, request.partition, &Request::partition);
 }
 
 }  // namespace
 
-Obstacle find_obstacle(const State& state, const Gate& gate, const Request& request, const WalkNotes* notes) {
-  const App& app = *request.app;
-  if (state.hosts_up == 0) return {.kind = Kind::kNoHosts, .request = &request};
-  if (app.phase == App::Phase::kHeld) {
-    const Gate::Full full = gate.obstacle(app).value();
-    return {.kind = Kind::kParallelApps, .request = &request, .queue = full.queue, .jobs = full.limit};
+std::optional<Obstacle> Inquiry::on_hosts(const Request& request) const {
+  if (std::exchange(surveyed_at_, state_.changes) != state_.changes) surveys_.clear();
+  for (const auto& [other, obstacle] : surveys_) {
+    if (other->size == request.size && other->partition == request.partition &&
+        other->is_master() == request.is_master())
+      return obstacle;
   }
-  const Request& first = deciding(request);
-  Obstacle obstacle =
-      app.phase == App::Phase::kWaiting ? before_activation(state, app) : when_active(state, first, notes);
-  obstacle.request = &first;
-  if (obstacle.queue == kNone) obstacle.queue = app.leaf->node->id;
-  return obstacle;
+  return surveys_.emplace_back(&request, survey_hosts(state_, request)).obstacle;
+}
+
+Obstacle Inquiry::when_active(const Request& request) const {
+  if (!request.app->leaf->queue->shares[request.partition].accessible) return {.kind = CauseKind::kLabel};
+  // A limit comes before the hosts, as room that came free would not help while it stands.
+  if (const auto obstacle = at_maximum(state_, request)) return *obstacle;
+  if (const auto obstacle = at_user_limit(state_, request)) return *obstacle;
+  if (const auto obstacle = on_hosts(request)) return *obstacle;
+  const WalkNotes* notes = heartbeats_.notes(request.partition);
+  const Request* ahead = notes == nullptr ? nullptr : notes->failed != nullptr ? notes->failed : notes->blocked;
+  if (ahead == nullptr) return {.kind = CauseKind::kHeartbeat};
+  return {.kind = CauseKind::kJobAhead, .queue = ahead->app->leaf->node->id, .ahead = ahead};
+}
+
+Obstacle Inquiry::obstacle(StageId stage) const {
+  const App& app = *state_.request(stage).app;
+  // A job's first request in a partition decides for all that are behind it.
+  const Request& request = **std::ranges::find(app.asking, state_.request(stage).partition, &Request::partition);
+  if (app.phase == App::Phase::kHeld) {
+    const Gate::Full full = gate_.obstacle(app).value();
+    return {.kind = CauseKind::kParallelJobs, .request = &request, .queue = full.queue, .jobs = full.limit};
+  }
+  Obstacle found{.kind = CauseKind::kHostsDown};
+  if (state_.hosts_up > 0)
+    found = app.phase == App::Phase::kWaiting ? before_activation(state_, app) : when_active(request);
+  found.request = &request;
+  if (found.queue == kNone) found.queue = app.leaf->node->id;
+  return found;
 }
 
 }  // namespace headroom::capacity::HEADROOM_WIDTH

@@ -2,46 +2,50 @@
 
 // What keeps a request from starting. It asks the same limits as the walk, and changes nothing.
 
-#include <string>
+#include <vector>
 
 #include "sim/capacity/activation.h"
-#include "sim/capacity/walk.h"
+#include "sim/capacity/heartbeats.h"
+#include "sim/cause.h"
 
 namespace headroom::capacity::HEADROOM_WIDTH {
 
+/// A cause, with what is needed to put it into words.
 struct Obstacle {
-  enum class Kind : std::uint8_t {
-    kParallelApps,
-    kLeafMasters,
-    kUserMasters,
-    kNotActivated,
-    kNoAccess,
-    kHostsTooSmall,
-    kQueueMaximum,
-    kUserCap,
-    kUserShare,
-    kTooLargeForQueue,
-    kBlockedAhead,
-    kFailingAhead,
-    kNoHosts,
-    kReserved,
-    kNoRoom,
-    kHeartbeat,
-  };
-
-  Kind kind = Kind::kHeartbeat;
-  const Request* request = nullptr;
-  QueueId queue = kNone;  ///< Whose setting it is.
-  Amount held;            ///< What counts against the limit.
+  CauseKind kind = CauseKind::kHeartbeat;
+  const Request* request = nullptr;  ///< The one that decides for its job.
+  QueueId queue = kNone;             ///< Whose setting it is.
+  Amount held;                       ///< What counts against the limit.
   Amount limit;
   std::int32_t jobs = 0;           ///< The limit, if it is one on jobs.
   const Request* ahead = nullptr;  ///< The request that is in the way, if it is another.
 };
 
-/// `notes` are those of the walk that put the request's partition to sleep, or null if it is awake.
-Obstacle find_obstacle(const State& state, const Gate& gate, const Request& request, const WalkNotes* notes);
+class Inquiry {
+ public:
+  Inquiry(const State& state, const Gate& gate, const Heartbeats& heartbeats)
+      : state_(state), gate_(gate), heartbeats_(heartbeats) {}
 
-/// A sentence with the numbers compared and the setting.
-std::string describe(const State& state, const Obstacle& obstacle);
+  [[nodiscard]] Obstacle obstacle(StageId stage) const;
+
+ private:
+  /// What the hosts say to requests of one size.
+  struct Survey {
+    const Request* request;
+    std::optional<Obstacle> obstacle;
+  };
+
+  [[nodiscard]] Obstacle when_active(const Request& request) const;
+  [[nodiscard]] std::optional<Obstacle> on_hosts(const Request& request) const;
+
+  const State& state_;
+  const Gate& gate_;
+  const Heartbeats& heartbeats_;
+  // Many jobs are asked about at one instant, and most of their sizes are the same.
+  mutable std::vector<Survey> surveys_;
+  mutable std::uint64_t surveyed_at_ = 0;
+};
+
+Explanation explain(const State& state, const Obstacle& obstacle);
 
 }  // namespace headroom::capacity::HEADROOM_WIDTH

@@ -6,88 +6,161 @@
 namespace headroom::capacity::HEADROOM_WIDTH {
 namespace {
 
-using Kind = Obstacle::Kind;
+/// Puts one obstacle into words.
+class Wording {
+ public:
+  Wording(const State& state, const Obstacle& obstacle)
+      : state_(state),
+        obstacle_(obstacle),
+        request_(*obstacle.request),
+        trace_(state.engine.trace()),
+        user_(trace_.names[request_.app->user->name]),
+        queue_(obstacle.queue == kNone ? nullptr : state.nodes[obstacle.queue].queue) {}
 
-/// Only the types that count.
-std::string text(const State& state, const Amount& amount) {
-  std::string words = format_size(amount[kMemory]);
-  for (std::size_t type = 1; type < state.calculator.counted(); ++type) {
-    words += fmt::format(", {} {}", amount[type], type == kCpu ? "vcores" : state.settings.types.names[type]);
+  [[nodiscard]] Explanation explain() const {
+    switch (obstacle_.kind) {
+      case CauseKind::kParallelJobs:
+        return parallel_jobs();
+      case CauseKind::kMasterLimit:
+      case CauseKind::kUserMasterLimit:
+        return master_limit();
+      case CauseKind::kUserLimit:
+      case CauseKind::kUserShare:
+        return user_limit();
+      case CauseKind::kQueueMaximum:
+        return {fmt::format("maximum of {}: {}", queue_->path, sum(request_.size)),
+                setting(in_label("maximum-capacity")), change(in_label("maximum-capacity"), 100)};
+      case CauseKind::kLabel:
+        return {queue_->path + " may not use the label that it asks for", setting("accessible-node-labels")};
+      case CauseKind::kJobAhead:
+        return {fmt::format("job {} is served first, and its {} does not fit under the maximum of {}", job_ahead(),
+                            text(obstacle_.ahead->size), queue_->path),
+                setting(in_label("maximum-capacity")), change(in_label("maximum-capacity"), 100)};
+      case CauseKind::kHeartbeat:
+        return heartbeat();
+      default:
+        return hosts();
+    }
   }
-  return state.calculator.dominant() ? "<" + words + ">" : words;
-}
 
-/// Says who holds the hosts: the job's own master, the masters of many, or tasks.
-std::string no_room(const State& state, const Obstacle& obstacle) {
-  const Request& request = *obstacle.request;
-  Amount masters;
-  bool others = false;
-  for (const Container& container : state.containers) {
-    if (state.engine.task(container.task).order == 0 || state.hosts[container.host].partition != request.partition)
-      continue;
-    if (container.request->is_master()) masters += container.request->size;
-    others |= container.request->app != request.app;
+ private:
+  /// Only the types that count.
+  [[nodiscard]] std::string text(const Amount& amount) const {
+    std::string words = format_size(amount[kMemory]);
+    for (std::size_t type = 1; type < state_.calculator.counted(); ++type) {
+      words += fmt::format(", {} {}", amount[type], type == kCpu ? "vcores" : state_.settings.types.names[type]);
+    }
+    return state_.calculator.dominant() ? "<" + words + ">" : words;
   }
-  const std::string lack = fmt::format("no host has {} free", text(state, request.size));
-  if (masters != obstacle.held) {
-    return fmt::format("{}: {} of {} is in use", lack, text(state, obstacle.held), text(state, obstacle.limit));
+
+  [[nodiscard]] std::string sum(const Amount& asked) const {
+    const std::int64_t memory = trace_.stages[request_.stage].size[kMemory];
+    const bool rounded = asked == request_.size && memory > 0 && memory < asked[kMemory];
+    return fmt::format("{} in use + {} asked{} > {}", text(obstacle_.held), text(asked),
+                       rounded ? fmt::format(" ({}, rounded up)", format_size(memory)) : "", text(obstacle_.limit));
   }
-  if (!others) return fmt::format("{} beside its own master of {}", lack, text(state, masters));
-  return fmt::format("{}: masters hold {} of {}; {}", lack, text(state, masters), text(state, obstacle.limit),
-                     state.configuration.describe(obstacle.queue, "maximum-am-resource-percent"));
-}
+
+  [[nodiscard]] std::string setting(std::string_view key) const {
+    return state_.configuration.describe(obstacle_.queue, key);
+  }
+  [[nodiscard]] std::string in_label(const std::string& key) const {
+    const std::string& label = state_.engine.cluster().partitions[request_.partition].label;
+    return label.empty() ? key : "accessible-node-labels." + label + "." + key;
+  }
+  [[nodiscard]] std::string change(std::string_view key, double value) const {
+    return fmt::format("-D yarn.scheduler.capacity.{}{}={:.4g}", queue_ == nullptr ? "" : queue_->path + ".", key,
+                       value);
+  }
+  [[nodiscard]] const std::string& job_ahead() const { return trace_.jobs[obstacle_.ahead->app->job].id; }
+
+  [[nodiscard]] Explanation parallel_jobs() const {
+    const std::string key = queue_ == nullptr ? "user." + user_ + ".max-parallel-apps" : "max-parallel-apps";
+    return {fmt::format("{} runs {} jobs, and may run {}", queue_ == nullptr ? user_ : queue_->path, obstacle_.jobs,
+                        obstacle_.jobs),
+            setting(key), change(key, std::max(2 * obstacle_.jobs, 1))};
+  }
+
+  [[nodiscard]] Explanation master_limit() const {
+    const Master& master = request_.app->master;
+    const std::string key = in_label("maximum-am-resource-percent");
+    const std::string remedy = change(key, std::min(1.0, 2.0 * queue_->shares[master.partition].master_percent));
+    if (state_.calculator.fits(obstacle_.held + master.size, obstacle_.limit)) {
+      return {fmt::format("master limit of {}: {} of {} is in use, but it looks again only when a job arrives or ends",
+                          queue_->path, text(obstacle_.held), text(obstacle_.limit)),
+              setting(key), remedy};
+    }
+    const bool of_user = obstacle_.kind == CauseKind::kUserMasterLimit;
+    return {fmt::format("master limit of {}{}: {}", of_user ? user_ + " in " : "", queue_->path, sum(master.size)),
+            of_user ? setting(key) + "; " + setting("user-limit-factor") : setting(key), remedy};
+  }
+
+  [[nodiscard]] Explanation user_limit() const {
+    const std::string figures = fmt::format("user limit of {} in {}: {} in use > {}", user_, queue_->path,
+                                            text(obstacle_.held), text(obstacle_.limit));
+    if (obstacle_.kind == CauseKind::kUserLimit) {
+      return {figures, setting("user-limit-factor"), change("user-limit-factor", 2.0 * queue_->user_limit_factor)};
+    }
+    return {figures, setting("minimum-user-limit-percent"),
+            change("minimum-user-limit-percent", std::min(100.0, 2.0 * queue_->minimum_user_limit_percent))};
+  }
+
+  [[nodiscard]] Explanation heartbeat() const {
+    const Settings& settings = state_.settings;
+    const bool capped = request_.offswitch && settings.offswitch_assignments < settings.assignments;
+    const std::string key = capped ? "per-node-heartbeat.maximum-offswitch-assignments"
+                                   : "per-node-heartbeat.maximum-container-assignments";
+    const std::int32_t most = capped ? settings.offswitch_assignments : settings.assignments;
+    return {fmt::format("there is room, but a host starts at most {} a heartbeat, every {}", most,
+                        format_duration(settings.heartbeat_interval)),
+            state_.configuration.describe(kNone, key),
+            capped ? fmt::format("-D yarn.scheduler.capacity.{}=100", key) : ""};
+  }
+
+  [[nodiscard]] Explanation hosts() const {
+    const std::string size = text(request_.size);
+    if (obstacle_.kind == CauseKind::kHostsDown) return {"every host is down", "outages"};
+    if (obstacle_.kind == CauseKind::kHostsTooSmall) {
+      return {fmt::format("no host of its partition that is up has the {} that it asks for", size), "hosts",
+              "ask for less"};
+    }
+    if (obstacle_.kind == CauseKind::kReserved) {
+      return {fmt::format("the hosts with {} free are reserved, as for the {} of job {}", size,
+                          text(obstacle_.ahead->size), job_ahead()),
+              "hosts", "add hosts"};
+    }
+    return no_room(fmt::format("no host has {} free", size));
+  }
+
+  /// Says who holds the hosts: the job's own master, the masters of many, or tasks.
+  [[nodiscard]] Explanation no_room(const std::string& lack) const {
+    bool others = false;
+    for (const Container& container : state_.containers) {
+      if (state_.engine.task(container.task).ticket == 0 ||
+          state_.hosts[container.host].partition != request_.partition)
+        continue;
+      if (!container.request->is_master()) {
+        return {fmt::format("{}: {} of {} is in use", lack, text(obstacle_.held), text(obstacle_.limit)),
+                setting(in_label("capacity")), "add hosts"};
+      }
+      others |= container.request->app != request_.app;
+    }
+    if (!others)
+      return {fmt::format("{} beside its own master of {}", lack, text(obstacle_.held)), "hosts", "ask for less"};
+    const std::string key = in_label("maximum-am-resource-percent");
+    return {fmt::format("{}: masters hold {} of {}", lack, text(obstacle_.held), text(obstacle_.limit)), setting(key),
+            change(key, queue_->shares[request_.partition].master_percent / 2.0)};
+  }
+
+  const State& state_;
+  const Obstacle& obstacle_;
+  const Request& request_;
+  const Trace& trace_;
+  const std::string& user_;
+  const Queue* queue_;
+};
 
 }  // namespace
 
-std::string describe(const State& state, const Obstacle& obstacle) {
-  const Request& request = *obstacle.request;
-  const Trace& trace = state.engine.trace();
-  const std::string& user = trace.names[request.app->user->name];
-  const std::string queue = obstacle.queue == kNone ? "" : state.nodes[obstacle.queue].queue->path;
-  const auto setting = [&](std::string_view key) { return state.configuration.describe(obstacle.queue, key); };
-  const std::string held = text(state, obstacle.held);
-  const std::string limit = text(state, obstacle.limit);
-  const std::string size = text(state, request.size);
-  switch (obstacle.kind) {
-    case Kind::kParallelApps:
-      return fmt::format("{} already runs {} jobs; {}", queue.empty() ? user : queue, obstacle.jobs,
-                         setting(queue.empty() ? "user.max-parallel-apps" : "max-parallel-apps"));
-    case Kind::kLeafMasters:
-    case Kind::kUserMasters:
-      return fmt::format("master limit of {}{}: {} in use + {} asked > {}; {}",
-                         obstacle.kind == Kind::kUserMasters ? user + " in " : "", queue, held,
-                         text(state, request.app->master.size), limit, setting("maximum-am-resource-percent"));
-    case Kind::kNotActivated:
-      return fmt::format("its master would fit, but {} looks again only when a job arrives or ends; {}", queue,
-                         setting("maximum-am-resource-percent"));
-    case Kind::kNoAccess:
-      return fmt::format("{} may not use the label that it asks for; {}", queue, setting("accessible-node-labels"));
-    case Kind::kHostsTooSmall:
-      return fmt::format("no host of its partition that is up has the {} that it asks for", size);
-    case Kind::kQueueMaximum:
-    case Kind::kTooLargeForQueue:
-      return fmt::format("maximum of {}: {} in use + {} asked > {}; {}", queue, held, size, limit,
-                         setting("maximum-capacity"));
-    case Kind::kUserCap:
-    case Kind::kUserShare:
-      return fmt::format("user limit of {} in {}: {} in use > {}; {}", user, queue, held, limit,
-                         setting(obstacle.kind == Kind::kUserCap ? "user-limit-factor" : "minimum-user-limit-percent"));
-    case Kind::kBlockedAhead:
-    case Kind::kFailingAhead:
-      return fmt::format("job {} is ahead, and its {} does not fit in its queue; {}",
-                         trace.jobs[obstacle.ahead->app->job].id, text(state, obstacle.ahead->size),
-                         state.configuration.describe(obstacle.ahead->app->leaf->node->id, "maximum-capacity"));
-    case Kind::kNoHosts:
-      return "every host is down";
-    case Kind::kReserved:
-      return fmt::format("the hosts with room for it are reserved, as for job {}",
-                         trace.jobs[obstacle.ahead->app->job].id);
-    case Kind::kNoRoom:
-      return no_room(state, obstacle);
-    case Kind::kHeartbeat:
-      break;
-  }
-  return "other work is always served first";
-}
+Explanation explain(const State& state, const Obstacle& obstacle) { return Wording(state, obstacle).explain(); }
 
 }  // namespace headroom::capacity::HEADROOM_WIDTH

@@ -35,6 +35,7 @@ void ExampleRun::add_job(const std::string& id, Time submit, const JobResult& ra
   trace->jobs.push_back({.id = id, .submit = submit, .user = 1, .queue = 3, .stages = {job, 1}});
   trace->stages.push_back({.job = job, .name = 2, .duration = ran.ideal, .size = {1024, 1000}});
   result.jobs.push_back(ran);
+  result.size_of_stage.push_back(0);
 }
 
 QueueSample steady_sample(QueueId queue, std::int64_t memory) {

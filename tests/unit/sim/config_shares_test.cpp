@@ -96,8 +96,10 @@ TEST_CASE("a new child changes the shares below its parent, where they stand") {
     Configuration configuration = configure((legacy ? "" : kNonLegacy) + keys);
     const Share& first = share(configuration, "x");
     const Queue& x = queue(configuration, "x");
-    configuration.tree.add({.path = "root.a.y", .parent = x.parent, .leaf = true, .claims = x.claims});
-    CHECK(configuration.tree.resize_below(x.parent, configuration.totals) == (legacy ? x.parent : kRootQueue));
+    const QueueId y =
+        configuration.tree.add({.path = "root.a.y", .parent = x.parent, .leaf = true, .claims = x.claims});
+    CHECK(configuration.tree.reshaped_by(y) == (legacy ? x.parent : kRootQueue));
+    configuration.tree.resize_below(configuration.tree.reshaped_by(y));
     CHECK(&first == &share(configuration, "x"));
     CHECK(first.guarantee[kMemory] == 25600);
     CHECK(share(configuration, "y").guarantee[kMemory] == 25600);

@@ -7,7 +7,7 @@
 #include <tuple>
 #include <vector>
 
-namespace headroom::capacity {
+namespace headroom {
 
 /// A place in an order; the lower goes first. No two items of one order have the same.
 struct Rank {
@@ -109,4 +109,4 @@ class WaitingLine {
   std::set<Head> heads_;  ///< The first of each group.
 };
 
-}  // namespace headroom::capacity
+}  // namespace headroom

@@ -1,0 +1,17 @@
+#pragma once
+
+#include <string>
+
+#include "models/scenario.h"
+
+namespace headroom {
+
+/// For people: `4 cores, 16 GiB, 1 gpu`. Leaves out what is 0.
+std::string describe(const Resources& amount, const ResourceTypes& types);
+/// One resource alone, even if it is 0.
+std::string describe(std::int64_t amount, const ResourceType& type);
+
+/// The partition that a stage's label names: the default one if it has none, and kNone if no host has it.
+PartitionId partition_of(const Scenario& scenario, const Stage& stage);
+
+}  // namespace headroom
