@@ -1,30 +1,11 @@
 #include <iostream>
 
 #include "cli/commands.h"
-#include "cli/validate_output.h"
-#include "models/hadoop/keys.h"
-#include "sim/capacity/config/traps.h"
+#include "cli/validate/policies.h"
+#include "models/policy.h"
 
 namespace headroom {
 namespace {
-
-bool has_amounts(const capacity::Configuration& configuration) {
-  return std::ranges::any_of(configuration.properties.under(hadoop::kCapacityPrefix), [](const hadoop::Property* key) {
-    return key->name.ends_with("capacity") && key->value.find('[') != std::string::npos;
-  });
-}
-
-/// Percentages and weights give the same shares of any cluster, so one too large for rounding to show stands in.
-void show_without_hosts(capacity::Configuration& configuration, Warnings& warnings) {
-  if (has_amounts(configuration)) return write_capacities_as_written(configuration, std::cout);
-  capacity::Amount vast;
-  std::fill_n(vast.of.begin(), configuration.settings.types.names.size(), std::int64_t{1} << 40);
-  configuration.totals = {.partitions = std::vector(configuration.tree.labels().size(), vast)};
-  for (const capacity::Amount& partition : configuration.totals.partitions) configuration.totals.cluster += partition;
-  configuration.tree.resize(configuration.totals);
-  capacity::warn_of_queue_traps(configuration, warnings);
-  write_shares_tree(configuration, std::cout);
-}
 
 class Validate final : public Command {
  public:
@@ -36,16 +17,8 @@ class Validate final : public Command {
 
   ExitStatus execute(Warnings& warnings) override {
     const Scenario scenario = load_scenario(inputs_, warnings);
-    capacity::Configuration configuration(scenario, warnings, hadoop::Leftovers::kRefuse);
-    capacity::warn_of_size_traps(configuration, scenario.cluster, warnings);
-    if (!scenario.cluster.hosts.empty()) {
-      capacity::warn_of_queue_traps(configuration, warnings);
-      (csv_ ? write_limits_csv : write_limits_tree)(configuration, std::cout);
-    } else if (csv_) {
-      throw InputError("--csv gives amounts, which need hosts; give some, as in --hosts 100x:cpu=32,memory=128GiB");
-    } else {
-      show_without_hosts(configuration, warnings);
-    }
+    const auto validate = policy_of(*scenario.settings) == Policy::kPlan ? validate_plans : validate_capacity;
+    validate(scenario, csv_, warnings);
     std::cout.flush();  // The warnings go below the table, where they are seen.
     return ExitStatus::kDone;
   }

@@ -6,9 +6,11 @@
 #include <map>
 
 #include "models/hadoop/resolve.h"
+#include "models/policy.h"
 #include "models/readers/formats.h"
 #include "models/readers/outages_csv.h"
 #include "models/resource_names.h"
+#include "models/setting_path.h"
 #include "models/settings.h"
 #include "models/spellings.h"
 #include "models/units.h"
@@ -24,13 +26,8 @@ struct ScenarioLoader::KeptTrace {
 
 namespace {
 
-/// Runs a parser, and adds the setting's name and place to its error.
 auto parse_setting(const pb::Scenario& settings, const std::string& path, auto parse) {
-  try {
-    return parse();
-  } catch (const InputError& error) {
-    throw InputError(origin_of(settings, path), fmt::format("{}: {}", path, error.what()));
-  }
+  return SettingPath(settings, path).parse(parse);
 }
 
 /// Notes a file that is about to be read, and returns where it was named.
@@ -148,6 +145,7 @@ Scenario ScenarioLoader::load(pb::Scenario settings, Warnings& warnings) {
   Scenario scenario;
   scenario.step = parse_setting(settings, "step", [&] { return parse_step(settings.step()); });
   scenario.timezone = parse_setting(settings, "timezone", [&] { return TimeZone(settings.timezone()); });
+  settle_policy(settings);
   resolve_hadoop(settings, warnings);
 
   ClusterBuilder hosts = read_hosts(settings, warnings);

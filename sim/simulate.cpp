@@ -1,14 +1,27 @@
 #include "sim/simulate.h"
 
+#include "models/policy.h"
 #include "sim/capacity/scheduler.h"
 #include "sim/engine.h"
+#include "sim/plan/scheduler.h"
 
 namespace headroom {
+namespace {
+
+std::unique_ptr<Scheduler> make_scheduler(Engine& engine, const RunOptions& options, Warnings& warnings) {
+  switch (policy_of(*engine.scenario().settings)) {
+    case Policy::kPlan:
+      return plan::make_scheduler(engine, warnings);
+    default:
+      return capacity::make_scheduler(engine, options.exhaustive, warnings);
+  }
+}
+
+}  // namespace
 
 RunResult simulate(const Scenario& scenario, Recorder& recorder, Warnings& warnings, const RunOptions& options) {
   Engine engine(scenario, recorder);
-  const std::unique_ptr<Scheduler> scheduler = capacity::make_scheduler(engine, options.exhaustive, warnings);
-  return engine.run(*scheduler);
+  return engine.run(*make_scheduler(engine, options, warnings));
 }
 
 }  // namespace headroom

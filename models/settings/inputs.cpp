@@ -3,6 +3,7 @@
 #include <filesystem>
 
 #include "models/load.h"
+#include "models/policy.h"
 #include "models/settings.h"
 #include "models/settings/paths.h"
 #include "models/settings/yaml.h"
@@ -45,19 +46,13 @@ std::pair<std::string_view, std::string_view> split_assignment(std::string_view 
   return {trim(text.substr(0, equals)), text.substr(equals + 1)};
 }
 
-void choose_policy(pb::Scenario& settings, const std::string& policy) {
-  const std::vector<std::string> policies{"capacity"};
-  if (!policy.empty() && lower(policy) != policies[0]) {
-    throw InputError({"--policy"}, fmt::format("'{}' is not one of the policies (capacity){}", policy,
-                                               did_you_mean(policy, policies)));
-  }
-  settings.mutable_capacity();
-}
-
 void apply_flags(pb::Scenario& settings, const Inputs& inputs) {
   const Section root = root_section(settings);
-  choose_policy(settings, inputs.policy);
-  replace_list({settings, *settings.mutable_capacity(), "capacity"}, "config", inputs.configs, {"--config"});
+  if (!inputs.policy.empty()) choose_policy(settings, inputs.policy);
+  if (!inputs.configs.empty()) {
+    const Origin flag{"--config"};
+    replace_list(root.open(root.field("capacity", flag), flag), "config", inputs.configs, flag);
+  }
   replace_list(root, "hosts", inputs.hosts, {"--hosts"});
   replace_list(root, "traces", inputs.traces, {"--trace"});
   if (!inputs.outages.empty()) set_path(settings, "outages", inputs.outages, {"--outages"});

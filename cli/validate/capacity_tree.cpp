@@ -3,7 +3,7 @@
 #include <ostream>
 
 #include "analysis/text_table.h"
-#include "cli/validate_output.h"
+#include "cli/validate/capacity_output.h"
 #include "models/hadoop/keys.h"
 #include "models/text.h"
 #include "sim/capacity/config/limits.h"

@@ -1,5 +1,5 @@
 #include "analysis/csv_writer.h"
-#include "cli/validate_output.h"
+#include "cli/validate/capacity_output.h"
 #include "sim/capacity/config/limits.h"
 
 namespace headroom {

@@ -1,0 +1,81 @@
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <iostream>
+#include <utility>
+
+#include "analysis/csv_writer.h"
+#include "analysis/text_table.h"
+#include "cli/validate/policies.h"
+#include "models/units.h"
+#include "sim/describe.h"
+#include "sim/plan/config/all_busy.h"
+
+namespace headroom {
+namespace {
+
+using plan::Configuration;
+using plan::Consumer;
+
+void write_csv(const Configuration& configuration, const ResourceTypes& types) {
+  CsvWriter csv(std::cout);
+  csv.row({"queue", "hours", "resource", "guarantee", "reserved", "maximum", "all_busy", "priority", "ratio"});
+  for (std::size_t period = 0; period < configuration.day.periods(); ++period) {
+    const std::vector<Resources> busy = plan::held_when_all_busy(configuration, period);
+    for (QueueId id = kRootQueue + 1; id < busy.size(); ++id) {
+      const plan::Terms& terms = configuration.consumers[id].terms[period];
+      for (std::size_t metric = 0; metric < types.size(); ++metric) {
+        const ResourceType& type = types[metric];
+        csv.text(configuration.consumers[id].path).text(configuration.day.hours(period)).text(type.name);
+        csv.amount(terms.owned[metric], type).amount(terms.reserved[metric], type);
+        terms.limit[metric] == plan::kUnlimited ? csv.empty() : csv.amount(terms.limit[metric], type);
+        csv.amount(busy[id][metric], type).integer(terms.priority).number(terms.ratio).end_row();
+      }
+    }
+  }
+  csv.flush();
+}
+
+/// A row for each metric that the plan has.
+void add_rows(const Consumer& consumer, const plan::Terms& terms, const Resources& busy, const plan::Plan& plan,
+              const ResourceTypes& types, std::vector<std::vector<std::string>>& rows) {
+  const std::string indent(2 * (std::ranges::count(consumer.path, '.') - 1), ' ');
+  std::vector<std::string> first{indent + consumer.path.substr(consumer.path.rfind('.') + 1), "", "", ""};
+  if (consumer.parent != kRootQueue) {
+    first = {first[0], std::to_string(terms.priority), fmt::format("{}", terms.ratio),
+             consumer.children.empty() ? format_duration(consumer.reclaim_grace) : ""};
+  }
+  for (std::size_t metric = 0; metric < types.size(); ++metric) {
+    if (plan.size[metric] == 0) continue;
+    const auto cell = [&](const Resources& amounts, std::int64_t blank) {
+      return amounts[metric] == blank ? "-" : describe(amounts[metric], types[metric]);
+    };
+    const double share = static_cast<double>(busy[metric]) / static_cast<double>(plan.size[metric]);
+    std::vector<std::string>& row = rows.emplace_back(std::exchange(first, std::vector<std::string>(first.size())));
+    row.insert(row.end(), {printable(types[metric].name), cell(terms.owned, 0), cell(terms.reserved, 0),
+                           cell(terms.limit, plan::kUnlimited), cell(busy, -1), fmt::format("{:.1f}%", 100 * share)});
+  }
+}
+
+void write_trees(const Configuration& configuration, const ResourceTypes& types) {
+  for (std::size_t period = 0; period < configuration.day.periods(); ++period) {
+    if (configuration.day.periods() > 1) std::cout << "Each day " << configuration.day.hours(period) << ":\n";
+    const std::vector<Resources> busy = plan::held_when_all_busy(configuration, period);
+    std::vector<std::vector<std::string>> rows{
+        {"consumer", "priority", "ratio", "grace", "metric", "owned", "reserved", "limit", "all busy", "of plan"}};
+    for (QueueId id = kRootQueue + 1; id < busy.size(); ++id) {
+      const Consumer& consumer = configuration.consumers[id];
+      add_rows(consumer, consumer.terms[period], busy[id], configuration.plans[consumer.plan], types, rows);
+    }
+    std::cout << text_table(rows) << '\n';
+  }
+  std::cout << "All busy is what each would hold if every leaf wanted all it could get, of that metric alone.\n";
+}
+
+}  // namespace
+
+void validate_plans(const Scenario& scenario, bool csv, Warnings& warnings) {
+  (csv ? write_csv : write_trees)(Configuration(scenario, warnings), scenario.cluster.resources);
+}
+
+}  // namespace headroom

@@ -1,0 +1,13 @@
+#pragma once
+
+#include "models/diagnostics.h"
+#include "models/scenario.h"
+
+namespace headroom {
+
+// Each checks its policy's settings, and prints what every queue gets. They throw InputError.
+
+void validate_capacity(const Scenario& scenario, bool csv, Warnings& warnings);
+void validate_plans(const Scenario& scenario, bool csv, Warnings& warnings);
+
+}  // namespace headroom

@@ -1,0 +1,76 @@
+#include "sim/plan/admission.h"
+
+#include <fmt/core.h>
+
+#include <cmath>
+
+#include "models/limits.h"
+#include "sim/describe.h"
+
+namespace headroom::plan {
+
+Admission::Admission(const Scenario& scenario, const Configuration& configuration, const State& state, const Plan& plan)
+    : scenario_(scenario),
+      configuration_(configuration),
+      capacity_(state.pools.capacity()),
+      empty_hosts_(scenario.cluster, configuration, plan) {}
+
+Shape Admission::shape_of(const Node& leaf, const Stage& stage) const {
+  Shape shape{.size = stage.size, .partition = partition_of(scenario_, stage)};
+  if (stage.kind == StageKind::kGang) {
+    shape.tasks = stage.tasks;
+    shape.tasks_per_host = stage.tasks_per_host;
+  }
+  Resources cores_alone{};
+  cores_alone[kCpu] = stage.size[kCpu];
+  if (leaf.consumer->slot && stage.size == cores_alone) {
+    for (std::size_t metric = 0; metric < kMaxResourceTypes; ++metric) {
+      const double amount =
+          static_cast<double>((*leaf.consumer->slot)[metric]) * static_cast<double>(stage.size[kCpu]) / 1000;
+      shape.size[metric] = std::llround(std::min<double>(amount, kMaxAmount));
+    }
+  }
+  double largest = 0;
+  for (std::size_t metric = 0; metric < kMaxResourceTypes; ++metric) {
+    if (shape.size[metric] == 0) continue;
+    shape.need[metric] = shape.size[metric] * shape.tasks;
+    shape.used |= 1U << metric;
+    const double share = static_cast<double>(shape.size[metric]) / static_cast<double>(capacity_[metric]);
+    if (share > largest) shape.dominant = 0;
+    if (share >= largest) shape.dominant |= 1U << metric;
+    largest = std::max(largest, share);
+  }
+  return shape;
+}
+
+const Admission::Verdict& Admission::decide(const Node& leaf, const Stage& stage) {
+  const auto [entry, added] = verdicts_.try_emplace({leaf.id, shape_of(leaf, stage)});
+  const Shape& shape = entry->first.second;
+  if (added) entry->second = {&shape, why_never(leaf, shape)};
+  return entry->second;
+}
+
+std::string Admission::why_never(const Node& leaf, const Shape& shape) {
+  const ResourceTypes& types = scenario_.cluster.resources;
+  if (shape.partition == kNone) return "it asks for a label that no host has";
+  std::vector<Part> parts;
+  if (!empty_hosts_.place(leaf, shape, parts)) {
+    const std::string size = describe(shape.size, types);
+    return shape.tasks == 1
+               ? fmt::format("no host of its plan has the {} that a task asks for", size)
+               : fmt::format("the hosts of its plan cannot hold a gang of {} tasks of {}", shape.tasks, size);
+  }
+  empty_hosts_.vacate(leaf, shape, parts);
+  for (const Node* node = &leaf; node != nullptr; node = node->parent) {
+    const auto too_low = [&](const Terms& terms) {
+      return !std::ranges::equal(shape.need, terms.limit, std::less_equal());
+    };
+    if (std::ranges::all_of(node->consumer->terms, too_low)) {
+      return fmt::format("it needs {} at once, which is past the limit of {}; {}", describe(shape.need, types),
+                         node->consumer->path, configuration_.describe(node->id, "limit", 0));
+    }
+  }
+  return {};
+}
+
+}  // namespace headroom::plan

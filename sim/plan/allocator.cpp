@@ -1,0 +1,69 @@
+#include "sim/plan/allocator.h"
+
+#include <utility>
+
+namespace headroom::plan {
+
+void Allocator::schedule() {
+  const auto due = [&] { return reclaim.next_due() <= state.engine.now(); };
+  if (!changed && !due()) return;
+  // An owner whose victims have left by themselves keeps that room. Other free room may make a kill needless.
+  while (due() && reclaim.first_needs_no_kill()) reclaim.settle_first();
+  allocate();
+  do {
+    while (due()) {
+      reclaim.settle_first();
+      allocate();
+    }
+    reclaim.give_notice();
+  } while (due());
+  changed = false;
+}
+
+/// The leaf's first line that has not failed in this pass. Room only shrinks in a pass, so what failed would again.
+Line* Allocator::first_line(const Node& leaf) const {
+  for (const auto& [rank, line] : leaf.waiting) {
+    if (line->failed_in != pass_) return line;
+  }
+  return nullptr;
+}
+
+/// A start can end a claim, and so free room that the claim kept.
+void Allocator::allocate() {
+  for (std::size_t claims = ~std::size_t{0}; std::exchange(claims, reclaim.claims()) > reclaim.claims();) pass();
+}
+
+void Allocator::pass() {
+  if (state.demanding().empty() || !state.hosts.may_fit(state.smallest())) return;
+  ++pass_;
+  lines_.clear();
+  for (const Node* leaf : state.demanding()) lines_.push_back(first_line(*leaf));
+  Metrics saturated = state.saturated();
+  sorter_.begin(lines_, kActual, saturated);
+  bool started = false;
+  while (Line* line = sorter_.next()) {
+    const Node& leaf = *line->leaf;
+    if (!state.try_start(*line)) {
+      if (std::exchange(started, false) && !state.hosts.may_fit(state.smallest())) return;
+      sorter_.update(leaf, next_line_after_failure(*line));
+      continue;
+    }
+    started = true;
+    if (!line->claims.empty()) reclaim.review(*line);
+    state.engine.let_jobs_react();
+    sorter_.update(leaf, first_line(leaf));
+    if ((state.saturated() & ~saturated) == 0) continue;
+    if (!state.hosts.may_fit(state.smallest())) return;
+    saturated |= state.saturated();
+    lines_.clear();
+    sorter_.collect(lines_);
+    sorter_.begin(lines_, kActual, saturated);
+  }
+}
+
+Line* Allocator::next_line_after_failure(Line& line) {
+  line.failed_in = pass_;
+  return state.hosts.may_fit(line.leaf->smallest) ? first_line(*line.leaf) : nullptr;
+}
+
+}  // namespace headroom::plan

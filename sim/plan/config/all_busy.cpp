@@ -1,0 +1,84 @@
+#include "sim/plan/config/all_busy.h"
+
+#include <algorithm>
+#include <cmath>
+#include <ranges>
+
+namespace headroom::plan {
+namespace {
+
+/// Shares out one metric, pool by pool from the leaves up.
+class Division {
+ public:
+  Division(const Configuration& configuration, std::size_t period, std::size_t metric)
+      : consumers_(configuration.consumers), period_(period), metric_(metric), held_(consumers_.size()) {
+    for (QueueId id = static_cast<QueueId>(consumers_.size()) - 1; id > kRootQueue; --id) share_out_what_is_owned(id);
+  }
+
+  [[nodiscard]] std::int64_t held(QueueId id) const { return std::llround(held_[id]); }
+
+ private:
+  [[nodiscard]] const Terms& terms(QueueId id) const { return consumers_[id].terms[period_]; }
+
+  void share_out_what_is_owned(QueueId id) {
+    const Time gate = consumers_[id].pool_grace;
+    // What a reservation keeps idle is not the pool's to give.
+    double idle = 0;
+    for (const QueueId child : consumers_[id].children) {
+      idle += std::max(static_cast<double>(terms(child).reserved[metric_]) - held_[child], 0.0);
+    }
+    give(id, std::min(static_cast<double>(terms(id).owned[metric_]) - held_[id] - idle, appetite(id, gate)), gate);
+  }
+
+  /// How much more it could take from a pool with this gate.
+  [[nodiscard]] double appetite(QueueId id, Time gate) const {
+    const Consumer& consumer = consumers_[id];
+    double below = consumer.children.empty() && consumer.reclaim_grace <= gate ? kUnlimited : 0;
+    for (const QueueId child : consumer.children) below += terms(child).ratio > 0 ? appetite(child, gate) : 0;
+    for (QueueId above = id; above != kRootQueue; above = consumers_[above].parent) {
+      below = std::min(below, static_cast<double>(terms(above).limit[metric_]) - held_[above]);
+    }
+    return below;
+  }
+
+  void give(QueueId id, double amount, Time gate) {
+    if (amount <= 0) return;
+    if (consumers_[id].children.empty()) {
+      for (QueueId above = id; above != kNone; above = consumers_[above].parent) held_[above] += amount;
+      return;
+    }
+    // Within a priority the least hungry go first, so that what they leave goes to the others.
+    std::vector<std::tuple<std::int32_t, double, QueueId>> order;
+    std::map<std::int32_t, double> ratios;
+    for (const QueueId child : consumers_[id].children) {
+      if (terms(child).ratio == 0) continue;
+      order.emplace_back(terms(child).priority, appetite(child, gate) / terms(child).ratio, child);
+      ratios[terms(child).priority] += terms(child).ratio;
+    }
+    std::ranges::sort(order);
+    for (const auto& [priority, hunger, child] : order) {
+      const double part = std::min(hunger, amount / ratios[priority]) * terms(child).ratio;
+      give(child, part, gate);
+      amount -= part;
+      ratios[priority] -= terms(child).ratio;
+    }
+  }
+
+  const std::vector<Consumer>& consumers_;
+  std::size_t period_;
+  std::size_t metric_;
+  std::vector<double> held_;
+};
+
+}  // namespace
+
+std::vector<Resources> held_when_all_busy(const Configuration& configuration, std::size_t period) {
+  std::vector<Resources> held(configuration.consumers.size());
+  for (std::size_t metric = 0; metric < kMaxResourceTypes; ++metric) {
+    const Division division(configuration, period, metric);
+    for (QueueId id = 0; id < held.size(); ++id) held[id][metric] = division.held(id);
+  }
+  return held;
+}
+
+}  // namespace headroom::plan

@@ -1,0 +1,82 @@
+#pragma once
+
+#include <limits>
+#include <map>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "models/diagnostics.h"
+#include "models/scenario.h"
+#include "sim/plan/config/day.h"
+
+namespace headroom::plan {
+
+constexpr std::int64_t kUnlimited = std::numeric_limits<std::int64_t>::max();
+
+enum class Placement : std::uint8_t { kStacked, kBalanced, kExclusive };
+
+/// What a consumer is entitled to in one period of the day.
+struct Terms {
+  /// No less than its children's together. That of a plan is all that its hosts offer.
+  Resources owned{};
+  /// No more than `owned`, and no less than its children's together.
+  Resources reserved{};
+  Resources limit{};  ///< kUnlimited in each metric that has none.
+  std::int32_t rank = 0;
+  std::int32_t priority = 5;
+  double ratio = 1;
+};
+
+/// A node of the tree. Root has a child for each plan, and each of those has that plan's top consumers.
+struct Consumer {
+  std::string path;  ///< `root`, `root.PLAN`, `root.PLAN.A.a1`.
+  QueueId parent = kNone;
+  std::vector<QueueId> children;  ///< As declared.
+  std::uint32_t plan = kNone;
+  std::vector<Terms> terms;  ///< By period.
+  Time lendout_grace = kNever;
+  Time pool_grace = kNever;  ///< Of a plan, that of its public pool.
+
+  // These are inherited, and matter in a leaf.
+  Time reclaim_grace = 30 * kSecond;
+  Placement placement = Placement::kStacked;
+  std::optional<Resources> slot;      ///< What one core stands for, in a request for cores alone.
+  std::vector<std::uint32_t> groups;  ///< All of its plan's, by position, the preferred ones first.
+
+  /// By period and key: its own settings in words, with where they were written.
+  std::vector<std::map<std::string, std::string, std::less<>>> written;
+  std::string setting;  ///< Its PATH.
+};
+
+struct Plan {
+  QueueId top = kNone;
+  /// Each in file order. A host is in the first of the plan's groups that has it, and in no other plan.
+  std::vector<std::vector<HostId>> groups;
+  Resources size{};  ///< What they offer together.
+};
+
+/// A scenario's plans, understood.
+struct Configuration {
+  /// Throws InputError, listing every fault.
+  Configuration(const Scenario& scenario, Warnings& warnings);
+
+  struct Destination {
+    QueueId consumer = kNone;
+    std::string rejection;  ///< Empty if the name finds exactly one leaf.
+  };
+  /// Where a job that names this queue goes.
+  [[nodiscard]] Destination find(std::string_view name) const;
+
+  /// "PATH = VALUE (file:line)" or "PATH = VALUE (default)" for one of a consumer's keys, such as `limit`.
+  [[nodiscard]] std::string describe(QueueId consumer, std::string_view key, std::size_t period) const;
+
+  std::vector<Consumer> consumers;  ///< By QueueId: root first, and a parent before its children.
+  std::vector<Plan> plans;
+  std::vector<Resources> host_sizes;  ///< By HostId, with overcommit; zero for a host in no plan.
+  std::vector<std::uint32_t> plan_of_host;
+  Day day;
+};
+
+}  // namespace headroom::plan

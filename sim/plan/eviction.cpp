@@ -1,0 +1,240 @@
+#include "sim/plan/eviction.h"
+
+#include <ranges>
+#include <unordered_set>
+
+namespace headroom::plan {
+namespace {
+
+/// A claim to a fairer share gives up after so many hosts that it cannot clear. An owner's tries them all.
+constexpr std::size_t kHostsTriedForFairness = 16;
+
+/// The two consumers at which the paths of two leaves part.
+std::pair<const Node*, const Node*> sides(const Node* a, const Node* b) {
+  while (a->depth > b->depth) a = a->parent;
+  while (b->depth > a->depth) b = b->parent;
+  while (a->parent != b->parent) {
+    a = a->parent;
+    b = b->parent;
+  }
+  return {a, b};
+}
+
+}  // namespace
+
+Eviction::Eviction(State& state, Line& line, View view, bool any_borrower)
+    : state_(state), leaf_(*line.leaf), shape_(*line.shape), view_(view), any_borrower_(any_borrower) {
+  state_.pools.add(leaf_, view_, shape_.need, 1);  // Both sides are compared as they would be after the move.
+}
+
+Eviction::~Eviction() {
+  if (placed_) state_.hosts.vacate(leaf_, shape_, parts_);
+  spare_from(0);
+  state_.pools.add(leaf_, view_, shape_.need, -1);
+}
+
+// Who may be taken.
+
+Eviction::Right Eviction::right(const Node& own, const Node& other) const {
+  if (&own == &other) return Right::kNone;
+  const bool owns = any_borrower_ ? state_.pools.nearest_cover(leaf_, view_, shape_, 0).depth >= own.depth
+                                  : state_.pools.covers(own, view_, shape_, 0);
+  if (owns) return Right::kOwnership;
+  if (own.terms.ratio == 0 || own.terms.priority > other.terms.priority) return Right::kNone;
+  return own.terms.priority < other.terms.priority ? Right::kPriority : Right::kIfRicher;
+}
+
+/// A master goes only once it is all that its job has, since its tasks would die with it, unwarned.
+bool Eviction::may_go(const Unit& unit, TaskId id) const {
+  if (unit.claim != nullptr || std::ranges::count(victims_, id, &Victim::unit) > 0) return false;
+  const Task& task = state_.engine.task(id);
+  if (state_.engine.trace().stages[task.stage].kind != StageKind::kMaster) return true;
+  for (TaskId other = task.in_job.after; other != kNone; other = state_.engine.task(other).in_job.after) {
+    const TaskId first = state_.units[other].first;
+    if (state_.units[first].claim == nullptr && std::ranges::count(victims_, first, &Victim::unit) == 0) return false;
+  }
+  return true;
+}
+
+bool Eviction::evict(TaskId id) {
+  const Unit& unit = state_.units[id];
+  const Shape& shape = *unit.line->shape;
+  const Pools& pools = state_.pools;
+  const auto [own, other] = sides(&leaf_, unit.line->leaf);
+  const Right claim = right(*own, *other);
+  if (claim == Right::kNone || !may_go(unit, id)) return false;
+  if (pools.nearest_cover(*unit.line->leaf, view_, shape, 0).depth >= other->depth) return false;
+  if (claim == Right::kIfRicher) {
+    const double claimant = pools.standing(*own, view_, shape_);
+    if (pools.standing(*other, view_, shape) <= claimant) return false;
+    state_.pools.add(*unit.line->leaf, view_, shape.need, -1);
+    const bool worse_off = pools.standing(*other, view_, shape) < claimant;
+    state_.pools.add(*unit.line->leaf, view_, shape.need, 1);
+    if (worse_off) return false;
+  }
+  move(id, -1);
+  victims_.push_back({id, claim == Right::kOwnership  ? PreemptionRule::kOwnership
+                          : claim == Right::kPriority ? PreemptionRule::kSharePriority
+                                                      : PreemptionRule::kShareRatio});
+  return true;
+}
+
+void Eviction::move(TaskId unit, std::int32_t sign) {
+  const Line& line = *state_.units[unit].line;
+  state_.pools.add(*line.leaf, view_, line.shape->need, sign);
+  for (TaskId part = unit; part != kNone; part = state_.units[part].next_part) {
+    const Task& task = state_.engine.task(part);
+    state_.hosts.occupy(*line.leaf, line.shape->size, task.host, task.count * sign);
+  }
+}
+
+void Eviction::spare_from(std::size_t count) {
+  for (; victims_.size() > count; victims_.pop_back()) move(victims_.back().unit, 1);
+}
+
+// In what order.
+
+/// Offers the units below a parent until `visit` returns true: the lowest priority, most over-used and newest first.
+template <typename Wanted, typename Visit>
+bool Eviction::richest_first(const Node& parent, const Wanted& wanted, Visit& visit) {
+  for (TaskId unit = parent.newest; unit != kNone; unit = state_.units[unit].older) {
+    if (state_.units[unit].claim == nullptr && visit(unit)) return true;
+  }
+  std::vector<std::tuple<std::int32_t, double, QueueId, const Node*>> borrowers;
+  for (const Node* child : parent.children) {
+    const double share = state_.pools.borrowed_share(*child, view_);
+    if (share > 0 && wanted(*child, share)) borrowers.emplace_back(child->terms.priority, share, child->id, child);
+  }
+  const auto any = [](const Node&, double) { return true; };
+  while (!borrowers.empty()) {
+    std::iter_swap(std::ranges::max_element(borrowers), borrowers.end() - 1);
+    if (richest_first(*std::get<3>(borrowers.back()), +any, visit)) return true;
+    borrowers.pop_back();
+  }
+  return false;
+}
+
+/// Goes from the outermost pool inwards, so that no sibling is killed only to reclaim in its turn.
+template <typename Visit>
+bool Eviction::candidates(const Node& within, Visit& visit) {
+  for (const Node* pool = &within; pool != &leaf_;) {
+    const Node* own = &leaf_;
+    while (own->parent != pool) own = own->parent;
+    const double claimant = state_.pools.standing(*own, view_, shape_);
+    const auto wanted = [&](const Node& other, double share) {
+      const Right claim = right(*own, other);
+      return claim == Right::kIfRicher ? share > claimant : claim != Right::kNone;
+    };
+    if (richest_first(*pool, wanted, visit)) return true;
+    pool = own;
+  }
+  return false;
+}
+
+// How many.
+
+bool Eviction::search() {
+  // Room under a limit must come from below that limit, so it is found first; it frees room on hosts too.
+  std::optional<Bar> bar;
+  while ((bar = state_.pools.bar(leaf_, view_, shape_, 0)) && bar->kind != Bar::Kind::kFull) {
+    if (bar->kind == Bar::Kind::kGate) break;
+    if (bar->kind == Bar::Kind::kNoShare || !relieve(*bar)) return false;
+  }
+  if (!make_room()) return false;
+  while ((bar = state_.pools.bar(leaf_, view_, shape_, 0))) {
+    if (bar->kind != Bar::Kind::kFull || !relieve(*bar)) return false;
+  }
+  return conclude() && !victims_.empty();
+}
+
+bool Eviction::relieve(const Bar& bar) {
+  auto take = [&](TaskId unit) { return has(state_.units[unit].line->shape->used, bar.metric) && evict(unit); };
+  return candidates(*bar.node, take);
+}
+
+bool Eviction::fits() {
+  const bool room = state_.hosts.place(leaf_, shape_, parts_);
+  if (room) state_.hosts.vacate(leaf_, shape_, parts_);
+  return room;
+}
+
+bool Eviction::make_room() {
+  if (fits()) return true;
+  const bool by_right = state_.pools.nearest_cover(leaf_, view_, shape_, 0).depth > 0;
+  std::unordered_set<HostId> tried;
+  std::size_t failures = 0;
+  bool room = false;
+  auto try_hosts = [&](TaskId unit) {
+    const std::size_t victims = victims_.size();
+    for (TaskId part = unit; part != kNone && !room; part = state_.units[part].next_part) {
+      const HostId host = state_.engine.task(part).host;
+      if (tried.contains(host) || !state_.hosts.serves(host, shape_)) continue;
+      room = clear(host, unit);
+      if (room) break;
+      tried.insert(host);
+      if (victims_.size() == victims) ++failures;
+    }
+    const Node& victim = *state_.units[unit].line->leaf;
+    const auto [own, other] = sides(&leaf_, &victim);
+    return room || (!by_right && failures >= kHostsTriedForFairness && right(*own, *other) == Right::kIfRicher);
+  };
+  candidates(state_.pools.top(), try_hosts);
+  return room;
+}
+
+/// Takes from one host, newest first, as long as that gains the claimant's tasks a place. True once they all have one.
+bool Eviction::clear(HostId host, TaskId first_choice) {
+  std::size_t useful = victims_.size();
+  std::int64_t places = state_.hosts.room_for(leaf_, shape_, host);
+  const auto completes = [&](TaskId unit) {
+    if (!helps_on(host, unit, places + 1) || !evict(unit)) return false;
+    const std::int64_t gained = state_.hosts.room_for(leaf_, shape_, host);
+    if (gained <= places) return false;
+    places = gained;
+    useful = victims_.size();
+    return places == shape_.tasks || fits();
+  };
+  if (completes(first_choice)) return true;
+  for (TaskId task = state_.engine.last_task_on(host); task != kNone; task = state_.engine.task(task).on_host.before) {
+    if (completes(state_.units[task].first)) return true;
+  }
+  spare_from(useful);
+  return false;
+}
+
+bool Eviction::helps_on(HostId host, TaskId unit, std::int64_t places) const {
+  if (state_.hosts.is_exclusive(host) || leaf_.consumer->placement == Placement::kExclusive) return true;
+  for (std::size_t metric = 0; metric < state_.pools.metrics(); ++metric) {
+    const bool lacking =
+        state_.hosts.free(host)[metric] < shape_.size[metric] * std::max<std::int64_t>(places, shape_.tasks_per_host);
+    if (lacking && has(state_.units[unit].line->shape->used, metric)) return true;
+  }
+  return false;
+}
+
+bool Eviction::conclude() {
+  placed_ = !state_.pools.bar(leaf_, view_, shape_, 0) && state_.hosts.place(leaf_, shape_, parts_);
+  for (std::size_t index = victims_.size(); placed_ && index-- > 0;) {
+    const TaskId unit = victims_[index].unit;
+    if (!can_spare(unit)) continue;
+    move(unit, 1);
+    if (state_.pools.bar(leaf_, view_, shape_, 0)) {
+      move(unit, -1);
+    } else {
+      victims_.erase(victims_.begin() + static_cast<std::ptrdiff_t>(index));
+    }
+  }
+  return placed_;
+}
+
+/// Whether the victim's hosts still have room for it beside the claimant.
+bool Eviction::can_spare(TaskId unit) const {
+  const Line& line = *state_.units[unit].line;
+  for (TaskId part = unit; part != kNone; part = state_.units[part].next_part) {
+    const Task& task = state_.engine.task(part);
+    if (!state_.hosts.takes_back(*line.leaf, line.shape->size, task.host, task.count)) return false;
+  }
+  return true;
+}
+
+}  // namespace headroom::plan

@@ -1,0 +1,154 @@
+#include "sim/plan/hosts.h"
+
+namespace headroom::plan {
+
+Hosts::Hosts(const Cluster& cluster, const Configuration& configuration, const Plan& plan)
+    : metrics_(cluster.resources.size()),
+      width_(metrics_ +
+             (std::ranges::count(configuration.consumers, Placement::kExclusive, &Consumer::placement) > 0 ? 1 : 0)),
+      hosts_(cluster.hosts.size()) {
+  for (const std::vector<HostId>& group : plan.groups) {
+    std::map<PartitionId, std::vector<HostId>> by_label;
+    for (const HostId host : group) by_label[cluster.hosts[host].partition].push_back(host);
+    blocks_of_group_.emplace_back();
+    for (const auto& [partition, members] : by_label) {
+      const auto block = static_cast<std::uint32_t>(blocks_.size());
+      blocks_of_group_.back().push_back(block);
+      blocks_.push_back(
+          {partition, !cluster.partitions[partition].exclusive, members, HostTree(members.size(), width_)});
+      for (std::uint32_t position = 0; position < members.size(); ++position) {
+        hosts_[members[position]] = {
+            .free = configuration.host_sizes[members[position]], .block = block, .position = position};
+        index(members[position]);
+      }
+    }
+  }
+}
+
+void Hosts::index(HostId id) {
+  const HostState& host = hosts_[id];
+  HostTree& tree = blocks_[host.block].tree;
+  if (host.closed > 0 || host.holder != nullptr) {
+    tree.hide(host.position);
+    return;
+  }
+  Need room;
+  std::ranges::copy(host.free, room.begin());
+  room[metrics_] = host.tasks + host.claims == 0 ? 1 : 0;
+  tree.set(host.position, room.data());
+}
+
+void Hosts::close(HostId host, std::int32_t sign) {
+  hosts_[host].closed += sign;
+  index(host);
+}
+
+void Hosts::set_up(HostId host, bool up) { close(host, up ? -1 : 1); }
+
+void Hosts::occupy(const Node& leaf, const Resources& size, HostId id, std::int32_t tasks) {
+  HostState& host = hosts_[id];
+  for (std::size_t metric = 0; metric < metrics_; ++metric) host.free[metric] -= size[metric] * tasks;
+  host.tasks += tasks;
+  if (leaf.consumer->placement == Placement::kExclusive) {
+    const Node* holder = host.tasks > 0 ? &leaf : nullptr;
+    if (holder == nullptr) std::erase(held_by_[&leaf], id);
+    if (holder != nullptr && host.holder == nullptr) held_by_[&leaf].push_back(id);
+    host.holder = holder;
+  }
+  index(id);
+}
+
+void Hosts::keep(HostId id, const Resources& amount, bool whole, std::int32_t sign) {
+  for (std::size_t metric = 0; metric < metrics_; ++metric) hosts_[id].free[metric] -= amount[metric] * sign;
+  hosts_[id].claims += sign;
+  close(id, whole ? sign : 0);
+}
+
+std::int64_t Hosts::room_for(const Node& leaf, const Shape& shape, HostId id) const {
+  const HostState& host = hosts_[id];
+  const bool wants_whole = leaf.consumer->placement == Placement::kExclusive;
+  const bool welcome =
+      host.holder == &leaf || (host.holder == nullptr && (!wants_whole || host.tasks + host.claims == 0));
+  if (host.closed > 0 || !welcome || !serves(blocks_[host.block], shape)) return 0;
+  const std::int32_t most = shape.tasks_per_host > 0 ? std::min(shape.tasks_per_host, shape.tasks) : shape.tasks;
+  const std::int64_t tasks = copies(std::span(shape.size).first(metrics_), host.free.data(), most);
+  return shape.tasks_per_host > 0 && tasks < most ? 0 : tasks;
+}
+
+bool Hosts::takes_back(const Node& leaf, const Resources& size, HostId id, std::int32_t tasks) const {
+  const HostState& host = hosts_[id];
+  const bool alone = host.holder == &leaf || host.tasks == 0;
+  if (!alone && (host.holder != nullptr || leaf.consumer->placement == Placement::kExclusive)) return false;
+  return copies(std::span(size).first(metrics_), host.free.data(), tasks) == tasks;
+}
+
+/// A host for so many of the unit's tasks, in the most preferred group that has one.
+HostId Hosts::choose(const Node& leaf, const Shape& shape, std::int32_t tasks) const {
+  const Placement placement = leaf.consumer->placement;
+  Need amounts;
+  for (std::size_t metric = 0; metric < metrics_; ++metric) amounts[metric] = shape.size[metric] * tasks;
+  amounts[metrics_] = placement == Placement::kExclusive ? 1 : 0;
+  const HostTree::Need need(amounts.data(), width_);
+  if (const auto own = placement == Placement::kExclusive ? held_by_.find(&leaf) : held_by_.end();
+      own != held_by_.end()) {
+    for (const HostId host : own->second) {
+      if (room_for(leaf, shape, host) >= tasks) return host;
+    }
+  }
+  HostId chosen = kNone;
+  std::int64_t most = 0;
+  for (const std::uint32_t group : leaf.consumer->groups) {
+    for (const std::uint32_t index : blocks_of_group_[group]) {
+      const Block& block = blocks_[index];
+      if (!serves(block, shape)) continue;
+      const bool balanced = placement == Placement::kBalanced;
+      const std::uint32_t position = balanced ? block.tree.roomiest(need, most) : block.tree.first_fit(need);
+      if (position == kNone) continue;
+      chosen = block.hosts[position];
+      if (!balanced) return chosen;
+    }
+    if (chosen != kNone) break;
+  }
+  return chosen;
+}
+
+bool Hosts::place(const Node& leaf, const Shape& shape, std::vector<Part>& parts) {
+  parts.clear();
+  const bool spanned = shape.tasks_per_host > 0;
+  std::int32_t left = shape.tasks;
+  while (left > 0) {
+    std::int32_t tasks = spanned ? std::min(shape.tasks_per_host, left) : 1;
+    const HostId host = choose(leaf, shape, tasks);
+    if (host == kNone) break;
+    if (left > tasks && !spanned && leaf.consumer->placement != Placement::kBalanced) {
+      tasks = static_cast<std::int32_t>(std::min<std::int64_t>(left, room_for(leaf, shape, host)));
+    }
+    occupy(leaf, shape.size, host, tasks);
+    if (spanned) close(host, 1);  // It takes no more of this gang.
+    left -= tasks;
+    const bool revisits = leaf.consumer->placement == Placement::kBalanced;
+    const auto part = revisits ? std::ranges::find(parts, host, &Part::host) : parts.end();
+    if (part == parts.end()) {
+      parts.push_back({host, tasks});
+    } else {
+      part->tasks += tasks;
+    }
+  }
+  if (spanned) {
+    for (const Part& part : parts) close(part.host, -1);
+  }
+  if (left > 0) vacate(leaf, shape, parts);
+  return left == 0;
+}
+
+void Hosts::vacate(const Node& leaf, const Shape& shape, std::span<const Part> parts) {
+  for (const Part& part : parts) occupy(leaf, shape.size, part.host, -part.tasks);
+}
+
+bool Hosts::may_fit(const Resources& size) const {
+  if (width_ > metrics_) return true;  // Exclusive hosts are not in the trees.
+  return std::ranges::any_of(
+      blocks_, [&](const Block& block) { return block.tree.first_fit(std::span(size).first(metrics_)) != kNone; });
+}
+
+}  // namespace headroom::plan

@@ -1,0 +1,79 @@
+#pragma once
+
+#include <unordered_map>
+#include <vector>
+
+#include "sim/host_tree.h"
+#include "sim/plan/records.h"
+
+namespace headroom::plan {
+
+/// The free room on one plan's hosts, and where a unit goes.
+class Hosts {
+ public:
+  Hosts(const Cluster& cluster, const Configuration& configuration, const Plan& plan);
+
+  [[nodiscard]] bool contains(HostId host) const { return hosts_[host].block != kNone; }
+  [[nodiscard]] const Resources& free(HostId host) const { return hosts_[host].free; }
+  /// Whether one leaf has the host to itself.
+  [[nodiscard]] bool is_exclusive(HostId host) const { return hosts_[host].holder != nullptr; }
+
+  void set_up(HostId host, bool up);
+  /// Adds tasks of a leaf; a negative number removes them.
+  void occupy(const Node& leaf, const Resources& size, HostId id, std::int32_t tasks);
+  /// Keeps room for a claim, or with -1 lets it go. `whole` keeps the whole host.
+  void keep(HostId id, const Resources& amount, bool whole, std::int32_t sign);
+
+  /// Occupies room for a unit, and says where. False, with nothing changed, if there is none.
+  bool place(const Node& leaf, const Shape& shape, std::vector<Part>& parts);
+  void vacate(const Node& leaf, const Shape& shape, std::span<const Part> parts);
+
+  /// How many of a unit's tasks the host could take now.
+  [[nodiscard]] std::int64_t room_for(const Node& leaf, const Shape& shape, HostId id) const;
+  /// Whether tasks that were taken off the host in a trial can go back.
+  [[nodiscard]] bool takes_back(const Node& leaf, const Resources& size, HostId id, std::int32_t tasks) const;
+  /// Whether the host's label suits the unit.
+  [[nodiscard]] bool serves(HostId host, const Shape& shape) const {
+    return serves(blocks_[hosts_[host].block], shape);
+  }
+  /// False only if nothing of this size or larger fits anywhere.
+  [[nodiscard]] bool may_fit(const Resources& size) const;
+
+ private:
+  /// The hosts of one group that have one label.
+  struct Block {
+    PartitionId partition;
+    bool lends;
+    std::vector<HostId> hosts;
+    HostTree tree;
+  };
+
+  struct HostState {
+    Resources free{};
+    std::uint32_t block = kNone;
+    std::uint32_t position = 0;
+    std::int32_t tasks = 0;
+    std::int32_t claims = 0;
+    std::int32_t closed = 0;  ///< Reasons for which nothing may be placed here: it is down, or kept whole.
+    const Node* holder = nullptr;
+  };
+
+  /// A size, and after it 1 if the host must be empty.
+  using Need = std::array<std::int64_t, kMaxResourceTypes + 1>;
+
+  [[nodiscard]] static bool serves(const Block& block, const Shape& shape) {
+    return block.partition == shape.partition || (block.lends && shape.partition == kDefaultPartition);
+  }
+  void index(HostId id);
+  void close(HostId host, std::int32_t sign);
+  [[nodiscard]] HostId choose(const Node& leaf, const Shape& shape, std::int32_t tasks) const;
+
+  std::size_t metrics_;
+  std::size_t width_;  ///< The metrics, and whether a host is empty if any leaf asks that.
+  std::vector<HostState> hosts_;
+  std::vector<Block> blocks_;
+  std::vector<std::vector<std::uint32_t>> blocks_of_group_;
+  std::unordered_map<const Node*, std::vector<HostId>> held_by_;
+};
+
+}  // namespace headroom::plan

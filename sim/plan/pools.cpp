@@ -1,0 +1,210 @@
+#include "sim/plan/pools.h"
+
+#include <cmath>
+#include <ranges>
+
+namespace headroom::plan {
+namespace {
+
+/// By how much a node's holding grows when what is below it does.
+std::int64_t growth(const Node& node, View view, std::size_t metric, std::int64_t more) {
+  const Node::Use& use = node.use[view];
+  return std::max(use.below[metric] + more, node.terms.reserved[metric]) - use.held[metric];
+}
+
+/// The same for the plan, when a leaf's use grows.
+std::int64_t growth_of_plan(const Node& leaf, View view, std::size_t metric, std::int64_t more) {
+  for (const Node* node = &leaf; node != nullptr; node = node->parent) more = growth(*node, view, metric, more);
+  return more;
+}
+
+}  // namespace
+
+Pools::Pools(const Configuration& configuration, const Plan& plan, std::size_t metrics) : metrics_(metrics) {
+  add_node(configuration, plan.top, nullptr);
+  for (const std::vector<HostId>& group : plan.groups) {
+    for (const HostId host : group) add_capacity(configuration.host_sizes[host], 1);
+  }
+  enter_period(0);
+}
+
+void Pools::add_node(const Configuration& configuration, QueueId id, Node* parent) {
+  const Consumer& consumer = configuration.consumers[id];
+  Node& node = nodes_.emplace_back();
+  node.id = id;
+  node.parent = parent;
+  node.consumer = &consumer;
+  if (parent != nullptr) {
+    node.depth = parent->depth + 1;
+    parent->children.push_back(&node);
+  }
+  shortest_gate_ = std::min({shortest_gate_, consumer.lendout_grace, consumer.pool_grace});
+  for (const QueueId child : consumer.children) add_node(configuration, child, &node);
+}
+
+void Pools::enter_period(std::size_t period) {
+  for (Node& node : nodes_ | std::views::reverse) {
+    node.terms = node.consumer->terms[period];
+    node.owned = node.limited = 0;
+    for (std::size_t metric = 0; metric < metrics_; ++metric) {
+      if (node.terms.owned[metric] > 0 && node.parent != nullptr) node.owned |= 1U << metric;
+      if (node.terms.limit[metric] != kUnlimited) node.limited |= 1U << metric;
+      for (const View view : {kActual, kProjected}) {
+        Node::Use& use = node.use[view];
+        use.below[metric] = node.children.empty() ? use.used[metric] : 0;
+        for (const Node* child : node.children) use.below[metric] += child->use[view].held[metric];
+        use.held[metric] = std::max(use.below[metric], node.terms.reserved[metric]);
+      }
+    }
+  }
+  top().cover = top().terms.owned;
+  for (Node& node : nodes_) set_cover(node);
+}
+
+void Pools::set_cover(Node& parent) const {
+  for (std::size_t metric = 0; metric < metrics_; ++metric) {
+    std::int64_t unowned = parent.cover[metric];
+    for (const Node* child : parent.children) unowned -= child->terms.owned[metric];
+    for (Node* child : parent.children)
+      child->cover[metric] = has(child->owned, metric) ? child->terms.owned[metric] : unowned;
+  }
+}
+
+void Pools::add_capacity(const Resources& size, std::int64_t hosts) {
+  for (std::size_t metric = 0; metric < metrics_; ++metric) capacity_[metric] += size[metric] * hosts;
+}
+
+void Pools::add(Node& leaf, View view, const Resources& amount, std::int64_t times) {
+  for (std::size_t metric = 0; metric < metrics_; ++metric) {
+    const std::int64_t used = amount[metric] * times;
+    std::int64_t held = used;
+    for (Node* node = &leaf; node != nullptr; node = node->parent) {
+      Node::Use& use = node->use[view];
+      const std::int64_t grown = growth(*node, view, metric, held);
+      use.used[metric] += used;
+      use.below[metric] += held;
+      use.held[metric] += grown;
+      held = grown;
+    }
+  }
+}
+
+bool Pools::covers(const Node& node, View view, const Shape& shape, std::int64_t times) const {
+  if ((node.owned & shape.used) == 0) return false;
+  for (std::size_t metric = 0; metric < metrics_; ++metric) {
+    const bool beyond = node.use[view].below[metric] + shape.need[metric] * times > node.cover[metric];
+    if (beyond && has(shape.used, metric)) return false;
+  }
+  return true;
+}
+
+bool Pools::could_cover(const Node& leaf, View view) const {
+  for (const Node* node = &leaf; node->parent != nullptr; node = node->parent) {
+    for (std::size_t metric = 0; node->owned >> metric != 0; ++metric) {
+      const std::int64_t idle = node->cover[metric] - node->use[view].below[metric];
+      if (has(node->owned, metric) && leaf.smallest_nonzero[metric] <= idle) return true;
+    }
+  }
+  return false;
+}
+
+const Node& Pools::nearest_cover(const Node& leaf, View view, const Shape& shape, std::int64_t times) const {
+  const Node* node = &leaf;
+  while (node->parent != nullptr && !covers(*node, view, shape, times)) node = node->parent;
+  return *node;
+}
+
+std::optional<Bar> Pools::bar(const Node& leaf, View view, const Shape& shape, std::int64_t times) const {
+  for (const Node* node = &leaf; node != nullptr; node = node->parent) {
+    for (std::size_t metric = 0; (node->limited & shape.used) >> metric != 0; ++metric) {
+      const std::int64_t wanted = node->use[view].used[metric] + shape.need[metric] * times;
+      if (has(shape.used, metric) && wanted > node->terms.limit[metric]) return Bar{Bar::Kind::kLimit, node, metric};
+    }
+    if (node->terms.ratio == 0 && nearest_cover(leaf, view, shape, times).depth < node->depth) {
+      return Bar{Bar::Kind::kNoShare, node};
+    }
+  }
+  for (std::size_t metric = 0; metric < metrics_; ++metric) {
+    const std::int64_t spare = capacity_[metric] - top().use[view].held[metric];
+    if (!has(shape.used, metric) || shape.need[metric] * times <= spare) continue;
+    // What lies within a reservation is held already, even if hosts are down and the plan is short.
+    const std::int64_t added = times > 0 ? growth_of_plan(leaf, view, metric, shape.need[metric] * times)
+                                         : -growth_of_plan(leaf, view, metric, -shape.need[metric]);
+    if (added > 0 && added * times > spare) return Bar{Bar::Kind::kFull, &top(), metric};
+  }
+  if (leaf.consumer->reclaim_grace > shortest_gate_ && !passes_gates(leaf, view, shape, times)) {
+    return Bar{Bar::Kind::kGate, &leaf};
+  }
+  return std::nullopt;
+}
+
+/// What a consumer holds, and what it has idle but will not lend to one so slow to give back.
+std::int64_t Pools::closed_to(const Node& node, View view, Time grace, std::size_t metric) const {
+  std::int64_t below = node.children.empty() ? node.use[view].used[metric] : 0;
+  for (const Node* child : node.children) below += closed_to(*child, view, grace, metric);
+  const bool gated = grace > std::min(node.consumer->lendout_grace, node.consumer->pool_grace);
+  return std::max(below, gated ? node.terms.owned[metric] : node.terms.reserved[metric]);
+}
+
+/// Whether the pools that are open to the leaf have room for it in every metric.
+bool Pools::passes_gates(const Node& leaf, View view, const Shape& shape, std::int64_t times) const {
+  if (covers(leaf, view, shape, times)) return true;
+  const Time grace = leaf.consumer->reclaim_grace;
+  Resources unavailable{};
+  for (std::size_t metric = 0; metric < metrics_; ++metric) {
+    unavailable[metric] = leaf.use[view].used[metric] + shape.need[metric] * times;
+  }
+  for (const Node* node = &leaf; node->parent != nullptr; node = node->parent) {
+    const Node& pool = *node->parent;
+    const bool open = grace <= pool.consumer->pool_grace;
+    bool room = open && (pool.parent == nullptr || (pool.owned & shape.used) != 0);
+    for (std::size_t metric = 0; metric < metrics_; ++metric) {
+      const std::int64_t beyond_own = unavailable[metric] - node->terms.owned[metric];
+      for (const Node* other : pool.children)
+        unavailable[metric] += other == node ? 0 : closed_to(*other, view, grace, metric);
+      if (!open) unavailable[metric] = std::max(unavailable[metric], pool.terms.owned[metric] + beyond_own);
+      room &=
+          !has(shape.used, metric) || unavailable[metric] <= (pool.parent == nullptr ? capacity_ : pool.cover)[metric];
+    }
+    if (room) return true;
+  }
+  return false;
+}
+
+Resources Pools::borrowed(const Node& node, const Resources& held) const {
+  if (node.owned == 0) return held;
+  Resources beyond{};
+  double borrowed_part = -1;
+  for (std::size_t metric = 0; metric < metrics_; ++metric) {
+    if (!has(node.owned, metric) || held[metric] == 0) continue;
+    beyond[metric] = std::max<std::int64_t>(held[metric] - node.terms.owned[metric], 0);
+    borrowed_part = std::max(borrowed_part, static_cast<double>(beyond[metric]) / static_cast<double>(held[metric]));
+  }
+  // The memory that goes with owned cores does not count against a share, though it is not owned.
+  for (std::size_t metric = 0; metric < metrics_; ++metric) {
+    if (has(node.owned, metric)) continue;
+    const auto in_proportion = static_cast<std::int64_t>(static_cast<double>(held[metric]) * std::abs(borrowed_part));
+    beyond[metric] = std::max(in_proportion, held[metric] - node.cover[metric]);
+  }
+  return beyond;
+}
+
+double Pools::standing(const Node& node, View view, const Shape& shape, std::int64_t more) const {
+  Resources held = node.use[view].held;
+  for (std::size_t metric = 0; metric < metrics_; ++metric)
+    held[metric] += growth(node, view, metric, shape.need[metric] * more);
+  return share(node, borrowed(node, held), node.children.empty() ? ~Metrics{0} : shape.dominant);
+}
+
+double Pools::share(const Node& node, const Resources& amount, Metrics among) const {
+  double largest = 0;
+  for (std::size_t metric = 0; metric < metrics_; ++metric) {
+    if (!has(among, metric) || amount[metric] <= 0) continue;
+    // One division, so that equal fractions give equal doubles.
+    largest = std::max(
+        largest, static_cast<double>(amount[metric]) / (static_cast<double>(capacity_[metric]) * node.terms.ratio));
+  }
+  return largest;
+}
+
+}  // namespace headroom::plan

@@ -1,0 +1,73 @@
+#pragma once
+
+#include <deque>
+#include <optional>
+
+#include "sim/plan/records.h"
+
+namespace headroom::plan {
+
+/// Why a consumer may not hold what it would.
+struct Bar {
+  enum class Kind : std::uint8_t { kLimit, kNoShare, kGate, kFull };
+
+  Kind kind;
+  const Node* node;
+  std::size_t metric = 0;
+};
+
+/// One plan's consumers: what each owns, holds and borrows. Ownership is an amount, not a set of hosts, so which pool
+/// a unit draws on follows from the sums and is never stored.
+class Pools {
+ public:
+  Pools(const Configuration& configuration, const Plan& plan, std::size_t metrics);
+
+  [[nodiscard]] std::size_t metrics() const { return metrics_; }
+  [[nodiscard]] Node& top() { return nodes_.front(); }
+  [[nodiscard]] const Node& top() const { return nodes_.front(); }
+  /// A parent before its children.
+  [[nodiscard]] std::deque<Node>& nodes() { return nodes_; }
+  [[nodiscard]] const std::deque<Node>& nodes() const { return nodes_; }
+  /// What the hosts that are up offer.
+  [[nodiscard]] const Resources& capacity() const { return capacity_; }
+
+  void enter_period(std::size_t period);
+  void add_capacity(const Resources& size, std::int64_t hosts);
+  /// To a leaf and its ancestors.
+  void add(Node& leaf, View view, const Resources& amount, std::int64_t times);
+
+  /// What keeps the leaf from holding `times` more units of this shape. With 0, from keeping one that it has been
+  /// given.
+  [[nodiscard]] std::optional<Bar> bar(const Node& leaf, View view, const Shape& shape, std::int64_t times) const;
+  /// Whether, with `times` more such units, they all lie within what the consumer owns.
+  [[nodiscard]] bool covers(const Node& node, View view, const Shape& shape, std::int64_t times) const;
+  /// False only if no consumer from the leaf up could cover any of its waiting units.
+  [[nodiscard]] bool could_cover(const Node& leaf, View view) const;
+  /// The nearest consumer from the leaf up that covers them; the plan if none does.
+  [[nodiscard]] const Node& nearest_cover(const Node& leaf, View view, const Shape& shape, std::int64_t times) const;
+
+  /// How much of `held` comes from pools above the consumer.
+  [[nodiscard]] Resources borrowed(const Node& node, const Resources& held) const;
+  /// The largest share of the plan in any of these metrics, over the consumer's ratio.
+  [[nodiscard]] double share(const Node& node, const Resources& amount, Metrics among) const;
+  /// What siblings are compared by over a unit of this shape. For a parent only the unit's dominant metrics count, so
+  /// that one child's hoard of cores does not cost another its GPUs.
+  [[nodiscard]] double standing(const Node& node, View view, const Shape& shape, std::int64_t more = 0) const;
+  /// No standing of the consumer's is above this.
+  [[nodiscard]] double borrowed_share(const Node& node, View view) const {
+    return share(node, borrowed(node, node.use[view].held), ~Metrics{0});
+  }
+
+ private:
+  void add_node(const Configuration& configuration, QueueId id, Node* parent);
+  void set_cover(Node& parent) const;
+  [[nodiscard]] bool passes_gates(const Node& leaf, View view, const Shape& shape, std::int64_t times) const;
+  [[nodiscard]] std::int64_t closed_to(const Node& node, View view, Time grace, std::size_t metric) const;
+
+  std::size_t metrics_;
+  std::deque<Node> nodes_;
+  Resources capacity_{};
+  Time shortest_gate_ = kNever;
+};
+
+}  // namespace headroom::plan

@@ -1,0 +1,230 @@
+#include "sim/plan/reclaim.h"
+
+#include <utility>
+
+#include "sim/plan/eviction.h"
+
+namespace headroom::plan {
+
+// Who claims.
+
+void Reclaim::survey_rivals() {
+  for (const Node& node : state_.pools.nodes()) {
+    if (!node.children.empty()) rivals_[node.id] = {};
+    const double share = node.parent == nullptr ? 0 : state_.pools.borrowed_share(node, kProjected);
+    if (share == 0) continue;
+    Rivals& rivals = rivals_[node.parent->id];
+    rivals = {std::max(rivals.share, share), std::max(rivals.priority, node.terms.priority)};
+  }
+}
+
+/// A quick test that most waiting units fail: whether anyone borrows with less right than the unit would.
+bool Reclaim::has_prospects(const Line& line) const {
+  const Pools& pools = state_.pools;
+  bool owner = false;
+  for (const Node* node = line.leaf; node->parent != nullptr; node = node->parent) {
+    const Rivals& rivals = rivals_[node->parent->id];
+    owner = owner || pools.covers(*node, kProjected, *line.shape, 1);
+    if (rivals.share > 0 && (owner || rivals.priority > node->terms.priority)) return true;
+    if (rivals.share > pools.standing(*node, kProjected, *line.shape, 1)) return true;
+  }
+  return false;
+}
+
+/// A leaf claims a share only for its first unit that has no claim yet. What it owns, it claims for any.
+Line* Reclaim::next_claimant(Node& leaf, const Line* failed) const {
+  bool first = true;
+  for (const auto& [rank, line] : leaf.waiting) {
+    if (line->waiting == std::ssize(line->claims)) continue;
+    const bool eligible =
+        std::exchange(first, false) || state_.pools.nearest_cover(leaf, kProjected, *line->shape, 1).depth > 0;
+    if (failed == nullptr && eligible && has_prospects(*line)) return line;
+    if (line == failed) failed = nullptr;
+    if (!state_.pools.could_cover(leaf, kProjected)) break;
+  }
+  return nullptr;
+}
+
+void Reclaim::give_notice() {
+  if (state_.demanding().empty()) return;
+  survey_rivals();
+  lines_.clear();
+  for (Node* leaf : state_.demanding()) {
+    if (Line* line = next_claimant(*leaf, nullptr)) lines_.push_back(line);
+  }
+  sorter_.begin(lines_, kProjected, 0);
+  while (Line* line = sorter_.next()) {
+    sorter_.update(*line->leaf, next_claimant(*line->leaf, claim(*line) ? nullptr : line));
+  }
+}
+
+bool Reclaim::claim(Line& line) {
+  if (try_claim(line, false)) return true;
+  if (state_.pools.nearest_cover(*line.leaf, kProjected, *line.shape, 1).depth == 0) return false;
+  return try_claim(line, true) || displace_weaker_claims(line);
+}
+
+bool Reclaim::try_claim(Line& line, bool any_borrower) {
+  Claim claim{.line = &line};
+  Time due = line.earliest_due;
+  {
+    Eviction eviction(state_, line, kProjected, any_borrower);
+    if (!eviction.search()) return false;
+    claim.parts = eviction.parts();
+    claim.by_ownership = state_.pools.nearest_cover(*line.leaf, kProjected, *line.shape, 0).depth > 0;
+    for (const auto& [id, rule] : eviction.victims()) {
+      Unit& unit = state_.units[id];
+      if (unit.noticed == kNever) {
+        unit.noticed = state_.engine.now();
+        state_.engine.warn(id, rule);
+      }
+      // Even with no grace a unit lasts a millisecond, so that every instant comes to an end.
+      due = std::max({due, unit.noticed + unit.line->leaf->consumer->reclaim_grace, state_.engine.task(id).start + 1});
+      claim.victims.push_back(id);
+    }
+  }
+  claim.turn = {static_cast<std::uint64_t>(due), ++claims_made_};
+  const Rank turn = claim.turn;
+  Claim& made = claims_.emplace(turn, std::move(claim)).first->second;
+  line.claims.push_back(&made);
+  apply(made, 1);
+  return true;
+}
+
+/// An owner may take over the victims of claims to a mere share. Their notice runs on.
+bool Reclaim::displace_weaker_claims(Line& line) {
+  std::vector<Claim*> weaker;
+  for (auto& [turn, claim] : claims_) {
+    if (!claim.by_ownership) weaker.push_back(&claim);
+  }
+  if (weaker.empty()) return false;
+  for (Claim* claim : weaker) apply(*claim, -1);
+  const bool claimed = try_claim(line, true);
+  const auto shares_a_host = [&](const Part& part) {
+    return std::ranges::count(line.claims.back()->parts, part.host, &Part::host) > 0;
+  };
+  const auto taken_over = [&](TaskId victim) { return state_.units[victim].claim != nullptr; };
+  for (Claim* claim : weaker) {
+    if (claimed &&
+        (std::ranges::any_of(claim->parts, shares_a_host) || std::ranges::any_of(claim->victims, taken_over))) {
+      forget(*claim);
+    } else {
+      apply(*claim, 1);
+    }
+  }
+  return claimed;
+}
+
+// A claim's life.
+
+/// Counts the claim's unit and its victims as moved already, or with -1 undoes that.
+void Reclaim::apply(Claim& claim, std::int32_t sign) {
+  state_.pools.add(*claim.line->leaf, kProjected, claim.line->shape->need, sign);
+  for (const TaskId id : claim.victims) {
+    Unit& victim = state_.units[id];
+    victim.claim = sign > 0 ? &claim : nullptr;
+    state_.pools.add(*victim.line->leaf, kProjected, victim.line->shape->need, -sign);
+  }
+  keep_room(claim, sign);
+}
+
+/// Keeps from others the room that the claim needs beyond what its victims will free.
+void Reclaim::keep_room(const Claim& claim, std::int32_t sign) {
+  Node& leaf = *claim.line->leaf;
+  const std::size_t metrics = state_.pools.metrics();
+  const auto less = [&](Resources amount, const Resources& freed, std::int64_t times) {
+    for (std::size_t metric = 0; metric < metrics; ++metric)
+      amount[metric] = std::max<std::int64_t>(amount[metric] - freed[metric] * times, 0);
+    return amount;
+  };
+  Resources in_plan = claim.line->shape->need;
+  for (const TaskId victim : claim.victims) in_plan = less(in_plan, state_.units[victim].line->shape->need, 1);
+  state_.pools.add(leaf, kActual, in_plan, sign);
+
+  for (const Part& part : claim.parts) {
+    Resources on_host = less({}, claim.line->shape->size, -part.tasks);
+    bool whole = leaf.consumer->placement == Placement::kExclusive;
+    for (const TaskId victim : claim.victims) {
+      for (TaskId id = victim; id != kNone; id = state_.units[id].next_part) {
+        if (state_.engine.task(id).host != part.host) continue;
+        on_host = less(on_host, state_.units[id].line->shape->size, state_.engine.task(id).count);
+        whole |= state_.units[id].line->leaf->consumer->placement == Placement::kExclusive;
+      }
+    }
+    state_.hosts.keep(part.host, on_host, whole, sign);
+  }
+}
+
+void Reclaim::forget(Claim& claim) {
+  for (const TaskId victim : claim.victims) {
+    if (state_.units[victim].claim == nullptr) state_.units[victim].noticed = kNever;
+  }
+  std::vector<Claim*>& of_line = claim.line->claims;
+  of_line.erase(of_line.back() == &claim ? of_line.end() - 1 : std::ranges::find(of_line, &claim));
+  claims_.erase(Rank(claim.turn));
+}
+
+void Reclaim::withdraw(Claim& claim) {
+  apply(claim, -1);
+  forget(claim);
+}
+
+void Reclaim::review(Line& line) {
+  while (!line.claims.empty()) {
+    Claim& newest = *line.claims.back();
+    const bool has_enough =
+        newest.by_ownership && state_.pools.nearest_cover(*line.leaf, kProjected, *line.shape, 0).depth == 0;
+    if (std::ssize(line.claims) <= line.waiting && !has_enough) return;
+    withdraw(newest);
+  }
+}
+
+void Reclaim::victim_leaves(TaskId unit) {
+  Claim& claim = *state_.units[unit].claim;
+  apply(claim, -1);
+  std::erase(claim.victims, unit);
+  if (claim.victims.empty() && !claim.by_ownership) {
+    forget(claim);  // The room goes to whoever has the best right to it now.
+    return;
+  }
+  apply(claim, 1);
+  if (!claim.victims.empty()) return;
+  auto entry = claims_.extract(claim.turn);
+  entry.key().major = claim.turn.major = 0;  // At once, and before all that need a kill.
+  claims_.insert(std::move(entry));
+}
+
+void Reclaim::host_goes_down(HostId host) {
+  for (auto at = claims_.begin(); at != claims_.end();) {
+    Claim& claim = (at++)->second;
+    if (std::ranges::count(claim.parts, host, &Part::host) > 0) withdraw(claim);
+  }
+}
+
+Time Reclaim::next_due() const { return claims_.empty() ? kNever : static_cast<Time>(claims_.begin()->first.major); }
+
+void Reclaim::settle_first() {
+  Claim& claim = claims_.begin()->second;
+  Line& line = *claim.line;
+  const std::vector<TaskId> noticed = claim.victims;
+  withdraw(claim);
+  std::vector<Eviction::Victim> victims;
+  {
+    Eviction eviction(state_, line, kActual, true);
+    for (const TaskId unit : noticed) eviction.evict(unit);
+    if (!eviction.conclude()) {
+      // It may have counted on a claim that is not due yet. Without a pause, it would be made and fail for ever.
+      const Time now = state_.engine.now();
+      const auto later = claims_.lower_bound({static_cast<std::uint64_t>(now + 1), 0});
+      line.earliest_due = later == claims_.end() ? now + kSecond : static_cast<Time>(later->first.major);
+      return;
+    }
+    victims = eviction.victims();
+  }
+  for (const auto& [unit, rule] : victims) state_.engine.preempt(unit, rule);
+  state_.try_start(line);
+  review(line);
+  state_.engine.let_jobs_react();
+}
+
+}  // namespace headroom::plan

@@ -1,0 +1,57 @@
+#pragma once
+
+#include <map>
+#include <vector>
+
+#include "sim/plan/sorter.h"
+#include "sim/plan/state.h"
+
+namespace headroom::plan {
+
+/// Gives notice to the units whose room others have the better right to, and kills them when their grace is over.
+class Reclaim {
+ public:
+  Reclaim(State& state, std::size_t consumers) : state_(state), sorter_(state.pools, consumers), rivals_(consumers) {}
+
+  /// Makes a claim for each waiting unit that has a right to one.
+  void give_notice();
+  [[nodiscard]] std::size_t claims() const { return claims_.size(); }
+  [[nodiscard]] Time next_due() const;
+  [[nodiscard]] bool first_needs_no_kill() const { return claims_.begin()->second.victims.empty(); }
+  /// Carries out the first claim, if it still stands and still needs its victims.
+  void settle_first();
+
+  /// The line has fewer units waiting, or its leaf holds more: some of its claims may be needless.
+  void review(Line& line);
+  /// A unit under notice is about to end.
+  void victim_leaves(TaskId unit);
+  void host_goes_down(HostId host);
+
+ private:
+  /// The most that a parent's children borrow.
+  struct Rivals {
+    double share = 0;
+    std::int32_t priority = 0;  ///< The lowest, which is the highest number.
+  };
+
+  void survey_rivals();
+  [[nodiscard]] bool has_prospects(const Line& line) const;
+  [[nodiscard]] Line* next_claimant(Node& leaf, const Line* failed) const;
+  bool claim(Line& line);
+  bool try_claim(Line& line, bool any_borrower);
+  bool displace_weaker_claims(Line& line);
+
+  void apply(Claim& claim, std::int32_t sign);
+  void keep_room(const Claim& claim, std::int32_t sign);
+  void withdraw(Claim& claim);
+  void forget(Claim& claim);
+
+  State& state_;
+  Sorter sorter_;
+  std::map<Rank, Claim> claims_;  ///< By turn.
+  std::uint64_t claims_made_ = 0;
+  std::vector<Rivals> rivals_;  ///< By the parent's QueueId.
+  std::vector<Line*> lines_;
+};
+
+}  // namespace headroom::plan

@@ -1,0 +1,114 @@
+#pragma once
+
+// What the scheduler remembers of consumers, and of the work that waits and runs.
+
+#include <map>
+#include <vector>
+
+#include "sim/order.h"
+#include "sim/plan/config/configuration.h"
+#include "sim/task.h"
+
+namespace headroom::plan {
+
+struct Claim;
+struct Node;
+
+/// A set of metrics, one bit each.
+using Metrics = std::uint32_t;
+constexpr bool has(Metrics metrics, std::size_t metric) { return (metrics >> metric & 1U) != 0; }
+
+/// What starts at once: one task, or a whole gang.
+struct Shape {
+  Resources size{};  ///< Of one task.
+  std::int32_t tasks = 1;
+  std::int32_t tasks_per_host = 0;
+  PartitionId partition = kDefaultPartition;
+
+  // These follow from the above.
+  Resources need{};  ///< Of all its tasks.
+  Metrics used = 0;
+  Metrics dominant = 0;  ///< Those of which it needs the largest share.
+
+  auto operator<=>(const Shape&) const = default;
+};
+
+/// Some of a unit's tasks, on one host.
+struct Part {
+  HostId host;
+  std::int32_t tasks;
+};
+
+struct Request;
+
+/// A leaf's waiting units of one shape: if the first cannot start, none can.
+struct Line {
+  Node* leaf = nullptr;
+  const Shape* shape = nullptr;
+  std::map<Rank, Request*> requests;
+  std::int64_t waiting = 0;
+  std::uint64_t failed_in = 0;  ///< The last pass in which it could not start a unit.
+  std::vector<Claim*> claims;   ///< Oldest first.
+  Time earliest_due = 0;  ///< Of its next claim, since the last one came to nothing.
+};
+
+/// One stage of a job.
+struct Request {
+  Line* line = nullptr;
+  StageId stage = 0;
+  Rank rank;
+  std::int32_t waiting = 0;  ///< Units.
+};
+
+/// A running task, or one part of a running gang. The first part stands for the whole unit.
+struct Unit {
+  Line* line = nullptr;
+  Claim* claim = nullptr;  ///< The one for which it is under notice.
+  Time noticed = kNever;
+  TaskId first = kNone;
+  TaskId next_part = kNone;
+  TaskId older = kNone;  ///< Among its leaf's units.
+  TaskId newer = kNone;
+};
+
+/// Room that a waiting unit is to get when its victims' grace is over.
+struct Claim {
+  Line* line = nullptr;
+  Rank turn;  ///< When it falls due.
+  bool by_ownership = false;
+  std::vector<TaskId> victims;
+  std::vector<Part> parts;
+};
+
+/// Use is counted twice: as it is, and as it will be once every notice has run out.
+enum View : std::uint8_t { kActual, kProjected };
+
+/// A plan, or one of its consumers.
+struct Node {
+  struct Use {
+    Resources used{};
+    Resources below{};  ///< What its children hold; for a leaf, `used`.
+    Resources held{};   ///< That, or its reservation where that is more.
+  };
+
+  QueueId id = 0;
+  std::uint32_t depth = 0;  ///< 0 for the plan.
+  Node* parent = nullptr;
+  std::vector<Node*> children;
+  const Consumer* consumer = nullptr;
+  Terms terms;  ///< Of this period.
+  Metrics owned = 0;
+  Metrics limited = 0;
+  /// How far work counts as owned: `terms.owned`, and in each metric that it does not own, what no sibling owns either.
+  Resources cover{};
+  std::array<Use, 2> use;
+
+  // Of a leaf.
+  std::map<const Shape*, Line> lines;
+  Lineup<Line> waiting;  ///< The lines that are not empty, by their first request.
+  Resources smallest{};  ///< The least of each metric that a waiting task needs.
+  Resources smallest_nonzero{};
+  TaskId newest = kNone;
+};
+
+}  // namespace headroom::plan

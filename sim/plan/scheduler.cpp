@@ -1,0 +1,170 @@
+#include "sim/plan/scheduler.h"
+
+#include "sim/plan/admission.h"
+#include "sim/plan/allocator.h"
+#include "sim/plan/why.h"
+
+namespace headroom::plan {
+namespace {
+
+/// Hands the engine's events to the plan that each concerns, and keeps the plans to the time of day.
+class PlanScheduler final : public Scheduler {
+ public:
+  PlanScheduler(Engine& engine, Warnings& warnings)
+      : engine_(engine),
+        configuration_(engine.scenario(), warnings),
+        nodes_(configuration_.consumers.size()),
+        requests_(engine.trace().stages.size()),
+        destinations_(engine.trace().names.size()) {
+    engine.track_hosts();
+    for (const Consumer& consumer : configuration_.consumers) engine.ledger().add_queue(consumer.path, consumer.parent);
+    for (const Plan& plan : configuration_.plans) {
+      Allocator& allocator = plans_.emplace_back(engine, configuration_, plan, units_);
+      admissions_.emplace_back(engine.scenario(), configuration_, allocator.state, plan);
+      for (Node& node : allocator.state.pools.nodes()) nodes_[node.id] = &node;
+    }
+    post_limits();
+  }
+
+  void begin_instant() override {
+    if (engine_.now() < period_.end) return;
+    period_ = configuration_.day.period_at(engine_.now());
+    for (Allocator& plan : plans_) {
+      plan.state.pools.enter_period(period_.index);
+      plan.changed = true;
+    }
+    post_limits();
+  }
+
+  Acceptance submit(JobId id) override {
+    const Trace& trace = engine_.trace();
+    const Job& job = trace.jobs[id];
+    std::optional<Configuration::Destination>& destination = destinations_[job.queue];
+    if (!destination) destination = configuration_.find(trace.names[job.queue]);
+    if (!destination->rejection.empty()) return {destination->consumer, destination->rejection};
+    Node& leaf = *nodes_[destination->consumer];
+    for (const StageId stage : trace.stages_of(id)) {
+      const Admission::Verdict& verdict = admissions_[leaf.consumer->plan].decide(leaf, trace.stages[stage]);
+      if (!verdict.rejection.empty()) return {leaf.id, verdict.rejection};
+      Line& line = leaf.lines.try_emplace(verdict.shape, Line{.leaf = &leaf, .shape = verdict.shape}).first->second;
+      requests_[stage] = {&line, stage, {by_falling(job.priority.value_or(0)), std::uint64_t{id} << 32U | stage}};
+      engine_.grant(stage, verdict.shape->size);
+    }
+    return {leaf.id};
+  }
+
+  void ask(JobId /*job*/, std::span<const StageId> stages) override {
+    for (const StageId stage : stages) {
+      Request& request = requests_[stage];
+      change(*request.line).state.set_waiting(request, engine_.pending(stage) / request.line->shape->tasks);
+    }
+  }
+
+  void release(TaskId id, const Task& task, Outcome /*outcome*/) override {
+    Allocator& plan = change(*units_[id].line);
+    if (units_[units_[id].first].claim != nullptr) plan.reclaim.victim_leaves(units_[id].first);
+    plan.state.release(id, task);
+  }
+
+  void end_attempt(JobId job) override {
+    for (const StageId stage : engine_.trace().stages_of(job)) {
+      Request& request = requests_[stage];
+      if (request.waiting == 0) continue;
+      Allocator& plan = change(*request.line);
+      plan.state.set_waiting(request, 0);
+      plan.reclaim.review(*request.line);
+    }
+  }
+
+  void host_changed(HostId host, bool up) override {
+    for (Allocator& plan : plans_) {
+      if (!plan.state.hosts.contains(host)) continue;
+      if (!up) plan.reclaim.host_goes_down(host);
+      plan.state.hosts.set_up(host, up);
+      plan.state.pools.add_capacity(configuration_.host_sizes[host], up ? 1 : -1);
+      plan.changed = true;
+    }
+    post_limits();
+  }
+
+  void schedule() override {
+    for (Allocator& plan : plans_) plan.schedule();
+  }
+
+  Time next_wake(Time /*horizon*/) override {
+    Time wake = period_.end;
+    for (const Allocator& plan : plans_) wake = std::min(wake, plan.reclaim.next_due());
+    return wake;
+  }
+
+  /// Work may wait for a grace to run out, and for its window to come round, on a day that the clocks make longer.
+  [[nodiscard]] Time patience() const override {
+    const Time grace = std::ranges::max(configuration_.consumers, {}, &Consumer::reclaim_grace).reclaim_grace;
+    return std::max(Scheduler::patience(), 3 * grace) + (configuration_.day.periods() > 1 ? kDay + kHour : 0);
+  }
+
+  [[nodiscard]] Cause cause(StageId stage) const override {
+    const Request& request = requests_[stage];
+    return find_cause(plans_[request.line->leaf->consumer->plan].state, request);
+  }
+
+  [[nodiscard]] Explanation explain(StageId stage) const override {
+    const Request& request = requests_[stage];
+    return plan::explain(plans_[request.line->leaf->consumer->plan].state, configuration_, period_.index, request);
+  }
+
+  [[nodiscard]] std::string why_preemptable(QueueId queue) const override {
+    return configuration_.describe(queue, "owned", period_.index);
+  }
+
+  [[nodiscard]] UsedCapacity used_capacity(QueueId queue, PartitionId partition) const override {
+    if (partition != kDefaultPartition) return {};
+    const Consumer& consumer = configuration_.consumers[queue];
+    const QueueState own = engine_.ledger().state(queue, partition);
+    const QueueState whole =
+        engine_.ledger().state(queue == kRootQueue ? queue : configuration_.plans[consumer.plan].top, partition);
+    return {largest_share(own.used, own.guarantee), largest_share(own.used, whole.guarantee)};
+  }
+
+ private:
+  Allocator& change(const Line& line) {
+    Allocator& plan = plans_[line.leaf->consumer->plan];
+    plan.changed = true;
+    return plan;
+  }
+
+  /// A consumer's guarantee is what it owns, and its maximum the lowest limit on the way up.
+  void post_limits() {
+    Resources all{};
+    std::vector<Resources> maxima(nodes_.size());
+    for (Allocator& plan : plans_) {
+      const Resources& capacity = plan.state.pools.capacity();
+      std::ranges::transform(all, capacity, all.begin(), std::plus());
+      for (const Node& node : plan.state.pools.nodes()) {
+        const Resources& above = node.parent == nullptr ? capacity : maxima[node.parent->id];
+        std::ranges::transform(above, node.terms.limit, maxima[node.id].begin(), std::ranges::min);
+        engine_.ledger().set_limits(node.id, kDefaultPartition, node.parent == nullptr ? capacity : node.terms.owned,
+                                    maxima[node.id]);
+      }
+    }
+    engine_.ledger().set_limits(kRootQueue, kDefaultPartition, all, all);
+  }
+
+  Engine& engine_;
+  Configuration configuration_;
+  Day::Period period_{.end = 0};
+  std::vector<Unit> units_;
+  std::deque<Allocator> plans_;
+  std::deque<Admission> admissions_;
+  std::vector<Node*> nodes_;                                             ///< By QueueId; root has none.
+  std::vector<Request> requests_;                                        ///< By StageId.
+  std::vector<std::optional<Configuration::Destination>> destinations_;  ///< By the name of a job's queue.
+};
+
+}  // namespace
+
+std::unique_ptr<Scheduler> make_scheduler(Engine& engine, Warnings& warnings) {
+  return std::make_unique<PlanScheduler>(engine, warnings);
+}
+
+}  // namespace headroom::plan

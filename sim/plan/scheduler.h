@@ -1,0 +1,13 @@
+#pragma once
+
+#include <memory>
+
+#include "models/diagnostics.h"
+#include "sim/engine.h"
+
+namespace headroom::plan {
+
+/// Multidimensional resource plans.
+std::unique_ptr<Scheduler> make_scheduler(Engine& engine, Warnings& warnings);
+
+}  // namespace headroom::plan

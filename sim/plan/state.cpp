@@ -1,0 +1,125 @@
+#include "sim/plan/state.h"
+
+namespace headroom::plan {
+
+State::State(Engine& engine, const Configuration& configuration, const Plan& plan, std::vector<Unit>& units)
+    : engine(engine),
+      pools(configuration, plan, engine.cluster().resources.size()),
+      hosts(engine.cluster(), configuration, plan),
+      units(units) {}
+
+void State::set_waiting(Request& request, std::int32_t waiting) {
+  const std::int32_t more = waiting - request.waiting;
+  if (more == 0) return;
+  const Line& line = *request.line;
+  add_waiting(request, more);
+  engine.ledger().post(line.leaf->id, kDefaultPartition, line.shape->size,
+                       {.pending = std::int64_t{more} * line.shape->tasks});
+}
+
+void State::add_waiting(Request& request, std::int32_t more) {
+  Line& line = *request.line;
+  const bool was_waiting = request.waiting > 0;
+  request.waiting += more;
+  line.waiting += more;
+  if (was_waiting == (request.waiting > 0)) return;
+
+  Lineup<Line>& order = line.leaf->waiting;
+  const std::size_t lines = order.size();
+  if (!line.requests.empty()) order.erase(line.requests.begin()->first);
+  if (was_waiting) {
+    line.requests.erase(request.rank);
+  } else {
+    line.requests.emplace(request.rank, &request);
+  }
+  if (!line.requests.empty()) order.insert(line.requests.begin()->first, &line);
+  if (order.size() == lines) return;
+  if (lines == 0) demanding_.push_back(line.leaf);
+  if (order.empty()) std::erase(demanding_, line.leaf);
+  leaf_changed(*line.leaf);
+}
+
+/// It has a shape waiting that it had not, or the reverse.
+void State::leaf_changed(Node& leaf) {
+  leaf.smallest.fill(kUnlimited);
+  leaf.smallest_nonzero.fill(kUnlimited);
+  for (const auto& [rank, line] : leaf.waiting) {
+    for (std::size_t metric = 0; metric < pools.metrics(); ++metric) {
+      const std::int64_t size = line->shape->size[metric];
+      leaf.smallest[metric] = std::min(leaf.smallest[metric], size);
+      if (size > 0) leaf.smallest_nonzero[metric] = std::min(leaf.smallest_nonzero[metric], size);
+    }
+  }
+  surveyed_ = false;
+}
+
+void State::survey() {
+  surveyed_ = true;
+  smallest_.fill(kUnlimited);
+  smallest_nonzero_.fill(kUnlimited);
+  for (const Node* leaf : demanding_) {
+    for (std::size_t metric = 0; metric < pools.metrics(); ++metric) {
+      smallest_[metric] = std::min(smallest_[metric], leaf->smallest[metric]);
+      smallest_nonzero_[metric] = std::min(smallest_nonzero_[metric], leaf->smallest_nonzero[metric]);
+    }
+  }
+}
+
+const Resources& State::smallest() {
+  if (!surveyed_) survey();
+  return smallest_;
+}
+
+Metrics State::saturated() {
+  if (!surveyed_) survey();
+  Metrics metrics = 0;
+  for (std::size_t metric = 0; metric < pools.metrics(); ++metric) {
+    const std::int64_t free = pools.capacity()[metric] - pools.top().use[kActual].used[metric];
+    if (smallest_nonzero_[metric] != kUnlimited && free < smallest_nonzero_[metric]) metrics |= 1U << metric;
+  }
+  return metrics;
+}
+
+bool State::try_start(Line& line) {
+  Node& leaf = *line.leaf;
+  const Shape& shape = *line.shape;
+  if (pools.bar(leaf, kActual, shape, 1) || !hosts.place(leaf, shape, parts_)) return false;
+  Request& request = *line.requests.begin()->second;
+  pools.add(leaf, kActual, shape.need, 1);
+  pools.add(leaf, kProjected, shape.need, 1);
+  engine.ledger().post(leaf.id, kDefaultPartition, shape.size, {.used = shape.tasks, .pending = -shape.tasks});
+  add_waiting(request, -1);
+  launch(line, request.stage);
+  return true;
+}
+
+void State::launch(Line& line, StageId stage) {
+  TaskId first = kNone;
+  TaskId last = kNone;
+  for (const Part& part : parts_) {
+    const TaskId task = engine.start(stage, part.host, part.tasks);
+    if (task >= units.size()) units.resize(task + 1);
+    (first == kNone ? first : units[last].next_part) = task;
+    units[task] = {.line = &line, .first = first};
+    last = task;
+  }
+  TaskId& newest = line.leaf->newest;
+  if (newest != kNone) units[newest].newer = first;
+  units[first].older = newest;
+  newest = first;
+}
+
+void State::release(TaskId id, const Task& task) {
+  const Unit& unit = units[id];
+  Node& leaf = *unit.line->leaf;
+  const Resources& size = unit.line->shape->size;
+  hosts.occupy(leaf, size, task.host, -task.count);
+  pools.add(leaf, kActual, size, -task.count);
+  pools.add(leaf, kProjected, size, -task.count);
+  engine.ledger().post(leaf.id, kDefaultPartition, size, {.used = -task.count});
+  if (unit.first != id) return;
+  if (unit.older != kNone) units[unit.older].newer = unit.newer;
+  (unit.newer == kNone ? leaf.newest : units[unit.newer].older) = unit.older;
+}
+
+}  // namespace headroom::plan

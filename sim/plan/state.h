@@ -1,0 +1,47 @@
+#pragma once
+
+#include <vector>
+
+#include "sim/engine.h"
+#include "sim/plan/hosts.h"
+#include "sim/plan/pools.h"
+
+namespace headroom::plan {
+
+/// One plan's books: what waits, and what runs where. Nothing here checks a limit.
+class State {
+ public:
+  State(Engine& engine, const Configuration& configuration, const Plan& plan, std::vector<Unit>& units);
+
+  /// Sets how many units of a request wait, other than by starting one.
+  void set_waiting(Request& request, std::int32_t waiting);
+  /// Starts the line's first unit, if it is allowed and has room.
+  bool try_start(Line& line);
+  void release(TaskId id, const Task& task);
+
+  /// The leaves that have something waiting.
+  [[nodiscard]] const std::vector<Node*>& demanding() const { return demanding_; }
+  /// The least of each metric that any waiting task needs.
+  const Resources& smallest();
+  /// The metrics of which less is free than any waiting task needs that needs some.
+  Metrics saturated();
+
+  Engine& engine;
+  Pools pools;
+  Hosts hosts;
+  std::vector<Unit>& units;  ///< By TaskId, for all plans.
+
+ private:
+  void add_waiting(Request& request, std::int32_t more);
+  void leaf_changed(Node& leaf);
+  void survey();
+  void launch(Line& line, StageId stage);
+
+  std::vector<Node*> demanding_;
+  bool surveyed_ = false;
+  Resources smallest_{};
+  Resources smallest_nonzero_{};
+  std::vector<Part> parts_;
+};
+
+}  // namespace headroom::plan

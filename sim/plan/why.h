@@ -1,0 +1,13 @@
+#pragma once
+
+// What keeps a unit from starting. It asks the same limits as a pass does, and changes nothing.
+
+#include "sim/cause.h"
+#include "sim/plan/state.h"
+
+namespace headroom::plan {
+
+Cause find_cause(const State& state, const Request& request);
+Explanation explain(const State& state, const Configuration& configuration, std::size_t period, const Request& request);
+
+}  // namespace headroom::plan

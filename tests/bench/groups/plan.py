@@ -1,0 +1,48 @@
+"""`headroom run` under a plan of 200 leaf consumers that own, reserve, borrow and reclaim."""
+
+import csv
+import json
+from functools import partial
+from pathlib import Path
+
+from groups.capacity import describe, write_case
+from harness import Bench, Benchmark, Row
+
+DEPARTMENTS, TEAMS = 10, 20
+
+
+def write_plan(case: Path) -> Path:
+    """Departments own 80 % of the hosts, and their teams half of that."""
+
+    def team(department: int, number: int) -> dict[str, object]:
+        owned = {"owned": {"ncpus": "0.2%", "maxmem": "0.2%"}, "reserved": {"ncpus": "10%"}}
+        return {"name": f"c{department * TEAMS + number}", "ratio": 1 + number % 3, **owned}
+
+    departments = [
+        {"name": f"d{d}", "owned": {"ncpus": "8%", "maxmem": "8%"}, "consumers": [team(d, t) for t in range(TEAMS)]}
+        for d in range(DEPARTMENTS)
+    ]
+    scenario = {"hosts": ["hosts.csv"], "traces": ["dealt.csv"], "plans": [{"consumers": departments}]}
+    (case / "plan.yaml").write_text(json.dumps(scenario))
+    return case / "plan.yaml"
+
+
+def deal_jobs(case: Path) -> None:
+    with (case / "jobs.csv").open() as source, (case / "dealt.csv").open("w") as target:
+        rows = csv.DictReader(source)
+        dealt = csv.DictWriter(target, rows.fieldnames or [])
+        dealt.writeheader()
+        dealt.writerows(row | {"queue": f"c{int(row['job'][1:]) % (DEPARTMENTS * TEAMS)}"} for row in rows)
+
+
+def under_plan(workload: str, scale: float, bench: Bench) -> Row:
+    case = write_case(bench, workload, scale)
+    deal_jobs(case)
+    cost = bench.measure([bench.headroom, "run", write_plan(case), "-o", bench.scratch / "run.h5"])
+    return Row(describe(bench, case, scale), cost)
+
+
+BENCHMARKS: dict[str, Benchmark] = {
+    "plan-alibaba": partial(under_plan, "alibaba", 1),
+    "plan-busy": partial(under_plan, "busy", 0.3),
+}

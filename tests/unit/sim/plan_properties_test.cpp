@@ -1,0 +1,198 @@
+// What must hold under any plan. The state is rebuilt from the tasks table, apart from the scheduler's own books.
+
+#include <doctest/doctest.h>
+
+#include <algorithm>
+#include <map>
+#include <random>
+#include <set>
+
+#include "plan_fixture.h"
+
+namespace headroom::testing {
+namespace {
+
+constexpr int kHosts = 4;
+constexpr Time kLongestGrace = 20 * kSecond;
+
+/// MiB and whole cores.
+using Pair = std::array<std::int64_t, 2>;
+constexpr Pair kHostSize{16, 8};
+
+struct Member {
+  int parent = -1;
+  bool leaf = true;
+  Pair owned{}, reserved{}, limit{999, 999};
+};
+
+struct Work {
+  Time submit;
+  int leaf;
+  int tasks;
+  Pair size;
+};
+
+enum class Demand : std::uint8_t { kMixed, kOneSize, kSteady };
+
+class RandomPlan {
+ public:
+  RandomPlan(std::uint32_t seed, Demand demand) : random_(seed) {
+    members.push_back({.owned = {kHostSize[0] * kHosts, kHostSize[1] * kHosts}});
+    const std::string consumers = children(0, 0);
+    std::string rows;
+    for (Time submit = 0; jobs.size() < 14; submit += pick(0, 40)) {
+      Work job{submit * kSecond, pick(0, static_cast<int>(members.size()) - 1), pick(1, 25), {pick(0, 4), pick(1, 3)}};
+      if (!members[job.leaf].leaf) continue;
+      if (demand == Demand::kOneSize) job.size = {2, 1};
+      const int duration = demand == Demand::kSteady ? 100'000 : pick(5, 300);
+      rows += fmt::format("j{},{},c{},{},{},{},{}\n", jobs.size(), submit, job.leaf, job.tasks, duration, job.size[1], job.size[0]);
+      jobs.push_back(job);
+    }
+    story = plan_story("4x:cpu=8,memory=16", consumers, rows, pick(0, 1) == 0 ? "placement: balanced," : "");
+  }
+
+  std::vector<Member> members;  ///< The plan first, and a parent before its children.
+  std::vector<Work> jobs;
+  Story story;
+
+ private:
+  int pick(int least, std::int64_t most) { return least + static_cast<int>(random_() % (most - least + 1)); }
+
+  std::string children(int parent, int depth) {
+    members[parent].leaf = false;
+    std::int64_t unowned = members[parent].owned[1];
+    std::string text;
+    for (int count = pick(2, 3); count > 0; --count) {
+      const std::int64_t cores = pick(0, 1) == 0 ? 0 : pick(0, unowned);
+      unowned -= cores;
+      text += consumer(parent, depth, cores);
+    }
+    return text;
+  }
+
+  std::string consumer(int parent, int depth, std::int64_t cores) {
+    const int id = static_cast<int>(members.size());
+    Member member{.parent = parent, .owned = {2 * cores, cores}};
+    if (pick(0, 2) == 0) member.limit[1] = cores + pick(3, 12);
+    const bool leaf = depth == 2 || pick(0, 2) > 0;
+    if (leaf && pick(0, 2) == 0) member.reserved[1] = pick(0, cores / 2);
+    members.push_back(member);
+    const std::array draws{pick(4, 5), pick(1, 3), pick(0, kLongestGrace / kSecond)};
+    const std::string below = leaf ? fmt::format("reserved: {{cpu: {}}}", member.reserved[1]) : "consumers: [" + children(id, depth + 1) + "]";
+    return fmt::format("{{name: c{}, owned: {{cpu: {}, memory: {}}}, limit: {{cpu: {}}}, priority: {}, ratio: {}, reclaim_grace: {}, {}}},",
+                       id, cores, 2 * cores, member.limit[1], draws[0], draws[1], draws[2], below);
+  }
+
+  std::mt19937 random_;
+};
+
+/// What an instant leaves.
+struct Moment {
+  Moment(const RandomPlan& plan, const Replay& run, Time time)
+      : used(plan.members.size()), free(kHosts, kHostSize), waiting(plan.jobs.size()), wanted(plan.members.size()) {
+    for (std::size_t job = 0; job < plan.jobs.size(); ++job) waiting[job] = plan.jobs[job].submit <= time ? plan.jobs[job].tasks : 0;
+    for (const TaskRecord& task : run.ended) {
+      if (task.start > time || (task.end <= time && task.outcome != Outcome::kFinished)) continue;
+      --waiting[task.job];
+      if (task.end <= time) continue;
+      const Work& job = plan.jobs[task.job];
+      wanted[job.leaf] += job.size[1];
+      for (const int metric : {0, 1}) {
+        free[task.host][metric] -= job.size[metric];
+        for (int id = job.leaf; id >= 0; id = plan.members[id].parent) used[id][metric] += job.size[metric];
+      }
+    }
+    for (std::size_t job = 0; job < plan.jobs.size(); ++job) wanted[plan.jobs[job].leaf] += waiting[job] * plan.jobs[job].size[1];
+  }
+
+  std::vector<Pair> used;
+  std::vector<Pair> free;
+  std::vector<int> waiting;
+  std::vector<std::int64_t> wanted;  ///< Cores, running or waiting.
+};
+
+/// Whether limits and reservations would hold if the job had so many more tasks running.
+bool allowed(const RandomPlan& plan, const Moment& moment, const Work& job, int more) {
+  std::vector<Pair> used = moment.used;
+  for (int id = job.leaf; id >= 0; id = plan.members[id].parent) used[id][1] += job.size[1] * more;
+  std::int64_t held = 0;
+  for (std::size_t id = 0; id < used.size(); ++id) {
+    if (used[id][1] > plan.members[id].limit[1]) return false;
+    if (plan.members[id].leaf) held += std::max(used[id][1], plan.members[id].reserved[1]);
+  }
+  return held <= plan.members[0].owned[1];
+}
+
+std::set<Time> instants(const RandomPlan& plan, const Replay& run) {
+  std::set<Time> times;
+  for (const Work& job : plan.jobs) times.insert(job.submit);
+  for (const TaskRecord& task : run.ended) times.insert({task.start, task.end});
+  return times;
+}
+
+/// Then room may be kept for a claimant.
+bool notice_runs(const Replay& run, Time time) {
+  return std::ranges::any_of(run.preemptions, [&](const PreemptionRecord& record) {
+    return record.action == PreemptionAction::kWarned && record.time <= time && time <= record.time + kLongestGrace;
+  });
+}
+
+void check_nothing_allowed_waits(const RandomPlan& plan, const Moment& moment) {
+  for (std::size_t id = 0; id < plan.jobs.size(); ++id) {
+    const Work& job = plan.jobs[id];
+    const auto fits = [&](const Pair& free) { return free[0] >= job.size[0] && free[1] >= job.size[1]; };
+    if (moment.waiting[id] > 0 && allowed(plan, moment, job, 1)) REQUIRE(std::ranges::none_of(moment.free, fits));
+  }
+}
+
+}  // namespace
+
+TEST_CASE("no limit is passed, nothing reserved is lent, and no host is idle that an allowed unit would fit") {
+  for (std::uint32_t seed = 1; seed <= 60; ++seed) {
+    CAPTURE(seed);
+    const RandomPlan plan(seed, Demand::kMixed);
+    const Replay run(plan.story, {}, kNever);
+    for (const Time time : instants(plan, run)) {
+      CAPTURE(time);
+      const Moment moment(plan, run, time);
+      REQUIRE(allowed(plan, moment, plan.jobs[0], 0));
+      for (const Pair& free : moment.free) REQUIRE(std::min(free[0], free[1]) >= 0);
+      if (!notice_runs(run, time)) check_nothing_allowed_waits(plan, moment);
+    }
+    CHECK(std::ranges::count(run.result.jobs, JobState::kFinished, &JobResult::state) == std::ssize(plan.jobs));
+  }
+}
+
+TEST_CASE("an owner with demand has what it owns within the borrowers' grace") {
+  for (std::uint32_t seed = 101; seed <= 160; ++seed) {
+    CAPTURE(seed);
+    const RandomPlan plan(seed, Demand::kOneSize);
+    const Replay run(plan.story, {}, kNever);
+    std::map<Time, Moment> moments;
+    for (const Time time : instants(plan, run)) moments.emplace(time, Moment(plan, run, time));
+    for (auto first = moments.begin(); first != moments.end(); ++first) {
+      const auto end = moments.upper_bound(first->first + kLongestGrace);
+      CAPTURE(first->first);
+      for (std::size_t id = 0; id < plan.members.size(); ++id) {
+        std::int64_t due = plan.members[id].owned[1];
+        for (auto at = first; at != end; ++at) due = std::min(due, at->second.wanted[id]);
+        REQUIRE(std::prev(end)->second.used[id][1] >= due);
+      }
+    }
+  }
+}
+
+TEST_CASE("steady demand causes no endless reclaim") {
+  std::size_t all_kills = 0;
+  for (std::uint32_t seed = 201; seed <= 300; ++seed) {
+    CAPTURE(seed);
+    const RandomPlan plan(seed, Demand::kSteady);
+    const Replay run(plan.story, {}, kNever);
+    const Time settled = plan.jobs.back().submit + 20 * kLongestGrace;
+    for (const PreemptionRecord& kill : kills(run)) REQUIRE((kill.time < settled || kill.time >= 100'000 * kSecond));
+    all_kills += kills(run).size();
+  }
+  CHECK(all_kills > 100);
+}
+
+}  // namespace headroom::testing

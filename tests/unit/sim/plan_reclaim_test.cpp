@@ -1,0 +1,87 @@
+#include <doctest/doctest.h>
+
+#include "plan_fixture.h"
+
+namespace headroom::testing {
+
+TEST_CASE("6:4 becomes 5:5 when the grace is over, and 5:4 stays") {
+  const std::string tree = "{name: a}, {name: b}";
+  const std::string jobs = "b,0,b,4,1000,1,0\na,1,a,20,1000,1,0\nmore,10,b,9,1000,1,0\n";
+  const Replay even(plan_story("1x:cpu=10", tree, jobs));
+  CHECK(running(even, "a", 39) == 6);
+  CHECK(running(even, "a", 40) == 5);
+  CHECK(running(even, "more", 40) == 1);
+  CHECK(running(even, "a", 999) == 5);
+  CHECK(even.preemptions.at(0).time == 10 * kSecond);
+  CHECK(kills(even).at(0).rule == PreemptionRule::kShareRatio);
+  CHECK(kills(even).at(0).lost_work == 39);
+  const Replay odd(plan_story("1x:cpu=9", tree, jobs));
+  CHECK(running(odd, "a", 999) == 5);
+}
+
+TEST_CASE("an owner takes the newest units after the borrower's grace, and no more than it owns") {
+  const Replay run(plan_story("1x:cpu=10", "{name: owner, owned: {cpu: 3}, ratio: 0, reclaim_grace: 1h}, {name: b, reclaim_grace: 5s}",
+                              "old,0,b,7,1000,1,0\nnew,1,b,3,1000,1,0\nowner,10,owner,4,5000,1,0\n"));
+  CHECK(running(run, "owner", 14) == 0);
+  CHECK(running(run, "owner", 15) == 3);
+  CHECK(run.job("old").preempted_tasks == 0);
+  CHECK(run.job("new").preempted_tasks == 3);
+  CHECK(run.job("new").end == 2000 * kSecond);  // From zero, once the old ones end.
+  CHECK(kills(run).at(0).rule == PreemptionRule::kOwnership);
+}
+
+TEST_CASE("a unit that ends within its grace is not killed") {
+  const Replay run(plan_story("1x:cpu=1", "{name: a, owned: {cpu: 1}}, {name: b}", "b,0,b,1,40,1,0\na,10,a,1,5,1,0\n"));
+  CHECK(kills(run).empty());
+  CHECK(run.job("a").start == 40 * kSecond);
+}
+
+TEST_CASE("a higher priority takes from a lower") {
+  const Replay run(plan_story("1x:cpu=4", "{name: a, priority: 1}, {name: b}", "b,0,b,4,100,1,0\na,10,a,4,100,1,0\n"));
+  CHECK(running(run, "a", 40) == 4);
+  CHECK(kills(run).at(0).rule == PreemptionRule::kSharePriority);
+}
+
+TEST_CASE("nothing is killed unless the claimant can then start on one host") {
+  // Each host holds 3 cores that their owner uses, and 1 that is borrowed. No kill frees 2 on one host.
+  const Replay run(plan_story("2x:cpu=4", "{name: a, owned: {cpu: 2}}, {name: keeper, owned: {cpu: 6}}, {name: b}",
+                              "keeper,0,keeper,2,500,3,0\nb,1,b,2,500,1,0\na,10,a,1,5,2,0\n"));
+  CHECK(run.preemptions.empty());
+  CHECK(run.job("a").start == 500 * kSecond);
+}
+
+TEST_CASE("a gang starts whole, and dies whole") {
+  const Replay run(plan_story("3x:cpu=4", "{name: a, owned: {cpu: 4}}, {name: b}",
+                              "b,0,b,gang,10,100,\na,10,a,gang,4,50,2\n", "", "job,submit,queue,kind,tasks,duration,tasks_per_host\n"));
+  CHECK(running(run, "b", 39) == 10);
+  CHECK(running(run, "b", 40) == 0);
+  CHECK(running(run, "a", 40) == 4);
+  CHECK(run.attempts("a").size() == 2);
+  CHECK(run.job("b").end == 190 * kSecond);
+}
+
+TEST_CASE("a window changes ownership at once, and work may wait for one") {
+  const Replay run(plan_story("1x:cpu=4", R"({name: day, ratio: 0, windows: [{from: 08:00, to: 20:00, owned: {cpu: 4}}]}, {name: b})",
+                              "b,0,b,4,10h,1,0\nday,0,day,4,1h,1,0\nlate,21h,day,1,1h,1,0\n"));
+  CHECK(run.job("day").start == 8 * kHour + 30 * kSecond);
+  CHECK(run.job("late").start == 32 * kHour);
+}
+
+TEST_CASE("windows follow the local clock when it changes") {
+  Story story = plan_story("1x:cpu=1", "{name: a, ratio: 0, windows: [{from: 8, to: 9, owned: {cpu: 1}}]}", "a,2024-03-30 12:00,a,1,1,1,0\n");
+  story.yaml += "timezone: Europe/Berlin\n";
+  const Replay run(story);
+  CHECK(run.job("a").start - run.result.begin == 19 * kHour);
+}
+
+TEST_CASE("work that no plan could ever start is rejected or stuck, with the reason") {
+  const Replay run(plan_story("2x:cpu=4", "{name: P, consumers: [{name: a, limit: {cpu: 2}}]}, {name: b, ratio: 0}",
+                              "wide,0,b,1,1,5,0\nover,0,a,1,1,3,0\nparent,0,P,1,1,1,0\nbarred,0,b,1,1,1,0\n"));
+  CHECK(run.reason("wide") == "no host of its plan has the 5 cores that a task asks for");
+  CHECK(run.reason("over").find("plans.main.consumers.P.consumers.a.limit = {cpu: 2}") != std::string::npos);
+  CHECK(run.reason("parent") == "root.main.P has consumers below it, and only leaves run work");
+  CHECK(run.job("barred").state == JobState::kStuck);
+  CHECK(run.reason("barred").find("ratio = 0") != std::string::npos);
+}
+
+}  // namespace headroom::testing
