@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "models/diagnostics.h"
+#include "models/text.h"
 
 namespace headroom::hadoop {
 namespace {
@@ -196,6 +197,12 @@ std::string cluster_key_ending_in(std::string_view ending) {
   }
   const std::string_view nearest = nearest_name(ending, endings);
   return std::string(nearest.empty() ? "" : names[std::ranges::find(endings, nearest) - endings.begin()]);
+}
+
+std::string letters_of(std::string_view name) {
+  std::string letters = lower(name);
+  std::erase_if(letters, [](char c) { return !is_letter(c); });
+  return letters;
 }
 
 }  // namespace headroom::hadoop

@@ -32,4 +32,7 @@ std::string nearest_key(Level level, std::string_view key);
 /// The full name of which this is, or is close to, the last parts; empty if there is none.
 std::string cluster_key_ending_in(std::string_view ending);
 
+/// In lower case, with all but letters left out: what stays the same when dots, dashes and underscores are mixed up.
+std::string letters_of(std::string_view name);
+
 }  // namespace headroom::hadoop

@@ -1,10 +1,13 @@
 #include "models/hadoop/files.h"
 
+#include <fmt/core.h>
+
 #include <algorithm>
 #include <array>
 #include <filesystem>
 #include <fstream>
 
+#include "models/hadoop/catalogue.h"
 #include "models/hadoop/json_forms.h"
 #include "models/hadoop/key_values.h"
 #include "models/hadoop/keys.h"
@@ -20,6 +23,8 @@ namespace fs = std::filesystem;
 constexpr auto kNames =
     std::to_array<std::string_view>({"core-site.xml", "resource-types.xml", "yarn-site.xml", "capacity-scheduler.xml"});
 
+std::string_view stem_of(std::string_view name) { return name.substr(0, name.rfind('.')); }
+
 Source kind_by_keys(const std::vector<Property>& properties) {
   const auto has = [&](std::string_view prefix) {
     return std::ranges::any_of(properties, [&](const Property& property) { return property.name.starts_with(prefix); });
@@ -30,17 +35,36 @@ Source kind_by_keys(const std::vector<Property>& properties) {
   return has("yarn.") ? Source::kYarnSite : Source::kCoreSite;
 }
 
+/// Of the forms, only XML may be in a wide encoding.
+void refuse_wide_text(const fs::path& path, std::string_view bytes) {
+  using namespace std::string_view_literals;
+  const std::size_t first = bytes.find_first_not_of("\xFE\xFF\0 \t\r\n"sv);
+  if (bytes.find('\0') == std::string_view::npos || (first < bytes.size() && bytes[first] == '<')) return;
+  throw InputError({path}, "this is UTF-16 or binary, not UTF-8 text; save the file as UTF-8");
+}
+
 std::vector<File> read_file(const fs::path& path) {
   constexpr std::string_view kByteOrderMark = "\xEF\xBB\xBF";
   const std::string bytes = read_bytes(path);
   const std::string_view text =
       std::string_view(bytes).substr(bytes.starts_with(kByteOrderMark) ? kByteOrderMark.size() : 0);
+  refuse_wide_text(path, text);
   if (trim(text).starts_with('{') || trim(text).starts_with('[')) return read_json_forms(path, text);
-  // Of the forms, only XML may be in a wide encoding.
   const bool is_xml = trim(text).starts_with('<') || text.find('\0') != std::string_view::npos;
   File file = is_xml ? read_xml(path, bytes) : read_key_values(path, text);
   tell_kind(path.filename().string(), file);
   return {std::move(file)};
+}
+
+/// A file that is missing because its name has a slip would leave the run to Hadoop's defaults.
+void refuse_misnamed(const fs::path& folder, std::string_view missing) {
+  std::error_code unreadable;
+  for (const fs::directory_entry& entry : fs::directory_iterator(folder, unreadable)) {
+    const fs::path& file = entry.path();
+    if (lower(file.extension().string()) != ".xml" || nearest_file(file.stem().string()) != stem_of(missing)) continue;
+    throw InputError({file},
+                     fmt::format("Hadoop reads no file of this name; if it is meant as {}, rename it", missing));
+  }
 }
 
 }  // namespace
@@ -48,6 +72,18 @@ std::vector<File> read_file(const fs::path& path) {
 std::optional<Source> kind_named(std::string_view name) {
   const auto* const named = std::ranges::find(kNames, name);
   return named == kNames.end() ? std::nullopt : std::optional(static_cast<Source>(named - kNames.begin()));
+}
+
+std::string_view nearest_file(std::string_view stem) {
+  const std::string typed = letters_of(stem);
+  for (const std::string_view name : kNames) {
+    const std::string known = letters_of(stem_of(name));
+    // Many files end in `site`, so that says nothing: hive-site is no slip for core-site.
+    const std::size_t common = typed.ends_with("site") && known.ends_with("site") ? 4 : 0;
+    const std::array candidates{known.substr(0, known.size() - common)};
+    if (!nearest_name(typed.substr(0, typed.size() - common), candidates).empty()) return stem_of(name);
+  }
+  return {};
 }
 
 void tell_kind(std::string_view name, File& file) {
@@ -67,9 +103,13 @@ std::vector<File> read_files(const std::string& path) {
   std::vector<File> files;
   for (const std::string_view name : kNames) {
     const fs::path file = fs::path(path) / name;
-    if (fs::exists(file, unreadable)) std::ranges::move(read_file(file), std::back_inserter(files));
+    if (fs::exists(file, unreadable)) {
+      std::ranges::move(read_file(file), std::back_inserter(files));
+    } else {
+      refuse_misnamed(path, name);
+    }
   }
-  const fs::path fair = fs::path(path) / "fair-scheduler.xml";
+  const fs::path fair = fs::path(path) / kFairFile;
   if (files.empty() && fs::exists(fair, unreadable)) return read_file(fair);  // Which is refused for what it is.
   if (files.empty()) {
     throw InputError({path},

@@ -8,6 +8,8 @@
 
 namespace headroom::hadoop {
 
+constexpr std::string_view kFairFile = "fair-scheduler.xml";
+
 struct File {
   Source kind = Source::kCoreSite;
   std::vector<Property> properties;  ///< All of them, in order, each with `kind` as its source.
@@ -16,6 +18,9 @@ struct File {
 
 /// Of the file that Hadoop calls so, such as `yarn-site.xml`.
 std::optional<Source> kind_named(std::string_view name);
+/// The one of those files that a name without its `.xml`, such as `capacity_scheduler`, was likely meant for. It too
+/// has no `.xml`, and is empty if none is close.
+std::string_view nearest_file(std::string_view stem);
 /// Gives the file and its properties their kind: by this name; failing that, by its keys.
 void tell_kind(std::string_view name, File& file);
 

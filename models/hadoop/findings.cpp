@@ -18,12 +18,15 @@ void Findings::leftover(const std::string& message) {
   }
 }
 
-void Findings::throw_if_refused() const {
-  if (faults_.empty()) return;
-  if (faults_.size() == 1) throw InputError(faults_.front());
+std::string Findings::refusal() const {
+  if (faults_.size() <= 1) return refused() ? faults_.front() : "";
   std::string message = "the configuration has " + std::to_string(faults_.size()) + " faults:";
   for (const std::string& fault : faults_) message.append("\n  ").append(fault);
-  throw InputError(message);
+  return message;
+}
+
+void Findings::throw_if_refused() const {
+  if (refused()) throw InputError(refusal());
 }
 
 }  // namespace headroom::hadoop

@@ -21,7 +21,10 @@ class Findings {
   void warn(const std::string& message);
   void leftover(const std::string& message);
   [[nodiscard]] bool refused() const { return !faults_.empty(); }
-  /// Throws an InputError with one fault a line, if there are any.
+  [[nodiscard]] const std::vector<std::string>& faults() const { return faults_; }
+  /// The faults as one message, with one a line. Empty if there are none.
+  [[nodiscard]] std::string refusal() const;
+  /// Throws that as an InputError, if there are any.
   void throw_if_refused() const;
 
  private:

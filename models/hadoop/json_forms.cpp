@@ -1,5 +1,7 @@
 #include "models/hadoop/json_forms.h"
 
+#include <fmt/core.h>
+
 #include <algorithm>
 #include <set>
 
@@ -66,12 +68,12 @@ class Reader {
     for (const Json& item : node.items) {
       const std::string key = lower(item.name);
       const bool wraps = key.empty() || key == "items" || key == "configurations" || key == "cluster";
-      if (wraps || kind_named(key + ".xml")) visit(item, wraps ? "" : key);
+      if (wraps || !nearest_file(key).empty()) visit(item, wraps ? "" : key);
     }
   }
 
   void add(const Json& holder, const Json& properties, const std::string& name) {
-    if (!name.empty() && !kind_named(name + ".xml")) return;
+    if (!name.empty() && !kind_named(name + ".xml")) return pass_over(holder, name);
     if (!names_.insert(name).second) {
       throw InputError({path_, holder.line},
                        "this is a second version of " + (name.empty() ? "the properties" : name) + "; keep only one");
@@ -82,6 +84,13 @@ class Reader {
     tell_kind(name + ".xml", file);
     if (file.kind == Source::kCapacityScheduler && member(holder, "classification") != nullptr) add_default_queue(file);
     files_.push_back(std::move(file));
+  }
+
+  /// The settings of other services are of no concern, but one of ours must not be lost to a slip in its name.
+  void pass_over(const Json& holder, const std::string& name) const {
+    const std::string_view meant = nearest_file(name.substr(0, name.rfind(".xml")));
+    if (meant.empty()) return;
+    throw InputError({path_, holder.line}, fmt::format("Hadoop has no '{}'; did you mean '{}'?", name, meant));
   }
 
   /// `"NAME": "VALUE"`, or `{"name": "NAME", "value": "VALUE"}`.

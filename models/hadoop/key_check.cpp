@@ -56,6 +56,13 @@ void warn_of_repeats(const std::vector<Property>& written, const Section& keys) 
   }
 }
 
+/// For a key that is misspelt, and would still be in the wrong file if it were put right.
+std::string_view where_it_belongs(const Property& slip, std::string_view meant) {
+  const Scope scope = scope_of(meant);
+  const bool misplaced = slip.source == Source::kCapacityScheduler && (scope == Scope::kSite || scope == Scope::kSizes);
+  return misplaced ? " That belongs in yarn-site.xml." : "";
+}
+
 }  // namespace
 
 void check_keys(const std::vector<Property>& written, const Section& keys) {
@@ -72,6 +79,17 @@ void check_keys(const std::vector<Property>& written, const Section& keys) {
   warn_of_repeats(written, keys);
 }
 
+void warn_of_misplaced(const Section& keys) {
+  for (const Property* property : keys.properties().misplaced()) {
+    const std::string& name = property->name;
+    const std::string meant = effect_of(Level::kCluster, name) ? "" : nearest_key(Level::kCluster, name);
+    keys.findings().warn(property->say(
+        meant.empty()
+            ? "Hadoop does not take this from capacity-scheduler.xml; move it to yarn-site.xml"
+            : fmt::format("Hadoop ignores this; did you mean '{}'?{}", meant, where_it_belongs(*property, meant))));
+  }
+}
+
 void warn_of_near_misses(const std::vector<Property>& written, Warnings& warnings) {
   const KeyLookup lookup{Properties()};
   for (const Property& property : written) {
@@ -80,7 +98,8 @@ void warn_of_near_misses(const std::vector<Property>& written, Warnings& warning
     const std::string meant = lookup.full_name_for(name);
     if (meant.empty() || is_variable(property, written)) continue;
     // Not the value: a key that is unrelated after all may hold a password.
-    warnings.push_back(property.origin.say(fmt::format("Hadoop ignores {}; did you mean '{}'?", name, meant)));
+    warnings.push_back(property.origin.say(
+        fmt::format("Hadoop ignores {}; did you mean '{}'?{}", name, meant, where_it_belongs(property, meant))));
   }
 }
 

@@ -14,12 +14,6 @@ constexpr std::size_t kNowhere = std::string_view::npos;
 
 std::string suggesting(std::string_view name) { return name.empty() ? "" : fmt::format("; did you mean '{}'?", name); }
 
-std::string letters_of(std::string_view key) {
-  std::string letters = lower(key);
-  std::erase_if(letters, [](char c) { return !is_letter(c); });
-  return letters;
-}
-
 /// The path that stands before a queue's key in this text; empty if it ends in no such key.
 std::string_view path_before_key(std::string_view text) {
   for (std::size_t dot = text.find('.'); dot != kNowhere; dot = text.find('.', dot + 1)) {

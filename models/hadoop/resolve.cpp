@@ -6,6 +6,7 @@
 #include "models/hadoop/files.h"
 #include "models/hadoop/key_check.h"
 #include "models/hadoop/keys.h"
+#include "models/hadoop/missing_queues.h"
 #include "models/hadoop/properties.h"
 #include "models/hadoop/rules_file.h"
 #include "models/hadoop/variables.h"
@@ -68,7 +69,8 @@ void resolve_hadoop(pb::Scenario& scenario, Warnings& warnings) {
   if (!scenario.has_capacity()) return;
   std::vector<Property> written = hadoop::written_properties(scenario);
   std::vector<File> files;
-  for (const std::string& path : scenario.capacity().config()) {
+  const std::vector<std::string> paths(scenario.capacity().config().begin(), scenario.capacity().config().end());
+  for (const std::string& path : paths) {
     for (File& file : hadoop::read_files(path)) {
       written.insert(written.end(), file.properties.begin(), file.properties.end());
       files.push_back(std::move(file));
@@ -80,6 +82,9 @@ void resolve_hadoop(pb::Scenario& scenario, Warnings& warnings) {
   for (const File& file : files) store(file, variables, scenario);
   scenario.mutable_capacity()->clear_config();
   hadoop::warn_of_near_misses(written, warnings);
+  if (!paths.empty() && hadoop::has_shipped_queue(hadoop::written_properties(scenario))) {
+    hadoop::report_missing_queues(paths, written, warnings);
+  }
 }
 
 }  // namespace headroom

@@ -17,6 +17,8 @@ namespace {
 using google::protobuf::FieldDescriptor;
 using Queues = google::protobuf::RepeatedPtrField<pb::CapacityQueue>;
 
+constexpr const char* kShipped = "Hadoop's default";
+
 /// A map has no order of its own.
 std::map<std::string, std::string> sorted(const google::protobuf::Map<std::string, std::string>& map) {
   return {map.begin(), map.end()};
@@ -110,7 +112,7 @@ void add_shipped_queue(const pb::Capacity& capacity, std::vector<Property>& writ
   const auto is_scheduler_file = [](const auto& file) { return file.kind() == pb::HadoopFile::CAPACITY_SCHEDULER; };
   if (std::ranges::any_of(capacity.files_read(), is_scheduler_file)) return;
   if (std::ranges::find(written, queues, &Property::name) != written.end()) return;
-  const Origin shipped{"Hadoop's default"};
+  const Origin shipped{kShipped};
   written.insert(written.begin(), {{queues, "default", shipped, Source::kCoreSite},
                                    {queue_prefix("root.default") + "capacity", "100", shipped, Source::kCoreSite}});
 }
@@ -133,6 +135,10 @@ std::vector<Property> written_properties(const pb::Scenario& scenario) {
   }
   add_shipped_queue(capacity, written);
   return written;
+}
+
+bool has_shipped_queue(const std::vector<Property>& written) {
+  return !written.empty() && written.front().origin.file == kShipped;
 }
 
 }  // namespace headroom::hadoop

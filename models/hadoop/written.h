@@ -11,4 +11,7 @@ namespace headroom::hadoop {
 /// change to a resolved scenario takes effect. Throws InputError for a queue with a bad name.
 std::vector<Property> written_properties(const pb::Scenario& scenario);
 
+/// Whether those have Hadoop's one queue, `default`, for want of any other.
+bool has_shipped_queue(const std::vector<Property>& written);
+
 }  // namespace headroom::hadoop

@@ -1,5 +1,6 @@
 #include "sim/capacity/activation.h"
 
+#include "sim/capacity/config/master_limits.h"
 #include "sim/capacity/job_order.h"
 #include "sim/capacity/user_limit.h"
 
@@ -24,10 +25,7 @@ std::size_t shape_of(Leaf& leaf, const Master& master) {
 }
 
 Amount leaf_master_limit(const State& state, const Leaf& leaf, PartitionId partition) {
-  const Share& share = leaf.queue->shares[partition];
-  const bool seen_more = partition == kDefaultPartition && state.calculator.fits(share.guarantee, leaf.seen_limit);
-  return state.calculator.scale_up(seen_more ? leaf.seen_limit : Amount(share.guarantee), share.master_percent,
-                                   state.step);
+  return master_budget(state.calculator, state.step, leaf.queue->shares[partition], partition, leaf.seen_limit);
 }
 
 /// A leaf always takes one master, so that limits that are too low cannot shut it altogether.
@@ -70,9 +68,7 @@ Amount user_master_limit(const State& state, const Leaf& leaf, PartitionId parti
   const Share& share = queue.shares[partition];
   const auto users = static_cast<float>(std::max(leaf.listed_users + leaf.seen_waiters, 1));
   const float part = std::min(std::max(queue.minimum_user_limit_percent / 100, 1 / users) * weight, 1.0F);
-  const float factor = queue.user_limit_factor;
-  const float fraction = factor == -1 ? share.master_percent : share.master_percent * part * factor;
-  return state.min(state.calculator.scale_up(share.guarantee, fraction, state.step),
+  return state.min(user_master_budget(state.calculator, state.step, share, queue.user_limit_factor, part),
                    leaf_master_limit(state, leaf, partition));
 }
 

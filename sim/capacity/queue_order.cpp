@@ -23,12 +23,27 @@ Rank rank(const State& state, const Usage& usage) {
   return {major, std::uint64_t{std::bit_cast<std::uint32_t>(loaded)} << 32U | usage.seniority};
 }
 
-bool is_larger(const Share& a, const Share& b) {
-  if (!a.configured_minimum.is_zero() || !b.configured_minimum.is_zero()) {
-    return a.configured_minimum.of > b.configured_minimum.of;
+/// Of siblings with equal loads, the larger goes first: by amounts if either has them, else by capacity.
+struct Sibling {
+  explicit Sibling(Usage& usage) : usage(&usage), amounts(usage.share->configured_minimum) {
+    if (!amounts.is_zero()) return;
+    capacity = std::isnan(usage.share->absolute_capacity) ? INFINITY : usage.share->absolute_capacity;
   }
-  if (std::isnan(a.absolute_capacity)) return !std::isnan(b.absolute_capacity);
-  return a.absolute_capacity > b.absolute_capacity;
+  [[nodiscard]] bool is_larger(const Sibling& other) const {
+    return amounts == other.amounts ? capacity > other.capacity : amounts.of > other.amounts.of;
+  }
+
+  Usage* usage;
+  Amount amounts;
+  float capacity = 0;
+};
+
+/// Created queues mostly come last and in order, so only those before them need sorting.
+void sort_by_size(std::vector<Sibling>& siblings) {
+  const auto is_smaller = [](const Sibling& a, const Sibling& b) { return b.is_larger(a); };
+  const auto in_order = std::is_sorted_until(siblings.rbegin(), siblings.rend(), is_smaller).base();
+  std::ranges::stable_sort(siblings.begin(), in_order, &Sibling::is_larger);
+  std::ranges::inplace_merge(siblings, in_order, &Sibling::is_larger);
 }
 
 }  // namespace
@@ -53,18 +68,20 @@ const Lineup<Usage>& children_in_order(const State& state, Usage& parent, Pass p
 }
 
 void reorder_children(State& state, Node& parent) {
-  std::vector<Usage*> children;
+  std::vector<Sibling> siblings;
+  siblings.reserve(parent.queue->children.size());
   for (Usage& usage : parent.in) {
     usage.children = {};
-    children.clear();
-    for (const QueueId child : parent.queue->children) children.push_back(&state.nodes[child].in[usage.partition]);
-    std::ranges::stable_sort(children, [](const Usage* a, const Usage* b) { return is_larger(*a->share, *b->share); });
+    siblings.clear();
+    for (const QueueId child : parent.queue->children) siblings.emplace_back(state.nodes[child].in[usage.partition]);
+    sort_by_size(siblings);
     std::uint32_t seniority = 0;
-    for (Usage* child : children) {
-      child->seniority = seniority++;
-      child->place = {};
-      unsettle(*child, kOwnPass);
-      if (state.lends(usage.partition)) unsettle(*child, kBorrowingPass);
+    for (const Sibling& sibling : siblings) {
+      Usage& child = *sibling.usage;
+      child.seniority = seniority++;
+      child.place = {};
+      if (has_demand(child, kOwnPass)) unsettle(child, kOwnPass);
+      if (state.lends(usage.partition) && has_demand(child, kBorrowingPass)) unsettle(child, kBorrowingPass);
     }
   }
 }

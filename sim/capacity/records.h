@@ -151,6 +151,7 @@ struct Usage {
   std::array<Place, kPasses> place;
   std::array<Children, kPasses> children;
   Amount reserved;
+  Amount guarantee;  ///< As the ledger last heard.
 };
 
 struct Leaf {

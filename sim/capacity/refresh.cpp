@@ -17,13 +17,20 @@ void refresh_leaf(State& state, Leaf& leaf, const Amount& given) {
   if (!leaf.active.empty()) read_base_limit(state, leaf, kDefaultPartition, kOwnPass);
 }
 
-void copy_shares(State& state, Node& node) {
+void post_limits(State& state, Usage& usage, const Amount& guarantee, const Amount& maximum) {
+  // With nothing in use, no other figure of the queue can have changed. Most created queues are so.
+  if (usage.used.is_zero() && guarantee == usage.guarantee && maximum == usage.maximum) return;
+  usage.guarantee = guarantee;
+  usage.maximum = maximum;
   const Types& types = state.settings.types;
+  state.engine.ledger().set_limits(usage.node->id, usage.partition, types.resources(guarantee),
+                                   types.resources(maximum));
+}
+
+void copy_shares(State& state, Node& node) {
   for (Usage& usage : node.in) {
-    usage.maximum = usage.share->maximum;
     usage.load_base = usage.share->load_base;
-    state.engine.ledger().set_limits(node.id, usage.partition, types.resources(usage.share->guarantee),
-                                     types.resources(usage.share->maximum));
+    post_limits(state, usage, usage.share->guarantee, usage.share->maximum);
   }
 }
 
@@ -50,17 +57,20 @@ void refresh(State& state, Node& top) {
   ++state.refreshes;
 }
 
-void take_entitlement(State& state, Node& leaf) {
-  copy_shares(state, leaf);
-  leaf.leaf->maximum = state.down(leaf.in[kDefaultPartition].maximum);
-  rebase_limits(state, *leaf.leaf);
-  reorder_children(state, *leaf.parent);
+void take_entitlements(State& state, Node& parent, std::span<const QueueId> leaves) {
+  for (const QueueId id : leaves) {
+    Node& node = state.nodes[id];
+    copy_shares(state, node);
+    node.leaf->maximum = state.down(node.in[kDefaultPartition].maximum);
+    rebase_limits(state, *node.leaf);
+  }
+  reorder_children(state, parent);
   ++state.changes;
   ++state.refreshes;
 }
 
 void retire(State& state, Node& node) {
-  for (const Usage& usage : node.in) state.engine.ledger().set_limits(node.id, usage.partition, {}, {});
+  for (Usage& usage : node.in) post_limits(state, usage, {}, {});
   if (node.leaf == nullptr) return;
   *node.leaf = {.node = &node, .queue = node.queue, .in = std::vector<Leaf::InPartition>(state.partitions())};
 }

@@ -71,6 +71,7 @@ class CapacityScheduler final : public Scheduler, JobCounts, QueueOwner {
     }
     while (!app.asking.empty()) set_pending(state_, *app.asking.back(), 0);
     gate_.leave(app);
+    queue_monitors_.attempt_ended();
   }
 
   void end_job(JobId job) override {
@@ -91,7 +92,7 @@ class CapacityScheduler final : public Scheduler, JobCounts, QueueOwner {
     configuration_->tree.resize(
         {state_.totals.cluster, {state_.totals.partitions.begin(), state_.totals.partitions.end()}});
     refresh(state_, *state_.root);
-    queue_monitors_.hosts_changed();
+    queue_monitors_.shares_changed();
   }
 
   void schedule() override {
@@ -151,7 +152,9 @@ class CapacityScheduler final : public Scheduler, JobCounts, QueueOwner {
 
   [[nodiscard]] bool is_held(JobId job) const override { return state_.apps[job]->phase == App::Phase::kHeld; }
 
-  void entitlement_changed(QueueId leaf) override { take_entitlement(state_, state_.nodes[leaf]); }
+  void entitlements_changed(QueueId parent, std::span<const QueueId> leaves) override {
+    take_entitlements(state_, state_.nodes[parent], leaves);
+  }
 
   void queue_deleted(QueueId queue) override {
     retire(state_, state_.nodes[queue]);

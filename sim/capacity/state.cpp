@@ -22,6 +22,11 @@ void describe_model(const State& state) {
     state.engine.note(
         "The configuration schedules asynchronously, so no stage was held to the off-switch limit of a heartbeat.");
   }
+  if (state.settings.preemption.observe_only) {
+    state.engine.note(
+        "Preemption was observe_only, so nothing was warned or killed. The rounds table shows what it would have "
+        "taken.");
+  }
   if (std::ranges::any_of(trace.jobs, [&](const Job& job) { return job.priority > state.settings.maximum_priority; })) {
     state.engine.note("Some jobs' priorities were lowered to " +
                       state.configuration.describe(kNone, "yarn.cluster.max-application-priority") + ".");

@@ -111,7 +111,7 @@ bool Admission::leaf_takes(const Job& job, const Route& route, const JobCounts& 
   const QueueId id = verdict_.queue;
   const Queue& queue = leaf();
   const auto setting = [&](std::string_view key) { return configuration_.describe(id, key); };
-  const bool managed = queue.created && configuration_.tree[queue.parent].managed;
+  const bool managed = configuration_.tree.is_managed_leaf(queue);
   if (managed && !route.placed) {
     return reject(fmt::format("{} takes only the jobs that a queue mapping places there", queue.path));
   }

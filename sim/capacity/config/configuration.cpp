@@ -5,7 +5,8 @@
 #include "models/hadoop/section.h"
 #include "models/hadoop/written.h"
 #include "sim/capacity/config/placement/placement.h"
-#include "sim/capacity/config/placement/templates.h"
+#include "sim/capacity/config/placement/template_checks.h"
+#include "sim/capacity/config/ranges.h"
 #include "sim/capacity/config/read_queues.h"
 #include "sim/capacity/config/read_settings.h"
 
@@ -36,11 +37,10 @@ void understand(Configuration& configuration, const Cluster& cluster, Warnings& 
   refuse_fair_scheduler(configuration.properties);
   Warnings found;
   hadoop::Findings findings(found, leftovers);
-  for (const hadoop::Property* property : configuration.properties.misplaced()) {
-    findings.warn(property->say("Hadoop does not take this from capacity-scheduler.xml; move it to yarn-site.xml"));
-  }
   const hadoop::Section keys(configuration.properties, findings);
+  hadoop::warn_of_misplaced(keys);
   check(keys);
+  warn_of_impossible_amounts(keys);
   configuration.settings = read_settings(keys, cluster);
   configuration.tree = read_queues(keys, configuration.settings, cluster);
   check_templates(keys, configuration.tree);

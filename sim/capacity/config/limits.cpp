@@ -1,5 +1,7 @@
 #include "sim/capacity/config/limits.h"
 
+#include "sim/capacity/config/master_limits.h"
+
 namespace headroom::capacity {
 namespace {
 
@@ -11,8 +13,7 @@ Amount master_limit(const Configuration& configuration, const Share& share, Part
   const Calculator& calculator = settings.calculator;
   const Amount seen =
       calculator.min(configuration.totals.cluster, calculator.down(share.maximum, settings.step), given);
-  const bool of_seen = partition == kDefaultPartition && calculator.fits(share.guarantee, seen);
-  return calculator.scale_up(of_seen ? seen : share.guarantee, share.master_percent, settings.step);
+  return master_budget(calculator, settings.step, share, partition, seen);
 }
 
 void add_subtree(const Configuration& configuration, QueueId id, const Amount& given, std::vector<Limits>& rows) {
@@ -61,8 +62,7 @@ UserLimits user_limits(const Configuration& configuration, const Limits& limits)
   const Queue& leaf = configuration.tree[limits.queue];
   const Share& share = limits.share;
   const float factor = leaf.user_limit_factor;
-  const Amount own_budget =
-      settings.calculator.scale_up(share.guarantee, share.master_percent * (factor == -1 ? 1 : factor), settings.step);
+  const Amount own_budget = user_master_budget(settings.calculator, settings.step, share, factor, 1);
   const std::int64_t masters = masters_within(limits.master_limit.value_or(Amount{}), settings);
   const std::int64_t own_masters = std::min(masters, masters_within(own_budget, settings));
   const std::int64_t jobs = share.maximum.is_zero() ? 0 : most_jobs(configuration.tree, limits.queue);

@@ -27,6 +27,11 @@ Amount QueueTree::total(std::size_t label) const {
   return label < totals_.partitions.size() ? totals_.partitions[label] : Amount{};
 }
 
+QueueId QueueTree::nearest_listed(QueueId queue) const {
+  while (queues_[queue].created) queue = queues_[queue].parent;
+  return queue;
+}
+
 QueueId QueueTree::add(Queue queue) {
   const QueueId id = size();
   queues_.push_back(std::move(queue));
@@ -40,6 +45,13 @@ void QueueTree::link(QueueId id) {
   if (queue.name() != "root") by_name_[std::string(queue.name())].push_back(id);
   if (queue.parent != kNone) queues_[queue.parent].children.push_back(id);
   ++shape_;
+}
+
+void QueueTree::relink(QueueId id) {
+  Queue& queue = queues_[id];
+  for (std::size_t label = 0; label < labels_.size(); ++label) queue.share(label) = {};
+  give_first_shares(queue, totals_.partitions.size());
+  link(id);
 }
 
 void QueueTree::unlink(QueueId id) {
@@ -77,7 +89,7 @@ float QueueTree::template_capacity(const Queue& leaf, std::size_t label) const {
 void QueueTree::set_load_base(Queue& queue, std::size_t label) const {
   Share& share = queue.share(label);
   Amount base = share.guarantee;
-  if (queue.created && queues_[queue.parent].managed && queue.claims[label] && share.absolute_capacity == 0) {
+  if (is_managed_leaf(queue) && queue.claims[label] && share.absolute_capacity == 0) {
     const float of_parent = queues_[queue.parent].share(label).absolute_capacity;
     base = settings_.calculator.scale(total(label), template_capacity(queue, label) * of_parent);
   }
@@ -93,7 +105,7 @@ std::vector<QueueId> QueueTree::subtree(QueueId top) const {
   return ids;
 }
 
-/// What the keys alone decide. The scheduler points into `shares`, so this is the only time that it is sized.
+/// What the keys alone decide. The scheduler points into `shares`, so its size must never change again.
 void QueueTree::give_first_shares(Queue& queue, std::size_t partitions) {
   queue.shares.resize(partitions);
   queue.shares_without_hosts.resize(labels_.size() - partitions);

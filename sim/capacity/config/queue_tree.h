@@ -29,11 +29,17 @@ class QueueTree {
   /// The queue with this full path, else all whose paths end in this name. More than one is ambiguous.
   [[nodiscard]] std::span<const QueueId> find(std::string_view name) const;
 
+  /// The queue itself if the configuration lists it, else the nearest above it that is listed.
+  [[nodiscard]] QueueId nearest_listed(QueueId queue) const;
+  [[nodiscard]] bool is_managed_leaf(const Queue& queue) const {
+    return queue.created && queues_[queue.parent].managed;
+  }
+
   /// Makes it the last child of its parent. It has no shares until the next `resize` or `resize_below`.
   QueueId add(Queue queue);
-  /// Takes a childless queue out of the tree. It keeps its id, and `link` puts it back as the last child.
+  /// Takes a childless queue out of the tree. It keeps its id, and `relink` puts it back as if it were new.
   void unlink(QueueId id);
-  void link(QueueId id);
+  void relink(QueueId id);
 
   /// Works out every share anew, as when a host goes down or comes up.
   void resize(const Totals& totals);
@@ -43,13 +49,15 @@ class QueueTree {
   [[nodiscard]] QueueId reshaped_by(QueueId queue) const;
   /// The share of its parent's that a managed leaf has while it is active.
   [[nodiscard]] float template_capacity(const Queue& leaf, std::size_t label) const;
+  /// Must follow any change of the queue's guarantee.
+  void set_load_base(Queue& queue, std::size_t label) const;
 
  private:
+  void link(QueueId id);
   /// The queue and all below it, each parent before its children.
   [[nodiscard]] std::vector<QueueId> subtree(QueueId top) const;
   void give_first_shares(Queue& queue, std::size_t partitions);
   void share_among_children(const Queue& parent, std::size_t label);
-  void set_load_base(Queue& queue, std::size_t label) const;
   void limit_applications(Queue& leaf, const Amount& cluster) const;
 
   Settings settings_;

@@ -8,8 +8,8 @@ class ReservationSelector {
   explicit ReservationSelector(Round& round) : round_(round), state_(round.state) {
     round.plan({.gross = true});
     for (const Table& table : round.snapshot.tables) {
-      quotas_.emplace_back();
-      for (const Row& row : table.rows) quotas_.back().push_back(row.target);
+      quotas_.emplace_back(table.rows.size());
+      for (const Node* leaf : round.snapshot.leaves) quotas_.back()[leaf->id] = table.rows[leaf->id].target;
     }
   }
 

@@ -16,8 +16,9 @@ auto figures(const Row& row) {
 
 template <typename Test>
 bool any_row(const Snapshot& snapshot, Test test) {
-  return std::ranges::any_of(snapshot.tables,
-                             [&](const Table& table) { return std::ranges::any_of(table.rows, test); });
+  return std::ranges::any_of(snapshot.tables, [&](const Table& table) {
+    return std::ranges::any_of(snapshot.queues, [&](const Node* node) { return test(table.rows[node->id]); });
+  });
 }
 
 }  // namespace
@@ -144,12 +145,27 @@ void Monitor::record_reservation(const Container& reservation, PreemptionRule ru
                                        request.app->leaf->node->id, rule, action, 0});
 }
 
+/// By id: those that exist, and those deleted since the last record, whose figures must go back to zero.
+const std::vector<QueueId>& Monitor::queues_to_record() {
+  if (std::exchange(recorded_shape_, state_.configuration.tree.shape()) == state_.configuration.tree.shape()) {
+    return recorded_queues_;
+  }
+  std::erase_if(recorded_queues_, [&](QueueId queue) {
+    return std::ranges::all_of(recorded_,
+                               [&](const std::vector<Row>& rows) { return figures(rows[queue]) == figures(Row{}); });
+  });
+  for (const Node* node : snapshot_.queues) recorded_queues_.push_back(node->id);
+  std::ranges::sort(recorded_queues_);
+  recorded_queues_.erase(std::ranges::unique(recorded_queues_).begin(), recorded_queues_.end());
+  return recorded_queues_;
+}
+
 void Monitor::record_rows() {
   giving_back_ = any_row(snapshot_, [](const Row& row) { return !positive(row.excess).is_zero(); });
   if (!giving_back_) return;
   rows_.clear();
   recorded_.resize(state_.partitions());
-  for (QueueId queue = 0; queue < state_.nodes.size(); ++queue) {
+  for (const QueueId queue : queues_to_record()) {
     for (PartitionId partition = 0; partition < state_.partitions(); ++partition) {
       const Row& row = snapshot_.tables[partition].rows[queue];
       std::vector<Row>& recorded = recorded_[partition];

@@ -25,6 +25,7 @@ class Monitor {
   void carry_out();
   void warn_or_kill(const Choice& choice);
   void record_reservation(const Container& reservation, PreemptionRule rule, PreemptionAction action);
+  const std::vector<QueueId>& queues_to_record();
   void record_rows();
 
   State& state_;
@@ -37,6 +38,8 @@ class Monitor {
   bool reported_abandoned_ = false;
   std::vector<RoundRow> rows_;
   std::vector<std::vector<Row>> recorded_;  ///< By partition and queue, as the recorder last heard of them.
+  std::vector<QueueId> recorded_queues_;
+  std::uint64_t recorded_shape_ = 0;  ///< Of the tree, when those were listed.
 };
 
 }  // namespace headroom::capacity::HEADROOM_WIDTH

@@ -60,15 +60,17 @@ class Fill {
     table_.is_needy[queue] = 1;
   }
 
+  /// Afresh for each batch, as the order of the line decides the last bit.
+  void sum_capacities() {
+    capacities_ = 0;
+    for (const Place& place : line_) capacities_ += table_.rows[place.queue].absolute_capacity;
+  }
+
   /// The queue's fraction of what is left, among all in the line.
   [[nodiscard]] float weight(const Row& row, std::size_t type) const {
     const float equal = 1 / static_cast<float>(line_.size());
     if (even_ || guarantees_[type] == 0) return equal;
-    if (rounded_away_[type] > 0) {
-      float capacities = 0;
-      for (const Place& place : line_) capacities += table_.rows[place.queue].absolute_capacity;
-      return row.absolute_capacity / capacities;
-    }
+    if (rounded_away_[type] > 0) return row.absolute_capacity / capacities_;
     if (with_capacity_ == 0) return equal;
     return static_cast<float>(row.guarantee[type]) / static_cast<float>(guarantees_[type]);
   }
@@ -95,6 +97,7 @@ class Fill {
   /// The batch is the first queue of the line and all that tie with it.
   void serve_batch() {
     batch_.clear();
+    if (!rounded_away_.is_zero()) sum_capacities();
     for (const Place& place : line_) {
       if (place.order != line_.front().order) break;
       batch_.emplace_back(place.queue, part_of_left(table_.rows[place.queue]));
@@ -129,6 +132,7 @@ class Fill {
   Amount guarantees_;
   Amount rounded_away_;  ///< How many have a capacity, but no guarantee of this type.
   std::int64_t with_capacity_ = 0;
+  float capacities_ = 0;  ///< Known only while some guarantee is rounded away.
 };
 
 void divide_ideal(Table& table, const Calculator& calculator, const Row& parent, PlanOptions options) {
@@ -201,8 +205,9 @@ void complete_below(Table& table, Row& row, const Calculator& calculator) {
 }  // namespace
 
 void complete(Table& table, const Calculator& calculator) {
+  table.is_needy.resize(table.rows.size());
+  for (const QueueId queue : table.needy) table.is_needy[queue] = 0;
   table.needy.clear();
-  table.is_needy.assign(table.rows.size(), 0);
   complete_below(table, table.rows[kRootQueue], calculator);
 }
 

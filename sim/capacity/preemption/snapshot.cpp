@@ -25,6 +25,7 @@ void describe(const State& state, const Usage& usage, Row& row) {
 
 void describe_below(State& state, Node& node, Snapshot& snapshot) {
   for (const Usage& usage : node.in) describe(state, usage, snapshot.tables[usage.partition].rows[node.id]);
+  snapshot.queues.push_back(&node);
   if (node.queue->children.empty()) snapshot.leaves.push_back(&node);
   for (const QueueId child : node.queue->children) describe_below(state, state.nodes[child], snapshot);
 }
@@ -32,9 +33,12 @@ void describe_below(State& state, Node& node, Snapshot& snapshot) {
 void describe_tree(State& state, Snapshot& snapshot) {
   snapshot.tables.resize(state.partitions());
   for (PartitionId partition = 0; partition < state.partitions(); ++partition) {
-    snapshot.tables[partition].rows.assign(state.nodes.size(), {});
-    snapshot.tables[partition].total = state.totals.partitions[partition];
+    Table& table = snapshot.tables[partition];
+    for (const Node* node : snapshot.queues) table.rows[node->id] = {};
+    table.rows.resize(state.nodes.size());
+    table.total = state.totals.partitions[partition];
   }
+  snapshot.queues.clear();
   snapshot.leaves.clear();
   describe_below(state, *state.root, snapshot);
   snapshot.refreshes = state.refreshes;
@@ -62,24 +66,24 @@ void count_demand(const State& state, Leaf& leaf, PartitionId partition, Row& ro
 
 void begin_snapshot(State& state, Snapshot& snapshot) {
   if (snapshot.refreshes != state.refreshes) describe_tree(state, snapshot);
-  for (const Node& node : state.nodes) {
-    for (const Usage& usage : node.in) {
-      snapshot.tables[usage.partition].rows[node.id].used = usage.used;
-      if (node.leaf != nullptr && !node.leaf->active.empty()) {
-        read_base_limit(state, *node.leaf, usage.partition, kOwnPass);
+  for (const Node* node : snapshot.queues) {
+    for (const Usage& usage : node->in) {
+      snapshot.tables[usage.partition].rows[node->id].used = usage.used;
+      if (node->leaf != nullptr && !node->leaf->active.empty()) {
+        read_base_limit(state, *node->leaf, usage.partition, kOwnPass);
       }
     }
   }
 }
 
 void finish_snapshot(State& state, Snapshot& snapshot) {
-  for (const Node& node : state.nodes) {
-    for (const Usage& usage : node.in) {
-      Row& row = snapshot.tables[usage.partition].rows[node.id];
+  for (const Node* node : snapshot.queues) {
+    for (const Usage& usage : node->in) {
+      Row& row = snapshot.tables[usage.partition].rows[node->id];
       row.reserved = usage.reserved;
       row.pending = row.unreserved = {};
-      if (node.leaf != nullptr && usage.pending > 0 && !node.leaf->asking.empty()) {
-        count_demand(state, *node.leaf, usage.partition, row);
+      if (node->leaf != nullptr && usage.pending > 0 && !node->leaf->asking.empty()) {
+        count_demand(state, *node->leaf, usage.partition, row);
       }
     }
   }

@@ -10,7 +10,8 @@ namespace headroom::capacity::HEADROOM_WIDTH {
 /// The queues as a preemption round finds them.
 struct Snapshot {
   std::vector<Table> tables;    ///< By partition.
-  std::vector<Node*> leaves;    ///< In tree order. A parent with no children counts as one.
+  std::vector<Node*> queues;    ///< Those that exist, in tree order. The rows of deleted ones are all zero.
+  std::vector<Node*> leaves;    ///< In the same order. A parent with no children counts as one.
   std::uint64_t refreshes = 0;  ///< State::refreshes when the shares were last copied.
 
   /// The row of a container's leaf in its host's partition.

@@ -1,4 +1,6 @@
 #include "models/hadoop/files.h"
+#include "models/hadoop/resolve.h"
+#include "proto/scenario.pb.h"
 #include "unit/models/input_fixture.h"
 
 namespace headroom::hadoop {
@@ -58,6 +60,59 @@ TEST_CASE_FIXTURE(Forms, "what is no configuration of this scheduler is refused"
   CHECK_REFUSED(read(R"({"yarn.a": 1O})"), "not well-formed JSON");
   CHECK_REFUSED(read(R"({"apps": []})"), "holds no capacity-scheduler");
   CHECK_REFUSED(read("<allocations/>"), "Fair Scheduler");
+}
+
+TEST_CASE_FIXTURE(Forms, "only XML may be in UTF-16") {
+  const auto wide = [](std::string_view text, bool big_endian) {
+    std::string bytes = big_endian ? "\xFE\xFF" : "\xFF\xFE";
+    for (const char c : text) bytes += big_endian ? std::string{'\0', c} : std::string{c, '\0'};
+    return bytes;
+  };
+  for (const bool big_endian : {false, true}) {
+    CHECK_REFUSED(read(wide("yarn.a=1\r\n", big_endian)), "UTF-16");
+    CHECK_REFUSED(read(wide(R"({"yarn.a": "1"})", big_endian)), "UTF-16");
+    CHECK(read(wide("<property><name>yarn.a</name><value>1</value></property>", big_endian)) == "2:1 yarn.a=1;");
+  }
+}
+
+TEST_CASE_FIXTURE(Forms, "a slip in the name of a classification or a file is refused") {
+  const auto emr = [](const std::string& name) {
+    return R"([{"Classification": "core-site", "Properties": {}}, {"Classification": ")" + name +
+           R"(", "Properties": {"a": "1"}}])";
+  };
+  for (const char* name : {"capacity_scheduler", "CapacityScheduler", "capacity-schedular", "capacity-scheduler.xml"}) {
+    CHECK_REFUSED(read(emr(name)), "did you mean 'capacity-scheduler'?");
+  }
+  CHECK_REFUSED(read(R"({"configurations": [{"yarn_site": {"properties": {}}}]})"), "did you mean 'yarn-site'?");
+  for (const char* name :
+       {"hive-site", "hdfs-site", "ozone-site", "yarn-env", "fair-scheduler", "container-executor"}) {
+    CHECK(read(emr(name)).empty());
+  }
+
+  std::ignore = write("yarn-site.xml", "<configuration/>");
+  std::ignore = write("hive-site.xml", "<configuration/>");
+  std::ignore = write("capacity_scheduler.xml", "<configuration/>");
+  CHECK_REFUSED(read_files(folder), "capacity_scheduler.xml: Hadoop reads no file of this name");
+  std::ignore = write("capacity-scheduler.xml", "<configuration/>");
+  CHECK(read_files(folder).size() == 2);
+}
+
+TEST_CASE_FIXTURE(Forms, "files that list no queues are a Fair Scheduler's, or draw a warning") {
+  const auto resolve = [&](const std::string& yarn_site) {
+    std::ignore = write("yarn-site.xml", yarn_site);
+    pb::Scenario scenario;
+    scenario.mutable_capacity()->add_config(folder);
+    warnings.clear();
+    resolve_hadoop(scenario, warnings);
+    return warnings.empty() ? "" : warnings.back();
+  };
+  CHECK(resolve("yarn.acl.enable=false").starts_with("no queues are listed in " + folder));
+  CHECK_REFUSED(resolve("yarn.scheduler.fair.preemption=true"), "yarn-site.xml:1: this is a Fair Scheduler set-up");
+  std::ignore = write("fair-scheduler.xml", "<allocations/>");
+  CHECK_REFUSED(resolve("yarn.acl.enable=false"), "fair-scheduler.xml: this is a Fair Scheduler set-up");
+  CHECK(resolve("yarn.resourcemanager.scheduler.class=CapacityScheduler").starts_with("no queues are listed"));
+  std::ignore = write("capacity-scheduler.xml", "yarn.scheduler.capacity.root.queues=a");
+  CHECK(resolve("yarn.scheduler.fair.preemption=true").empty());  // Left over from before a migration.
 }
 
 }  // namespace headroom::hadoop

@@ -110,7 +110,8 @@ TEST_CASE_FIXTURE(Conf, "only what bears on scheduling is kept") {
   resolve();
   CHECK(in_effect(kRoot + "a").value == "40");
   CHECK(scenario.SerializeAsString().find("hunter2") == std::string::npos);
-  CHECK(warnings.size() == 1);
+  REQUIRE(warnings.size() == 2);  // The misspelt key, and that no queues are listed.
+  CHECK(warnings[0].find("hunter2") == std::string::npos);
 }
 
 TEST_CASE_FIXTURE(Conf, "variables are replaced up to the first unknown one, and the environment is read once") {

@@ -110,8 +110,9 @@ capacity:
   const Replay run({scenario, trace});
   CHECK(run.job("a").preempted_tasks == 48);
   CHECK(run.preemptions.at(0).rule == PreemptionRule::kWithinQueue);
-  CHECK(Replay({scenario + "    yarn.resourcemanager.monitor.capacity.preemption.observe_only: true", trace})
-            .preemptions.empty());
+  const Replay observed({scenario + "    yarn.resourcemanager.monitor.capacity.preemption.observe_only: true", trace});
+  CHECK(observed.preemptions.empty());
+  CHECK(observed.result.notes.at(0).find("observe_only") != std::string::npos);
 }
 
 TEST_CASE("a user at exactly their limit gets one more container") {

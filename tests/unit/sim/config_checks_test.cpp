@@ -31,6 +31,15 @@ std::string check(const std::string& keys, hadoop::Source source) {
 std::string typed(const std::string& keys) { return check(keys, hadoop::Source::kScenario); }
 std::string in_file(const std::string& keys) { return check(keys, hadoop::Source::kYarnSite); }
 
+/// All that is said on reading these keys beside two valid queues.
+std::string on_reading(const std::string& keys, hadoop::Source source = hadoop::Source::kYarnSite) {
+  std::vector<hadoop::Property> written = properties_of(kTwoQueues + keys);
+  for (hadoop::Property& property : written) property.source = source;
+  Warnings warnings;
+  const Configuration configuration(written, one_host(), warnings);
+  return joined(warnings);
+}
+
 std::string traps(const std::string& keys, const Cluster& cluster = one_host()) {
   const Configuration configuration = configure(kTwoQueues + keys, cluster);
   Warnings warnings;
@@ -82,6 +91,56 @@ TEST_CASE("a repeated key names the value that counts") {
 TEST_CASE("a warning that many keys draw is told three times") {
   CHECK(hadoop::condensed({"a = '1': x", "b = '2': x", "c = '1': y", "d = '1': x", "e = '1': x", "f = '1': x"}) ==
         Warnings{"a = '1': x", "b = '2': x", "c = '1': y", "d = '1': x (the same for 2 more)"});
+}
+
+TEST_CASE("a key that is both misspelt and in the wrong file is told both") {
+  const std::string key = "yarn.resourcemanager.scheduler.monitor.enable";
+  CHECK(says(on_reading(key + "d=true", hadoop::Source::kCapacityScheduler),
+             "did you mean '" + key + "'? That belongs in yarn-site.xml"));
+  CHECK(says(on_reading(key + "=true", hadoop::Source::kCapacityScheduler), "move it to yarn-site.xml"));
+}
+
+TEST_CASE("an impossible amount is named, with what was likely meant") {
+  CHECK(
+      says(on_reading("root.a.maximum-capacity=150"), "root.a.maximum-capacity = '150': no queue can have over 100%"));
+  CHECK(says(on_reading("maximum-am-resource-percent=20"), "takes it as 2000%; for 20% write 0.2"));
+  CHECK(says(on_reading("root.a.minimum-user-limit-percent=0.25"), "for 25% write 25"));
+  CHECK(says(on_reading("root.a.user-limit-factor=0"), "for no limit write -1"));
+  CHECK(
+      says(on_reading("yarn.resourcemanager.monitor.capacity.preemption.total_preemption_per_round=10"), "write 0.1"));
+  CHECK(on_reading("root.a.maximum-capacity=-1; root.b.maximum-capacity=100; maximum-am-resource-percent=1;"
+                   "user-limit-factor=-1; minimum-user-limit-percent=1")
+            .empty());
+}
+
+TEST_CASE("an ACL that shuts nobody out says why") {
+  const std::string narrowed = "root.a.acl_submit_applications=ann;";
+  const std::string shut = "root.acl_submit_applications= ; root.acl_administer_queue= ;";
+  CHECK(says(on_reading(shut + narrowed), "until yarn.acl.enable is true"));
+  CHECK(says(on_reading("root.a.acl_application_max_priority=[user=ann max_priority=1]"), "until yarn.acl.enable"));
+  CHECK(says(on_reading("yarn.acl.enable=true;" + narrowed), "while root lets everyone in"));
+  CHECK(on_reading("yarn.acl.enable=true;" + shut + narrowed).empty());
+  CHECK(on_reading("root.a.acl_submit_applications=*; root.a.acl_application_max_priority=*").empty());
+}
+
+TEST_CASE("templates are checked at every level that can be created") {
+  const std::string flexible = "root.b.auto-queue-creation-v2.enabled=true;";
+  for (const std::string parent : {"root.b", "root.b.*", "root.*.*", "root.b.team"}) {
+    const std::string of_template = flexible + parent + ".auto-queue-creation-v2.leaf-template.";
+    CHECK_REFUSED(on_reading(of_template + "capacity=50"), "use a weight");
+    CHECK(says(on_reading(of_template + "ordering-policy=lottery"), "will be rejected"));
+    CHECK(on_reading(of_template + "capacity=2w").empty());
+  }
+  CHECK(on_reading(flexible + "auto-queue-creation-v2.maximum-queue-depth=2000000000").empty());
+}
+
+TEST_CASE("the keys under a created queue's own path are checked") {
+  const std::string flexible = "root.b.auto-queue-creation-v2.enabled=true;";
+  CHECK(says(on_reading(flexible + "root.b.x.y.maximum-application-lifetime=5"), "lifetimes are not modelled"));
+  CHECK(says(on_reading(flexible + "root.b.x.capacity=30"), "jobs that need root.b.x will be rejected"));
+  CHECK(says(on_reading(flexible + "root.b.x.user-limit-factor=2"), "ignores this on a created queue"));
+  CHECK(says(on_reading("root.b.auto-create-child-queue.enabled=true; root.b.x.capacity=30"), "ignores this"));
+  CHECK(on_reading(flexible + "root.b.x.capacity=2w; root.b.x.ordering-policy=fair").empty());
 }
 
 TEST_CASE("the Fair Scheduler is refused") {

@@ -33,11 +33,10 @@ QueueId Creator::nearest_above(std::string_view path) const {
 
 QueueAcls Creator::acls_of(std::string_view path) {
   const bool managed = configuration_.tree[nearest_above(path)].managed;
-  const hadoop::PropertyMap own = keys_of({.path = path, .managed = managed}, written(), configuration_.settings);
+  const hadoop::PropertyMap own = template_keys({.path = path, .managed = managed}, written());
   const auto read = [&](std::string_view key) {
     const auto found = own.find(key);
-    const bool of_template = found != own.end() && !found->second.name.starts_with(hadoop::queue_prefix(path));
-    return of_template ? Acl(found->second.value) : Acl();
+    return found != own.end() ? Acl(found->second.value) : Acl();
   };
   return {read(kSubmitAcl), read(kAdministerAcl)};
 }
@@ -57,8 +56,7 @@ std::string Creator::create(std::string_view path, std::vector<QueueId>& made) {
 
 std::string Creator::why_too_deep(std::string_view path, QueueId parent) {
   const QueueTree& tree = configuration_.tree;
-  while (tree[parent].created) parent = tree[parent].parent;
-  const Queue& listed = tree[parent];
+  const Queue& listed = tree[tree.nearest_listed(parent)];
   const auto depth = std::ranges::count(path.substr(listed.path.size()), '.');
   if (listed.managed) return depth == 1 ? "" : listed.path + " creates only leaves, directly below itself";
   const std::int32_t most = maximum_depth(written(), listed.path);
@@ -81,7 +79,8 @@ std::string Creator::why_no_child(QueueId parent) {
                        configuration_.describe(parent, "auto-create-child-queue.fail-on-exceeding-parent-capacity"));
   }
   if (!configuration_.settings.legacy_queue_mode || queue.children.empty()) return {};
-  if (kind_of_children(tree, queue) == Kind::kWeight) return {};
+  // One that was created has a weight, and has passed this test.
+  if (tree[queue.children.back()].created || kind_of_children(tree, queue) == Kind::kWeight) return {};
   return fmt::format("in legacy mode, the listed children of {} must have weights, such as 1w", queue.path);
 }
 
@@ -91,11 +90,7 @@ std::string Creator::add_child(QueueId parent, const Unlisted& child, std::vecto
   Queue queue = read_unlisted(child, parent, keys_of(child, written(), configuration_.settings),
                               configuration_.properties, findings, tree);
   unheard_.clear();
-  try {
-    findings.throw_if_refused();
-  } catch (const InputError& fault) {
-    return fault.what();
-  }
+  if (findings.refused()) return findings.refusal();
   if (!child.managed && configuration_.settings.legacy_queue_mode) weigh_in_other_partitions(tree[parent], queue);
   made.push_back(attach(std::move(queue)));
   if (child.managed) entitle_new_leaf(tree, made.back());
@@ -107,7 +102,7 @@ QueueId Creator::attach(Queue queue) {
   QueueTree& tree = configuration_.tree;
   const auto [entry, is_new] = ids_.try_emplace({queue.parent, queue.path, queue.leaf}, tree.size());
   if (is_new) return tree.add(std::move(queue));
-  tree.link(entry->second);
+  tree.relink(entry->second);
   return entry->second;
 }
 

@@ -43,6 +43,7 @@ void set_active(QueueTree& tree, QueueId id, std::size_t label, bool active) {
   own.absolute_maximum_capacity = active ? template_maximum(tree, leaf, label) * parent.absolute_maximum_capacity : 0;
   own.guarantee = tree.settings().calculator.scale(tree.total(label), own.absolute_capacity);
   own.maximum = tree.settings().calculator.scale(tree.total(label), own.absolute_maximum_capacity);
+  tree.set_load_base(leaf, label);
 }
 
 void manage_partition(QueueTree& tree, QueueId parent, std::size_t label, const std::vector<Tenancy>& leaves,
@@ -50,18 +51,21 @@ void manage_partition(QueueTree& tree, QueueId parent, std::size_t label, const 
   const float share = active_share(tree, tree[leaves.front().leaf], label);
   const float left = left_to_give(tree[parent], label);
   float freed = 0;
+  std::vector<Tenancy> waiting;
   for (const Tenancy& each : leaves) {
-    if (!each.empty || tree[each.leaf].claims[label]->inactive) continue;
+    const bool inactive = tree[each.leaf].claims[label]->inactive;
+    if (inactive && each.oldest != kNone) waiting.push_back(each);
+    if (inactive || !each.empty) continue;
     set_active(tree, each.leaf, label, false);
     changed.push_back(each.leaf);
     freed += share;
   }
-  float places = share > 0 ? std::floor((left + freed + kSlack) / share) : 0;
-  for (const Tenancy& each : leaves) {
-    if (places < 1 || each.oldest == kNone || !tree[each.leaf].claims[label]->inactive) continue;
+  const float places = share > 0 ? std::floor((left + freed + kSlack) / share) : 0;
+  const auto served = std::clamp<std::ptrdiff_t>(truncate(places), 0, std::ssize(waiting));
+  std::ranges::partial_sort(waiting, waiting.begin() + served, {}, &Tenancy::oldest);
+  for (const Tenancy& each : std::span(waiting).first(served)) {
     set_active(tree, each.leaf, label, true);
     changed.push_back(each.leaf);
-    --places;
   }
 }
 
@@ -86,9 +90,8 @@ void entitle_new_leaf(QueueTree& tree, QueueId leaf) {
   }
 }
 
-std::vector<QueueId> manage_leaves(QueueTree& tree, QueueId parent, std::vector<Tenancy> leaves) {
+std::vector<QueueId> manage_leaves(QueueTree& tree, QueueId parent, const std::vector<Tenancy>& leaves) {
   std::vector<QueueId> changed;
-  std::ranges::stable_sort(leaves, {}, &Tenancy::oldest);
   for (std::size_t label = 0; label < tree.labels().size(); ++label) {
     std::vector<Tenancy> here = leaves;
     std::erase_if(here, [&](const Tenancy& each) { return !tree[each.leaf].claims[label]; });

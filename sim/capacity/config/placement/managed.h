@@ -20,6 +20,6 @@ struct Tenancy {
 };
 
 /// Takes capacity from the empty leaves and gives it to those that waited longest. Returns the leaves it changed.
-std::vector<QueueId> manage_leaves(QueueTree& tree, QueueId parent, std::vector<Tenancy> leaves);
+std::vector<QueueId> manage_leaves(QueueTree& tree, QueueId parent, const std::vector<Tenancy>& leaves);
 
 }  // namespace headroom::capacity

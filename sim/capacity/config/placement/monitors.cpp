@@ -8,41 +8,43 @@ namespace headroom::capacity {
 
 bool QueueMonitors::watches(QueueId queue) const {
   if (!tree_[queue].created) return false;
-  const Queue& parent = tree_[tree_[queue].parent];
-  if (parent.managed) return settings_.management_interval != kNever && !parent.refuses_to_exceed;
+  if (tree_.is_managed_leaf(tree_[queue])) {
+    return settings_.management_interval != kNever && !tree_[tree_[queue].parent].refuses_to_exceed;
+  }
   return settings_.expiry != kNever && tree_[queue].expires;
 }
 
-void QueueMonitors::note_change(QueueId queue) {
-  if (const QueueId parent = tree_[queue].parent; tree_[parent].managed) {
-    to_manage_.insert(parent);
-  } else if (created_.at(queue).jobs.empty() && tree_[queue].children.empty()) {
+void QueueMonitors::note_if_empty(QueueId queue) {
+  if (!created_.at(queue).jobs.empty() || !tree_[queue].children.empty()) return;
+  if (tree_.is_managed_leaf(tree_[queue])) {
+    to_manage_.insert(tree_[queue].parent);
+  } else {
     to_expire_.insert(queue);
   }
 }
 
 void QueueMonitors::queue_created(QueueId queue, Time now) {
-  if (watches(tree_[queue].parent)) created_.at(tree_[queue].parent).last_used = now;
+  const QueueId parent = tree_[queue].parent;
+  if (!tree_[parent].managed) shares_changed();
+  if (watches(parent)) created_.at(parent).last_used = now;
   if (!watches(queue)) return;
+  if (tree_[parent].managed) managed_.insert(parent);
   created_[queue] = {.last_used = now};
-  note_change(queue);
+  note_if_empty(queue);
 }
 
 void QueueMonitors::job_accepted(QueueId leaf, JobId job, Time now) {
   if (!watches(leaf)) return;
   created_.at(leaf).jobs.insert(job);
   created_.at(leaf).last_used = now;
-  note_change(leaf);
+  const auto is_inactive = [](const std::optional<Claim>& claim) { return claim && claim->inactive; };
+  if (std::ranges::any_of(tree_[leaf].claims, is_inactive)) to_manage_.insert(tree_[leaf].parent);
 }
 
 void QueueMonitors::job_ended(QueueId leaf, JobId job) {
   if (!watches(leaf)) return;
   created_.at(leaf).jobs.erase(job);
-  note_change(leaf);
-}
-
-void QueueMonitors::hosts_changed() {
-  for (const auto& [queue, created] : created_) note_change(queue);
+  note_if_empty(leaf);
 }
 
 void QueueMonitors::run(MonitorKind monitor, Time now) {
@@ -65,13 +67,12 @@ void QueueMonitors::manage(QueueId parent) {
     const std::set<JobId>& jobs = created_.at(leaf).jobs;
     const auto oldest = std::ranges::find_if(jobs, [&](JobId job) { return !owner_.is_held(job); });
     leaves.push_back({leaf, jobs.empty(), oldest == jobs.end() ? kNone : *oldest});
-    // The end of a job in any queue may let a held one in.
-    if (!jobs.empty() && oldest == jobs.end()) to_manage_.insert(parent);
+    if (!jobs.empty() && oldest == jobs.end()) holding_.insert(parent);
   }
-  for (const QueueId leaf : manage_leaves(tree_, parent, std::move(leaves))) {
-    owner_.entitlement_changed(leaf);
-    to_manage_.insert(parent);
-  }
+  const std::vector<QueueId> changed = manage_leaves(tree_, parent, leaves);
+  if (changed.empty()) return;
+  owner_.entitlements_changed(parent, changed);
+  to_manage_.insert(parent);  // The next round sums its floats afresh, and may find room for one more.
 }
 
 void QueueMonitors::delete_expired(Time now) {
@@ -89,7 +90,8 @@ void QueueMonitors::delete_expired(Time now) {
     tree_.unlink(queue);
     tree_.resize_below(tree_.reshaped_by(queue));
     owner_.queue_deleted(queue);
-    if (watches(tree_[queue].parent)) note_change(tree_[queue].parent);
+    shares_changed();
+    if (watches(tree_[queue].parent)) note_if_empty(tree_[queue].parent);
   }
 }
 

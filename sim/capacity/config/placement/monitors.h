@@ -14,8 +14,8 @@ class QueueOwner {
   virtual ~QueueOwner() = default;
   /// Whether `max-parallel-apps` holds the job back.
   [[nodiscard]] virtual bool is_held(JobId job) const = 0;
-  /// This managed leaf has gained or lost its capacity.
-  virtual void entitlement_changed(QueueId leaf) = 0;
+  /// These leaves of a managed parent have gained or lost their capacity.
+  virtual void entitlements_changed(QueueId parent, std::span<const QueueId> leaves) = 0;
   /// The queue has left the tree, whose shares are up to date.
   virtual void queue_deleted(QueueId queue) = 0;
 };
@@ -28,7 +28,10 @@ class QueueMonitors {
   void queue_created(QueueId queue, Time now);
   void job_accepted(QueueId leaf, JobId job, Time now);
   void job_ended(QueueId leaf, JobId job);
-  void hosts_changed();
+  /// That may let in a held job of any queue.
+  void attempt_ended() { to_manage_.merge(holding_); }
+  /// A managed parent may have more or less to give out.
+  void shares_changed() { to_manage_.insert(managed_.begin(), managed_.end()); }
 
   /// Runs this monitor's round if one is due now.
   void run(MonitorKind monitor, Time now);
@@ -43,7 +46,7 @@ class QueueMonitors {
   };
 
   [[nodiscard]] bool watches(QueueId queue) const;
-  void note_change(QueueId queue);
+  void note_if_empty(QueueId queue);
   void manage(QueueId parent);
   void delete_expired(Time now);
 
@@ -51,7 +54,9 @@ class QueueMonitors {
   const Settings& settings_;
   QueueOwner& owner_;
   std::map<QueueId, Created> created_;  ///< Only those that a monitor watches.
-  std::set<QueueId> to_manage_;         ///< The managed parents under which something changed.
+  std::set<QueueId> managed_;           ///< The parents of the managed leaves among them.
+  std::set<QueueId> to_manage_;         ///< Those in which a round may find something to do.
+  std::set<QueueId> holding_;           ///< Those with a leaf whose jobs were all held at the last round.
   std::set<QueueId> to_expire_;         ///< The flexible queues that are empty, or were since the last round.
 };
 

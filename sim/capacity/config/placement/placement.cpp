@@ -21,6 +21,28 @@ std::vector<QueueAcls> read_all_acls(const Section& keys, const Settings& settin
   return acls;
 }
 
+/// A key by which some users were meant to be shut out of a queue; null if there is none.
+const hadoop::Property* first_narrowed(const Section& keys) {
+  for (const hadoop::Property* property : (keys / hadoop::kCapacityPrefix).all()) {
+    if (property->name.ends_with(kSubmitAcl) && !Acl(property->value).everyone) return property;
+  }
+  return nullptr;
+}
+
+void warn_of_idle_acls(const Section& keys, const std::vector<QueueAcls>& acls, const QueueTree& tree, bool enabled) {
+  constexpr std::string_view kOff = "no ACL has any effect until yarn.acl.enable is true in yarn-site.xml";
+  const hadoop::Property* narrowed = first_narrowed(keys);
+  const auto by_priority = std::ranges::find_if(acls, [](const QueueAcls& own) { return !own.priorities.empty(); });
+  if (!enabled && narrowed != nullptr) {
+    keys.findings().warn(narrowed->say(kOff));
+  } else if (!enabled && by_priority != acls.end()) {
+    (keys / hadoop::queue_prefix(tree[by_priority - acls.begin()].path)).warn(kPriorityAcl, kOff);
+  } else if (narrowed != nullptr && acls[kRootQueue].lets_in({})) {
+    keys.findings().warn(narrowed->say(fmt::format(
+        "this shuts nobody out while root lets everyone in; narrow root's {} and {}", kSubmitAcl, kAdministerAcl)));
+  }
+}
+
 std::string first_to_need_groups(const Placement& placement, const QueueTree& tree) {
   const auto rule = std::ranges::find_if(placement.rules, &Rule::needs_groups);
   if (rule != placement.rules.end()) return rule->name;
@@ -48,7 +70,9 @@ Placement read_placement(const Section& keys, const Settings& settings, const Qu
                       .overrides = keys.flag("yarn.scheduler.capacity.queue-mappings-override.enable", false),
                       .groups = read_groups(keys),
                       .acls = read_all_acls(keys, settings, tree)};
-  if (!keys.flag("yarn.acl.enable", false)) placement.acls.clear();
+  const bool acls_enabled = keys.flag("yarn.acl.enable", false);
+  warn_of_idle_acls(keys, placement.acls, tree, acls_enabled);
+  if (!acls_enabled) placement.acls.clear();
   for (const Rule& rule : placement.rules) {
     const std::string why = why_unusable(rule, tree);
     if (why.empty()) continue;

@@ -75,8 +75,7 @@ std::string Router::why_no_queue(std::string_view name) const {
 /// A created queue has no ACLs of its own, but its template's count for the job that creates it.
 void Router::check_acls(const Submitter& user, Route& route) {
   const bool is_new = route.queue == kNone;
-  QueueId listed = is_new ? creator_.nearest_above(route.new_path) : route.queue;
-  while (tree_[listed].created) listed = tree_[listed].parent;
+  const QueueId listed = tree_.nearest_listed(is_new ? creator_.nearest_above(route.new_path) : route.queue);
   bool allowed = is_new && creator_.acls_of(route.new_path).lets_in(user);
   for (QueueId id = listed; id != kNone; id = tree_[id].parent) allowed = allowed || placement_.acls[id].lets_in(user);
   if (!allowed) {

@@ -3,8 +3,6 @@
 #include <set>
 
 #include "models/hadoop/keys.h"
-#include "sim/capacity/config/claims.h"
-#include "sim/capacity/config/labels.h"
 #include "sim/capacity/config/placement/mapping.h"
 #include "sim/capacity/config/read_queues.h"
 
@@ -72,10 +70,7 @@ PropertyMap flexible_keys(const Unlisted& queue, const Section& keys, const Sett
   const Section path_keys = keys / hadoop::queue_prefix(queue.path);
   PropertyMap own;
   gather(path_keys, own);
-  const std::vector<std::string> paths = template_paths(keys, parent_path(queue.path));
-  for (const std::string_view kind : {queue.leaf ? "leaf-template." : "parent-template.", "template."}) {
-    for (const std::string& path : paths) gather(keys / hadoop::queue_prefix(path) / kFlexible / kind, own);
-  }
+  own.merge(template_keys(queue, keys));
   if (!settings.legacy_queue_mode && !own.contains("capacity")) own.erase("maximum-capacity");
   settle_labels(queue.path, keys, own);
   if (!queue.leaf) return own;
@@ -89,65 +84,26 @@ PropertyMap managed_keys(const Unlisted& leaf, const Section& keys) {
   PropertyMap own;
   gather(keys / hadoop::queue_prefix(leaf.path), own);
   std::erase_if(own, [](const auto& entry) { return entry.first.ends_with("capacity"); });
-  PropertyMap all;
-  gather(keys / hadoop::queue_prefix(parent_path(leaf.path)) / kManagedTemplate, all);
+  PropertyMap all = template_keys(leaf, keys);
   all.merge(own);
   all.try_emplace("capacity", by_default(leaf.path, "capacity", "0"));
   return all;
 }
 
-void check_managed_template(const Section& keys, const QueueTree& tree, const Queue& parent, const Queue& leaf) {
-  const Section of_template = keys / hadoop::queue_prefix(parent.path) / kManagedTemplate;
-  for (std::size_t label = 0; label < tree.labels().size(); ++label) {
-    const std::string& name = tree.labels()[label];
-    if (!leaf.claims[label] || !is_configured_for(of_template, name, false)) continue;
-    const Section claim = label_keys(of_template, name);
-    const bool open = parent.accessible_labels == std::vector<std::string>{"*"};
-    if (open ? !parent.claims[label] : !parent.can_access(name)) {
-      claim.refuse("capacity", parent.path + " has no share of the label '" + name + "'; give it one, or remove this");
-    }
-    if (leaf.claims[label]->minimum.is_zero()) continue;
-    if (!tree.settings().legacy_queue_mode) {
-      claim.refuse("capacity",
-                   "leaves made from amounts overwrite each other's guarantees in this mode; use a percent");
-    } else if (parent.claims[kDefaultPartition]->minimum.is_zero()) {
-      claim.refuse("capacity", "a template in amounts needs a parent in amounts; use a percentage");
-    }
-  }
-}
-
-void check_flexible_template(const PropertyMap& own, hadoop::Findings& findings) {
-  for (const auto& [key, property] : own) {
-    const bool is_capacity = key == "capacity" || (key.starts_with(kLabels) && key.ends_with(".capacity"));
-    if (is_capacity && !property.value.ends_with('w')) {
-      findings.refuse(property.say("Hadoop fails to create queues from this in legacy mode; use a weight, such as 1w"));
-    }
-  }
-}
-
-/// Makes a child on trial. Hadoop reads only a managed template at start-up, so other faults are warnings.
-void try_template(const Section& keys, const QueueTree& tree, QueueId id, bool leaf, hadoop::Properties& scratch) {
-  const Queue& parent = tree[id];
-  const std::string path = parent.path + ".NEW";
-  const Unlisted child{path, leaf, parent.managed};
-  const PropertyMap own = keys_of(child, keys, tree.settings());
-  if (parent.flexible && tree.settings().legacy_queue_mode) check_flexible_template(own, keys.findings());
-  Warnings warnings;
-  hadoop::Findings findings(warnings);
-  const Queue queue = read_unlisted(child, id, own, scratch, findings, tree);
-  if (parent.managed) {
-    read_claims(keys / hadoop::queue_prefix(parent.path) / kManagedTemplate, tree.labels(), &parent, tree.settings());
-    check_managed_template(keys, tree, parent, queue);
-  }
-  try {
-    findings.throw_if_refused();
-  } catch (const InputError& fault) {
-    warnings.push_back("jobs that need a new queue under " + parent.path + " will be rejected: " + fault.what());
-  }
-  for (const std::string& warning : warnings) keys.findings().warn(warning);
-}
-
 }  // namespace
+
+PropertyMap template_keys(const Unlisted& queue, const Section& keys) {
+  PropertyMap given;
+  if (queue.managed) {
+    gather(keys / hadoop::queue_prefix(parent_path(queue.path)) / kManagedTemplate, given);
+    return given;
+  }
+  const std::vector<std::string> paths = template_paths(keys, parent_path(queue.path));
+  for (const std::string_view kind : {queue.leaf ? "leaf-template." : "parent-template.", "template."}) {
+    for (const std::string& path : paths) gather(keys / hadoop::queue_prefix(path) / kFlexible / kind, given);
+  }
+  return given;
+}
 
 PropertyMap keys_of(const Unlisted& queue, const Section& keys, const Settings& settings) {
   PropertyMap own = queue.managed ? managed_keys(queue, keys) : flexible_keys(queue, keys, settings);
@@ -165,24 +121,24 @@ std::int32_t maximum_depth(const Section& keys, std::string_view path) {
   return (keys / hadoop::queue_prefix(path)).number(kDepth, (keys / hadoop::kCapacityPrefix).number(kDepth, 2));
 }
 
+void require_weights(const PropertyMap& own, const Settings& settings, hadoop::Findings& findings) {
+  for (const auto& [key, property] : own) {
+    const bool is_capacity = key == "capacity" || (key.starts_with(kLabels) && key.ends_with(".capacity"));
+    if (settings.legacy_queue_mode && is_capacity && !property.value.ends_with('w')) {
+      findings.refuse(property.say("Hadoop fails to create queues from this in legacy mode; use a weight, such as 1w"));
+    }
+  }
+}
+
 Queue read_unlisted(const Unlisted& queue, QueueId parent, const PropertyMap& own, hadoop::Properties& properties,
                     hadoop::Findings& findings, const QueueTree& tree) {
   const std::string prefix = hadoop::queue_prefix(queue.path);
   properties.replace_under(prefix, own);
   Queue read{.path = std::string(queue.path), .parent = parent, .leaf = queue.leaf, .created = true};
   read.flexible = !queue.leaf;
+  if (!queue.managed) require_weights(own, tree.settings(), findings);
   read_queue({properties, findings, prefix}, tree, read);
   return read;
-}
-
-void check_templates(const Section& keys, const QueueTree& tree) {
-  std::optional<hadoop::Properties> scratch;
-  for (QueueId id = 0; id < tree.size(); ++id) {
-    if (!tree[id].managed && !tree[id].flexible) continue;
-    if (!scratch) scratch = keys.properties();
-    try_template(keys, tree, id, true, *scratch);
-    if (tree[id].flexible && maximum_depth(keys, tree[id].path) > 1) try_template(keys, tree, id, false, *scratch);
-  }
 }
 
 }  // namespace headroom::capacity
