@@ -1,0 +1,10 @@
+<configuration>
+<property><name>yarn.scheduler.capacity.root.queues</name><value>a,u</value></property>
+<property><name>yarn.scheduler.capacity.root.a.capacity</name><value>20</value></property>
+<property><name>yarn.scheduler.capacity.root.u.capacity</name><value>80</value></property>
+<property><name>yarn.scheduler.capacity.queue-mappings</name><value>u:%user:root.u.%user</value></property>
+<property><name>yarn.scheduler.capacity.root.u.auto-queue-creation-v2.enabled</name><value>true</value></property>
+<property><name>yarn.scheduler.capacity.root.u.auto-queue-creation-v2.max-queues</name><value>99999</value></property>
+<property><name>yarn.scheduler.capacity.legacy-queue-mode.enabled</name><value>true</value></property>
+<property><name>yarn.scheduler.capacity.auto-queue-creation-v2.queue-expiration-time</name><value>5</value></property>
+</configuration>

@@ -1,0 +1,12 @@
+<configuration>
+<property><name>yarn.scheduler.capacity.root.queues</name><value>a,u</value></property>
+<property><name>yarn.scheduler.capacity.root.a.capacity</name><value>20</value></property>
+<property><name>yarn.scheduler.capacity.root.u.capacity</name><value>80</value></property>
+<property><name>yarn.scheduler.capacity.queue-mappings</name><value>u:%user:root.u.%user</value></property>
+<property><name>yarn.scheduler.capacity.root.u.auto-create-child-queue.enabled</name><value>true</value></property>
+<property><name>yarn.scheduler.capacity.root.u.auto-create-child-queue.max-queues</name><value>99999</value></property>
+<property><name>yarn.scheduler.capacity.root.u.leaf-queue-template.capacity</name><value>40</value></property>
+<property><name>yarn.scheduler.capacity.root.u.leaf-queue-template.user-limit-factor</name><value>3</value></property>
+<property><name>yarn.scheduler.capacity.root.u.max-parallel-apps</name><value>2</value></property>
+<property><name>yarn.scheduler.capacity.user.max-parallel-apps</name><value>1</value></property>
+</configuration>

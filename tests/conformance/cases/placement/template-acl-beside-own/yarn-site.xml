@@ -1,0 +1,3 @@
+<configuration>
+<property><name>yarn.acl.enable</name><value>true</value></property>
+</configuration>
