@@ -10,7 +10,9 @@ namespace {
 
 using hadoop::Section;
 
-std::vector<std::string> names_in(std::string_view list) { return hadoop::Property{.value = std::string(list)}.items(); }
+std::vector<std::string> names_in(std::string_view list) {
+  return hadoop::Property{.value = std::string(list)}.items();
+}
 
 /// From what stands between the brackets.
 std::optional<PriorityAcl> parse_priority_acl(std::string_view entry) {
