@@ -31,13 +31,18 @@ bool Reclaim::has_prospects(const Line& line) const {
   return false;
 }
 
+/// Whether its next unit lies within what its leaf or an ancestor owns.
+bool Reclaim::is_owner(const Line& line) const {
+  return state_.pools.nearest_cover(*line.leaf, kProjected, *line.shape, 1).depth > 0;
+}
+
 /// A leaf claims a share only for its first unit that has no claim yet. What it owns, it claims for any.
 Line* Reclaim::next_claimant(Node& leaf, const Line* failed) const {
   bool first = true;
   for (const auto& [rank, line] : leaf.waiting) {
     if (line->waiting == std::ssize(line->claims)) continue;
     const bool eligible =
-        std::exchange(first, false) || state_.pools.nearest_cover(leaf, kProjected, *line->shape, 1).depth > 0;
+        std::exchange(first, false) || is_owner(*line);
     if (failed == nullptr && eligible && has_prospects(*line)) return line;
     if (line == failed) failed = nullptr;
     if (!state_.pools.could_cover(leaf, kProjected)) break;
@@ -60,8 +65,7 @@ void Reclaim::give_notice() {
 
 bool Reclaim::claim(Line& line) {
   if (try_claim(line, false)) return true;
-  if (state_.pools.nearest_cover(*line.leaf, kProjected, *line.shape, 1).depth == 0) return false;
-  return try_claim(line, true) || displace_weaker_claims(line);
+  return is_owner(line) && (try_claim(line, true) || displace_weaker_claims(line));
 }
 
 bool Reclaim::try_claim(Line& line, bool any_borrower) {
@@ -99,7 +103,7 @@ bool Reclaim::displace_weaker_claims(Line& line) {
   }
   if (weaker.empty()) return false;
   for (Claim* claim : weaker) apply(*claim, -1);
-  const bool claimed = try_claim(line, true);
+  const bool claimed = is_owner(line) && try_claim(line, true);  // Its siblings have their units back.
   const auto shares_a_host = [&](const Part& part) {
     return std::ranges::count(line.claims.back()->parts, part.host, &Part::host) > 0;
   };

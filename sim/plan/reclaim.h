@@ -36,6 +36,7 @@ class Reclaim {
 
   void survey_rivals();
   [[nodiscard]] bool has_prospects(const Line& line) const;
+  [[nodiscard]] bool is_owner(const Line& line) const;
   [[nodiscard]] Line* next_claimant(Node& leaf, const Line* failed) const;
   bool claim(Line& line);
   bool try_claim(Line& line, bool any_borrower);
