@@ -1,5 +1,6 @@
 #include "sim/plan/eviction.h"
 
+#include <boost/container/small_vector.hpp>
 #include <ranges>
 #include <unordered_set>
 
@@ -46,36 +47,35 @@ Eviction::Right Eviction::right(const Node& own, const Node& other) const {
 
 /// A master goes only once it is all that its job has, since its tasks would die with it, unwarned.
 bool Eviction::may_go(const Unit& unit, TaskId id) const {
-  if (unit.claim != nullptr || std::ranges::count(victims_, id, &Victim::unit) > 0) return false;
+  if (unit.claim != nullptr || is_victim(id)) return false;
   const Task& task = state_.engine.task(id);
   if (state_.engine.trace().stages[task.stage].kind != StageKind::kMaster) return true;
   for (TaskId other = task.in_job.after; other != kNone; other = state_.engine.task(other).in_job.after) {
     const TaskId first = state_.units[other].first;
-    if (state_.units[first].claim == nullptr && std::ranges::count(victims_, first, &Victim::unit) == 0) return false;
+    if (state_.units[first].claim == nullptr && !is_victim(first)) return false;
   }
   return true;
 }
 
-bool Eviction::evict(TaskId id) {
-  const Unit& unit = state_.units[id];
-  const Shape& shape = *unit.line->shape;
+/// None if the unit's right is as good as the claimant's.
+std::optional<PreemptionRule> Eviction::rule_against(TaskId id) {
+  const Line& line = *state_.units[id].line;
   const Pools& pools = state_.pools;
-  const auto [own, other] = sides(&leaf_, unit.line->leaf);
+  const auto [own, other] = sides(&leaf_, line.leaf);
   const Right claim = right(*own, *other);
-  if (claim == Right::kNone || !may_go(unit, id)) return false;
-  if (pools.nearest_cover(*unit.line->leaf, view_, shape, 0).depth >= other->depth) return false;
-  if (claim == Right::kIfRicher) {
-    const double claimant = pools.standing(*own, view_, shape_);
-    if (pools.standing(*other, view_, shape) <= claimant) return false;
-    state_.pools.add(*unit.line->leaf, view_, shape.need, -1);
-    const bool worse_off = pools.standing(*other, view_, shape) < claimant;
-    state_.pools.add(*unit.line->leaf, view_, shape.need, 1);
-    if (worse_off) return false;
-  }
+  if (claim == Right::kNone || pools.nearest_cover(*line.leaf, view_, *line.shape, 0).depth >= other->depth) return {};
+  if (claim != Right::kIfRicher) return claim == Right::kOwnership ? PreemptionRule::kOwnership : PreemptionRule::kSharePriority;
+  const double claimant = pools.standing(*own, view_, shape_);
+  const double after = pools.standing(*other, view_, *line.shape, -1);
+  if (after < claimant || (after == claimant && pools.standing(*other, view_, *line.shape) == claimant)) return {};
+  return PreemptionRule::kShareRatio;
+}
+
+bool Eviction::evict(TaskId id) {
+  const std::optional<PreemptionRule> rule = may_go(state_.units[id], id) ? rule_against(id) : std::nullopt;
+  if (!rule) return false;
   move(id, -1);
-  victims_.push_back({id, claim == Right::kOwnership  ? PreemptionRule::kOwnership
-                          : claim == Right::kPriority ? PreemptionRule::kSharePriority
-                                                      : PreemptionRule::kShareRatio});
+  victims_.push_back({id, *rule});
   return true;
 }
 
@@ -94,22 +94,28 @@ void Eviction::spare_from(std::size_t count) {
 
 // In what order.
 
-/// Offers the units below a parent until `visit` returns true: the lowest priority, most over-used and newest first.
+/// Offers the units below a consumer until `visit` returns true: the lowest priority, most over-used and newest first.
+/// With `fairly`, a leaf is left alone from the first unit that it may keep.
+template <typename Visit>
+bool Eviction::offer_units(const Node& node, bool fairly, Visit& visit) {
+  for (TaskId unit = node.newest; unit != kNone; unit = state_.units[unit].older) {
+    if (fairly && !is_victim(unit) && !rule_against(unit)) return false;
+    if (visit(unit)) return true;
+  }
+  const auto wanted = [&](const Node& child) { return !fairly || child.ceiling >= 0; };
+  return richest_first(node, wanted, [&](const Node& child) { return offer_units(child, fairly, visit); });
+}
+
 template <typename Wanted, typename Visit>
-bool Eviction::richest_first(const Node& parent, const Wanted& wanted, Visit& visit) {
-  for (TaskId unit = parent.newest; unit != kNone; unit = state_.units[unit].older) {
-    if (state_.units[unit].claim == nullptr && visit(unit)) return true;
-  }
-  std::vector<std::tuple<std::int32_t, double, QueueId, const Node*>> borrowers;
+bool Eviction::richest_first(const Node& parent, const Wanted& wanted, const Visit& visit) {
+  boost::container::small_vector<std::tuple<std::int32_t, double, QueueId, const Node*>, 32> borrowers;
   for (const Node* child : parent.children) {
-    const double share = state_.pools.borrowed_share(*child, view_);
-    if (share > 0 && wanted(*child, share)) borrowers.emplace_back(child->terms.priority, share, child->id, child);
+    const double share = wanted(*child) ? state_.pools.borrowed_share(*child, view_) : 0;
+    if (share > 0) borrowers.emplace_back(child->terms.priority, share, child->id, child);
   }
-  const auto any = [](const Node&, double) { return true; };
-  while (!borrowers.empty()) {
+  for (; !borrowers.empty(); borrowers.pop_back()) {
     std::iter_swap(std::ranges::max_element(borrowers), borrowers.end() - 1);
-    if (richest_first(*std::get<3>(borrowers.back()), +any, visit)) return true;
-    borrowers.pop_back();
+    if (visit(*std::get<3>(borrowers.back()))) return true;
   }
   return false;
 }
@@ -121,11 +127,12 @@ bool Eviction::candidates(const Node& within, Visit& visit) {
     const Node* own = &leaf_;
     while (own->parent != pool) own = own->parent;
     const double claimant = state_.pools.standing(*own, view_, shape_);
-    const auto wanted = [&](const Node& other, double share) {
+    const auto wanted = [&](const Node& other) {
       const Right claim = right(*own, other);
-      return claim == Right::kIfRicher ? share > claimant : claim != Right::kNone;
+      return claim == Right::kIfRicher ? other.ceiling >= claimant : claim != Right::kNone;
     };
-    if (richest_first(*pool, wanted, visit)) return true;
+    const auto offer = [&](const Node& other) { return offer_units(other, right(*own, other) == Right::kIfRicher, visit); };
+    if (richest_first(*pool, wanted, offer)) return true;
     pool = own;
   }
   return false;

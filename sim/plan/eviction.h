@@ -38,6 +38,8 @@ class Eviction {
 
   [[nodiscard]] Right right(const Node& own, const Node& other) const;
   [[nodiscard]] bool may_go(const Unit& unit, TaskId id) const;
+  [[nodiscard]] bool is_victim(TaskId unit) const { return std::ranges::count(victims_, unit, &Victim::unit) > 0; }
+  std::optional<PreemptionRule> rule_against(TaskId id);
   void move(TaskId unit, std::int32_t sign);
   void spare_from(std::size_t count);
   [[nodiscard]] bool can_spare(TaskId unit) const;
@@ -49,8 +51,10 @@ class Eviction {
   [[nodiscard]] bool helps_on(HostId host, TaskId unit, std::int64_t places) const;
   template <typename Visit>
   bool candidates(const Node& within, Visit& visit);
+  template <typename Visit>
+  bool offer_units(const Node& node, bool fairly, Visit& visit);
   template <typename Wanted, typename Visit>
-  bool richest_first(const Node& parent, const Wanted& wanted, Visit& visit);
+  bool richest_first(const Node& parent, const Wanted& wanted, const Visit& visit);
 
   State& state_;
   Node& leaf_;

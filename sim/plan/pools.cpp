@@ -189,6 +189,14 @@ Resources Pools::borrowed(const Node& node, const Resources& held) const {
   return beyond;
 }
 
+bool Pools::borrows(const Node& node, View view) const {
+  for (std::size_t metric = 0; metric < metrics_; ++metric) {
+    const bool counts = node.owned == 0 || has(node.owned, metric);
+    if (node.use[view].held[metric] > (counts ? node.terms.owned : node.cover)[metric]) return true;
+  }
+  return false;
+}
+
 double Pools::standing(const Node& node, View view, const Shape& shape, std::int64_t more) const {
   Resources held = node.use[view].held;
   for (std::size_t metric = 0; metric < metrics_; ++metric)

@@ -53,6 +53,8 @@ class Pools {
   /// What siblings are compared by over a unit of this shape. For a parent only the unit's dominant metrics count, so
   /// that one child's hoard of cores does not cost another its GPUs.
   [[nodiscard]] double standing(const Node& node, View view, const Shape& shape, std::int64_t more = 0) const;
+  /// Whether it holds more of some metric than it owns.
+  [[nodiscard]] bool borrows(const Node& node, View view) const;
   /// No standing of the consumer's is above this.
   [[nodiscard]] double borrowed_share(const Node& node, View view) const {
     return share(node, borrowed(node, node.use[view].held), ~Metrics{0});

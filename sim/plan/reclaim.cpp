@@ -9,13 +9,24 @@ namespace headroom::plan {
 // Who claims.
 
 void Reclaim::survey_rivals() {
-  for (const Node& node : state_.pools.nodes()) {
-    if (!node.children.empty()) rivals_[node.id] = {};
-    const double share = node.parent == nullptr ? 0 : state_.pools.borrowed_share(node, kProjected);
-    if (share == 0) continue;
-    Rivals& rivals = rivals_[node.parent->id];
-    rivals = {std::max(rivals.share, share), std::max(rivals.priority, node.terms.priority)};
+  const Pools& pools = state_.pools;
+  for (Node& node : state_.pools.nodes()) {
+    node.ceiling = -1;
+    rivals_[node.id] = {};
+    if (node.newest == kNone) continue;
+    const Shape& shape = *state_.units[node.newest].line->shape;
+    for (Node* above = &node; above->parent != nullptr && !pools.covers(*above, kProjected, shape, 0); above = above->parent) {
+      above->ceiling = std::max(above->ceiling, pools.standing(*above, kProjected, shape, -1));
+    }
   }
+  for (const Node& node : pools.nodes()) {
+    if (node.parent == nullptr || (node.ceiling < 0 && !pools.borrows(node, kProjected))) continue;
+    Rivals& rivals = rivals_[node.parent->id];
+    rivals.priority = std::max(rivals.priority, node.terms.priority);
+    rivals.second = std::max(rivals.second, std::min(rivals.first, node.ceiling));
+    rivals.first = std::max(rivals.first, node.ceiling);
+  }
+  surveyed_at_ = claims_made_;
 }
 
 /// A quick test that most waiting units fail: whether anyone borrows with less right than the unit would.
@@ -25,8 +36,9 @@ bool Reclaim::has_prospects(const Line& line) const {
   for (const Node* node = line.leaf; node->parent != nullptr; node = node->parent) {
     const Rivals& rivals = rivals_[node->parent->id];
     owner = owner || pools.covers(*node, kProjected, *line.shape, 1);
-    if (rivals.share > 0 && (owner || rivals.priority > node->terms.priority)) return true;
-    if (rivals.share > pools.standing(*node, kProjected, *line.shape, 1)) return true;
+    if (rivals.priority > (owner ? 0 : node->terms.priority)) return true;
+    const double richest = node->ceiling == rivals.first ? rivals.second : rivals.first;
+    if (richest >= 0 && richest >= pools.standing(*node, kProjected, *line.shape, 1)) return true;
   }
   return false;
 }
@@ -59,12 +71,14 @@ void Reclaim::give_notice() {
   }
   sorter_.begin(lines_, kProjected, 0);
   while (Line* line = sorter_.next()) {
-    sorter_.update(*line->leaf, next_claimant(*line->leaf, claim(*line) ? nullptr : line));
+    const bool claimed = has_prospects(*line) && claim(*line);
+    sorter_.update(*line->leaf, next_claimant(*line->leaf, claimed ? nullptr : line));
   }
 }
 
 bool Reclaim::claim(Line& line) {
   if (try_claim(line, false)) return true;
+  if (surveyed_at_ != claims_made_) survey_rivals();  // So that those behind it need not search in vain.
   return is_owner(line) && (try_claim(line, true) || displace_weaker_claims(line));
 }
 
@@ -127,6 +141,7 @@ void Reclaim::apply(Claim& claim, std::int32_t sign) {
   for (const TaskId id : claim.victims) {
     Unit& victim = state_.units[id];
     victim.claim = sign > 0 ? &claim : nullptr;
+    sign > 0 ? state_.unlist(id) : state_.list(id);
     state_.pools.add(*victim.line->leaf, kProjected, victim.line->shape->need, -sign);
   }
   keep_room(claim, sign);

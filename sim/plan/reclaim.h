@@ -28,10 +28,11 @@ class Reclaim {
   void host_goes_down(HostId host);
 
  private:
-  /// The most that a parent's children borrow.
+  /// Those of a parent's children that borrow.
   struct Rivals {
-    double share = 0;
-    std::int32_t priority = 0;  ///< The lowest, which is the highest number.
+    double first = -1;  ///< The highest ceiling.
+    double second = -1;
+    std::int32_t priority = 0;  ///< The lowest, which is the highest number; 0 if none borrows.
   };
 
   void survey_rivals();
@@ -51,6 +52,7 @@ class Reclaim {
   Sorter sorter_;
   std::map<Rank, Claim> claims_;  ///< By turn.
   std::uint64_t claims_made_ = 0;
+  std::uint64_t surveyed_at_ = 0;  ///< What that was at the last survey.
   std::vector<Rivals> rivals_;  ///< By the parent's QueueId.
   std::vector<Line*> lines_;
 };

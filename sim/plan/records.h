@@ -67,7 +67,7 @@ struct Unit {
   Time noticed = kNever;
   TaskId first = kNone;
   TaskId next_part = kNone;
-  TaskId older = kNone;  ///< Among its leaf's units.
+  TaskId older = kNone;  ///< Among those of its leaf that are not under notice.
   TaskId newer = kNone;
 };
 
@@ -102,6 +102,8 @@ struct Node {
   /// How far work counts as owned: `terms.owned`, and in each metric that it does not own, what no sibling owns either.
   Resources cover{};
   std::array<Use, 2> use;
+  /// The best standing that it would keep if one of its leaves lost its newest unit; negative if none may be taken.
+  double ceiling = -1;
 
   // Of a leaf.
   std::map<const Shape*, Line> lines;

@@ -1,5 +1,7 @@
 #include "sim/plan/state.h"
 
+#include <utility>
+
 namespace headroom::plan {
 
 State::State(Engine& engine, const Configuration& configuration, const Plan& plan, std::vector<Unit>& units)
@@ -103,10 +105,21 @@ void State::launch(Line& line, StageId stage) {
     units[task] = {.line = &line, .first = first};
     last = task;
   }
-  TaskId& newest = line.leaf->newest;
-  if (newest != kNone) units[newest].newer = first;
-  units[first].older = newest;
-  newest = first;
+  list(first);
+}
+
+void State::list(TaskId id) {
+  Unit& unit = units[id];
+  TaskId& newest = unit.line->leaf->newest;
+  if (newest != kNone) units[newest].newer = id;
+  unit.newer = kNone;
+  unit.older = std::exchange(newest, id);
+}
+
+void State::unlist(TaskId id) {
+  const Unit& unit = units[id];
+  if (unit.older != kNone) units[unit.older].newer = unit.newer;
+  (unit.newer == kNone ? unit.line->leaf->newest : units[unit.newer].older) = unit.older;
 }
 
 void State::release(TaskId id, const Task& task) {
@@ -117,9 +130,7 @@ void State::release(TaskId id, const Task& task) {
   pools.add(leaf, kActual, size, -task.count);
   pools.add(leaf, kProjected, size, -task.count);
   engine.ledger().post(leaf.id, kDefaultPartition, size, {.used = -task.count});
-  if (unit.first != id) return;
-  if (unit.older != kNone) units[unit.older].newer = unit.newer;
-  (unit.newer == kNone ? leaf.newest : units[unit.newer].older) = unit.older;
+  if (unit.first == id) unlist(id);
 }
 
 }  // namespace headroom::plan

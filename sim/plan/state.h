@@ -19,6 +19,10 @@ class State {
   bool try_start(Line& line);
   void release(TaskId id, const Task& task);
 
+  /// Puts a unit at the head of its leaf's list of those that may be given notice, or takes it off.
+  void list(TaskId id);
+  void unlist(TaskId id);
+
   /// The leaves that have something waiting.
   [[nodiscard]] const std::vector<Node*>& demanding() const { return demanding_; }
   /// The least of each metric that any waiting task needs.
