@@ -151,7 +151,7 @@ bool Eviction::search() {
   while ((bar = state_.pools.bar(leaf_, view_, shape_, 0))) {
     if (bar->kind != Bar::Kind::kFull || !relieve(*bar)) return false;
   }
-  return conclude() && !victims_.empty();
+  return conclude();
 }
 
 bool Eviction::relieve(const Bar& bar) {

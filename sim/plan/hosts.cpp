@@ -7,6 +7,7 @@ Hosts::Hosts(const Cluster& cluster, const Configuration& configuration, const P
       width_(metrics_ +
              (std::ranges::count(configuration.consumers, Placement::kExclusive, &Consumer::placement) > 0 ? 1 : 0)),
       hosts_(cluster.hosts.size()) {
+  least_.fill(kUnlimited);
   for (const std::vector<HostId>& group : plan.groups) {
     std::map<PartitionId, std::vector<HostId>> by_label;
     for (const HostId host : group) by_label[cluster.hosts[host].partition].push_back(host);
@@ -19,7 +20,6 @@ Hosts::Hosts(const Cluster& cluster, const Configuration& configuration, const P
       for (std::uint32_t position = 0; position < members.size(); ++position) {
         hosts_[members[position]] = {
             .free = configuration.host_sizes[members[position]], .block = block, .position = position};
-        index(members[position]);
       }
     }
   }
@@ -28,7 +28,8 @@ Hosts::Hosts(const Cluster& cluster, const Configuration& configuration, const P
 void Hosts::index(HostId id) {
   const HostState& host = hosts_[id];
   HostTree& tree = blocks_[host.block].tree;
-  if (host.closed > 0 || host.holder != nullptr) {
+  // A host with no core left would still promise its memory, and lead searches astray.
+  if (host.closed > 0 || host.holder != nullptr || copies(std::span(least_).first(metrics_), host.free.data(), 1) == 0) {
     tree.hide(host.position);
     return;
   }
@@ -36,6 +37,14 @@ void Hosts::index(HostId id) {
   std::ranges::copy(host.free, room.begin());
   room[metrics_] = host.tasks + host.claims == 0 ? 1 : 0;
   tree.set(host.position, room.data());
+}
+
+void Hosts::expect(const Resources& size) {
+  if (std::ranges::equal(least_, size, std::less_equal())) return;
+  std::ranges::transform(least_, size, least_.begin(), std::ranges::min);
+  for (const Block& block : blocks_) {
+    for (const HostId host : block.hosts) index(host);
+  }
 }
 
 void Hosts::close(HostId host, std::int32_t sign) {

@@ -18,6 +18,8 @@ class Hosts {
   /// Whether one leaf has the host to itself.
   [[nodiscard]] bool is_exclusive(HostId host) const { return hosts_[host].holder != nullptr; }
 
+  /// Every size must be announced before a task of it is placed.
+  void expect(const Resources& size);
   void set_up(HostId host, bool up);
   /// Adds tasks of a leaf; a negative number removes them.
   void occupy(const Node& leaf, const Resources& size, HostId id, std::int32_t tasks);
@@ -70,6 +72,7 @@ class Hosts {
 
   std::size_t metrics_;
   std::size_t width_;  ///< The metrics, and whether a host is empty if any leaf asks that.
+  Resources least_;  ///< Of each metric, among the sizes expected.
   std::vector<HostState> hosts_;
   std::vector<Block> blocks_;
   std::vector<std::vector<std::uint32_t>> blocks_of_group_;

@@ -77,17 +77,22 @@ void Reclaim::give_notice() {
 }
 
 bool Reclaim::claim(Line& line) {
-  if (try_claim(line, false)) return true;
-  if (surveyed_at_ != claims_made_) survey_rivals();  // So that those behind it need not search in vain.
-  return is_owner(line) && (try_claim(line, true) || displace_weaker_claims(line));
+  Attempt attempt = try_claim(line, false);
+  if (attempt == Attempt::kFailed) {
+    if (surveyed_at_ != claims_made_) survey_rivals();  // So that those behind it need not search in vain.
+    if (!is_owner(line)) return false;
+    attempt = try_claim(line, true);
+  }
+  return attempt == Attempt::kFailed ? displace_weaker_claims(line) : attempt == Attempt::kMade;
 }
 
-bool Reclaim::try_claim(Line& line, bool any_borrower) {
+Reclaim::Attempt Reclaim::try_claim(Line& line, bool any_borrower) {
   Claim claim{.line = &line};
   Time due = line.earliest_due;
   {
     Eviction eviction(state_, line, kProjected, any_borrower);
-    if (!eviction.search()) return false;
+    if (!eviction.search()) return Attempt::kFailed;
+    if (eviction.victims().empty()) return Attempt::kNeedless;
     claim.parts = eviction.parts();
     claim.by_ownership = state_.pools.nearest_cover(*line.leaf, kProjected, *line.shape, 0).depth > 0;
     for (const auto& [id, rule] : eviction.victims()) {
@@ -106,7 +111,7 @@ bool Reclaim::try_claim(Line& line, bool any_borrower) {
   Claim& made = claims_.emplace(turn, std::move(claim)).first->second;
   line.claims.push_back(&made);
   apply(made, 1);
-  return true;
+  return Attempt::kMade;
 }
 
 /// An owner may take over the victims of claims to a mere share. Their notice runs on.
@@ -117,7 +122,7 @@ bool Reclaim::displace_weaker_claims(Line& line) {
   }
   if (weaker.empty()) return false;
   for (Claim* claim : weaker) apply(*claim, -1);
-  const bool claimed = is_owner(line) && try_claim(line, true);  // Its siblings have their units back.
+  const bool claimed = is_owner(line) && try_claim(line, true) == Attempt::kMade;  // Its siblings have their units back.
   const auto shares_a_host = [&](const Part& part) {
     return std::ranges::count(line.claims.back()->parts, part.host, &Part::host) > 0;
   };

@@ -35,12 +35,18 @@ class Reclaim {
     std::int32_t priority = 0;  ///< The lowest, which is the highest number; 0 if none borrows.
   };
 
+  enum class Attempt : std::uint8_t {
+    kMade,
+    kNeedless,  ///< Other claims will leave room enough.
+    kFailed
+  };
+
   void survey_rivals();
   [[nodiscard]] bool has_prospects(const Line& line) const;
   [[nodiscard]] bool is_owner(const Line& line) const;
   [[nodiscard]] Line* next_claimant(Node& leaf, const Line* failed) const;
   bool claim(Line& line);
-  bool try_claim(Line& line, bool any_borrower);
+  Attempt try_claim(Line& line, bool any_borrower);
   bool displace_weaker_claims(Line& line);
 
   void apply(Claim& claim, std::int32_t sign);

@@ -48,6 +48,7 @@ class PlanScheduler final : public Scheduler {
       if (!verdict.rejection.empty()) return {leaf.id, verdict.rejection};
       Line& line = leaf.lines.try_emplace(verdict.shape, Line{.leaf = &leaf, .shape = verdict.shape}).first->second;
       requests_[stage] = {&line, stage, {by_falling(job.priority.value_or(0)), std::uint64_t{id} << 32U | stage}};
+      plans_[leaf.consumer->plan].state.hosts.expect(verdict.shape->size);
       engine_.grant(stage, verdict.shape->size);
     }
     return {leaf.id};
