@@ -11,8 +11,8 @@ void Allocator::schedule() {
   while (due() && reclaim.first_needs_no_kill()) reclaim.settle_first();
   allocate();
   do {
-    while (due()) {
-      reclaim.settle_first();
+    if (due()) {
+      while (due()) reclaim.settle_first();
       allocate();
     }
     reclaim.give_notice();
@@ -34,17 +34,27 @@ void Allocator::allocate() {
 }
 
 void Allocator::pass() {
-  if (state.demanding().empty() || !state.hosts.may_fit(state.smallest())) return;
+  if (state.demanding().empty()) return;
   ++pass_;
   lines_.clear();
   for (const Node* leaf : state.demanding()) lines_.push_back(first_line(*leaf));
-  Metrics saturated = state.saturated();
+  while (state.hosts.may_fit(state.smallest())) {
+    std::erase_if(lines_, [&](const Line* line) { return state.pools.is_full_for(*line->leaf); });
+    if (lines_.empty() || !serve_until_saturated()) return;
+    lines_.clear();
+    sorter_.collect(lines_);
+  }
+}
+
+/// False if every leaf is blocked first, or no host has room.
+bool Allocator::serve_until_saturated() {
+  const Metrics saturated = state.saturated();
   sorter_.begin(lines_, kActual, saturated);
   bool started = false;
   while (Line* line = sorter_.next()) {
     const Node& leaf = *line->leaf;
     if (!state.try_start(*line)) {
-      if (std::exchange(started, false) && !state.hosts.may_fit(state.smallest())) return;
+      if (std::exchange(started, false) && !state.hosts.may_fit(state.smallest())) return false;
       sorter_.update(leaf, next_line_after_failure(*line));
       continue;
     }
@@ -52,18 +62,15 @@ void Allocator::pass() {
     if (!line->claims.empty()) reclaim.review(*line);
     state.engine.let_jobs_react();
     sorter_.update(leaf, first_line(leaf));
-    if ((state.saturated() & ~saturated) == 0) continue;
-    if (!state.hosts.may_fit(state.smallest())) return;
-    saturated |= state.saturated();
-    lines_.clear();
-    sorter_.collect(lines_);
-    sorter_.begin(lines_, kActual, saturated);
+    if ((state.saturated() & ~saturated) != 0) return true;
   }
+  return false;
 }
 
 Line* Allocator::next_line_after_failure(Line& line) {
   line.failed_in = pass_;
-  return state.hosts.may_fit(line.leaf->smallest) ? first_line(*line.leaf) : nullptr;
+  const Node& leaf = *line.leaf;
+  return !state.pools.is_full_for(leaf) && state.hosts.may_fit(leaf.smallest) ? first_line(leaf) : nullptr;
 }
 
 }  // namespace headroom::plan

@@ -22,6 +22,7 @@ class Allocator {
  private:
   void allocate();
   void pass();
+  bool serve_until_saturated();
   [[nodiscard]] Line* first_line(const Node& leaf) const;
   Line* next_line_after_failure(Line& line);
 

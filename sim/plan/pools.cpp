@@ -114,6 +114,14 @@ const Node& Pools::nearest_cover(const Node& leaf, View view, const Shape& shape
   return *node;
 }
 
+bool Pools::is_full_for(const Node& leaf) const {
+  for (std::size_t metric = 0; metric < metrics_; ++metric) {
+    const std::int64_t spare = std::max<std::int64_t>(capacity_[metric] - top().use[kActual].held[metric], 0);
+    if (leaf.smallest[metric] > spare && growth_of_plan(leaf, kActual, metric, leaf.smallest[metric]) > spare) return true;
+  }
+  return false;
+}
+
 std::optional<Bar> Pools::bar(const Node& leaf, View view, const Shape& shape, std::int64_t times) const {
   for (const Node* node = &leaf; node != nullptr; node = node->parent) {
     for (std::size_t metric = 0; (node->limited & shape.used) >> metric != 0; ++metric) {

@@ -39,6 +39,8 @@ class Pools {
   /// What keeps the leaf from holding `times` more units of this shape. With 0, from keeping one that it has been
   /// given.
   [[nodiscard]] std::optional<Bar> bar(const Node& leaf, View view, const Shape& shape, std::int64_t times) const;
+  /// True only if the plan has too little left for any task that the leaf has waiting.
+  [[nodiscard]] bool is_full_for(const Node& leaf) const;
   /// Whether, with `times` more such units, they all lie within what the consumer owns.
   [[nodiscard]] bool covers(const Node& node, View view, const Shape& shape, std::int64_t times) const;
   /// False only if no consumer from the leaf up could cover any of its waiting units.
