@@ -53,7 +53,7 @@ const Admission::Verdict& Admission::decide(const Node& leaf, const Stage& stage
 std::string Admission::why_never(const Node& leaf, const Shape& shape) {
   const ResourceTypes& types = scenario_.cluster.resources;
   if (shape.partition == kNone) return "it asks for a label that no host has";
-  std::vector<Part> parts;
+  Parts parts;
   empty_hosts_.expect(shape.size);
   if (!empty_hosts_.place(leaf, shape, parts)) {
     const std::string size = describe(shape.size, types);

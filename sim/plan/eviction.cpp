@@ -10,17 +10,6 @@ namespace {
 /// A claim to a fairer share gives up after so many hosts that it cannot clear. An owner's tries them all.
 constexpr std::size_t kHostsTriedForFairness = 16;
 
-/// The two consumers at which the paths of two leaves part.
-std::pair<const Node*, const Node*> sides(const Node* a, const Node* b) {
-  while (a->depth > b->depth) a = a->parent;
-  while (b->depth > a->depth) b = b->parent;
-  while (a->parent != b->parent) {
-    a = a->parent;
-    b = b->parent;
-  }
-  return {a, b};
-}
-
 }  // namespace
 
 Eviction::Eviction(State& state, Line& line, View view, bool any_borrower)
@@ -42,7 +31,8 @@ Eviction::Right Eviction::right(const Node& own, const Node& other) const {
                                   : state_.pools.covers(own, view_, shape_, 0);
   if (owns) return Right::kOwnership;
   if (own.terms.ratio == 0 || own.terms.priority > other.terms.priority) return Right::kNone;
-  return own.terms.priority < other.terms.priority ? Right::kPriority : Right::kIfRicher;
+  if (own.terms.priority < other.terms.priority) return Right::kPriority;
+  return view_ == kProjected && (own.losing > 0 || other.gaining > 0) ? Right::kNone : Right::kIfRicher;
 }
 
 /// A master goes only once it is all that its job has, since its tasks would die with it, unwarned.
@@ -102,8 +92,7 @@ bool Eviction::offer_units(const Node& node, bool fairly, Visit& visit) {
     if (fairly && !is_victim(unit) && !rule_against(unit)) return false;
     if (visit(unit)) return true;
   }
-  const auto wanted = [&](const Node& child) { return !fairly || child.ceiling >= 0; };
-  return richest_first(node, wanted, [&](const Node& child) { return offer_units(child, fairly, visit); });
+  return richest_first(node, [](const Node&) { return true; }, [&](const Node& child) { return offer_units(child, fairly, visit); });
 }
 
 template <typename Wanted, typename Visit>

@@ -16,6 +16,8 @@ class Eviction {
     PreemptionRule rule;
   };
 
+  using Victims = boost::container::small_vector<Victim, 4>;
+
   /// With `any_borrower`, an owner may take from borrowers outside the pool that is using what it lent.
   Eviction(State& state, Line& line, View view, bool any_borrower);
   Eviction(const Eviction&) = delete;
@@ -29,8 +31,8 @@ class Eviction {
   /// Places the unit, and spares the victims that it can do without. False if it cannot start even so.
   bool conclude();
 
-  [[nodiscard]] const std::vector<Victim>& victims() const { return victims_; }
-  [[nodiscard]] const std::vector<Part>& parts() const { return parts_; }
+  [[nodiscard]] const Victims& victims() const { return victims_; }
+  [[nodiscard]] const Parts& parts() const { return parts_; }
 
  private:
   /// The claimant's right against a sibling of one of its ancestors, or of itself.
@@ -62,8 +64,8 @@ class Eviction {
   View view_;
   bool any_borrower_;
   bool placed_ = false;
-  std::vector<Victim> victims_;
-  std::vector<Part> parts_;
+  Victims victims_;
+  Parts parts_;
 };
 
 }  // namespace headroom::plan

@@ -121,7 +121,7 @@ HostId Hosts::choose(const Node& leaf, const Shape& shape, std::int32_t tasks) c
   return chosen;
 }
 
-bool Hosts::place(const Node& leaf, const Shape& shape, std::vector<Part>& parts) {
+bool Hosts::place(const Node& leaf, const Shape& shape, Parts& parts) {
   parts.clear();
   const bool spanned = shape.tasks_per_host > 0;
   std::int32_t left = shape.tasks;
@@ -150,7 +150,7 @@ bool Hosts::place(const Node& leaf, const Shape& shape, std::vector<Part>& parts
   return left == 0;
 }
 
-void Hosts::vacate(const Node& leaf, const Shape& shape, std::span<const Part> parts) {
+void Hosts::vacate(const Node& leaf, const Shape& shape, const Parts& parts) {
   for (const Part& part : parts) occupy(leaf, shape.size, part.host, -part.tasks);
 }
 

@@ -27,8 +27,8 @@ class Hosts {
   void keep(HostId id, const Resources& amount, bool whole, std::int32_t sign);
 
   /// Occupies room for a unit, and says where. False, with nothing changed, if there is none.
-  bool place(const Node& leaf, const Shape& shape, std::vector<Part>& parts);
-  void vacate(const Node& leaf, const Shape& shape, std::span<const Part> parts);
+  bool place(const Node& leaf, const Shape& shape, Parts& parts);
+  void vacate(const Node& leaf, const Shape& shape, const Parts& parts);
 
   /// How many of a unit's tasks the host could take now.
   [[nodiscard]] std::int64_t room_for(const Node& leaf, const Shape& shape, HostId id) const;

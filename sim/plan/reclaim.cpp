@@ -16,7 +16,7 @@ void Reclaim::survey_rivals() {
     if (node.newest == kNone) continue;
     const Shape& shape = *state_.units[node.newest].line->shape;
     for (Node* above = &node; above->parent != nullptr && !pools.covers(*above, kProjected, shape, 0); above = above->parent) {
-      above->ceiling = std::max(above->ceiling, pools.standing(*above, kProjected, shape, -1));
+ if (above->gaining == 0) above->ceiling = std::max(above->ceiling, pools.standing(*above, kProjected, shape, -1));
     }
   }
   for (const Node& node : pools.nodes()) {
@@ -38,7 +38,7 @@ bool Reclaim::has_prospects(const Line& line) const {
     owner = owner || pools.covers(*node, kProjected, *line.shape, 1);
     if (rivals.priority > (owner ? 0 : node->terms.priority)) return true;
     const double richest = node->ceiling == rivals.first ? rivals.second : rivals.first;
-    if (richest >= 0 && richest >= pools.standing(*node, kProjected, *line.shape, 1)) return true;
+    if (richest >= 0 && node->losing == 0 && richest >= pools.standing(*node, kProjected, *line.shape, 1)) return true;
   }
   return false;
 }
@@ -109,7 +109,7 @@ Reclaim::Attempt Reclaim::try_claim(Line& line, bool any_borrower) {
   claim.turn = {static_cast<std::uint64_t>(due), ++claims_made_};
   const Rank turn = claim.turn;
   Claim& made = claims_.emplace(turn, std::move(claim)).first->second;
-  line.claims.push_back(&made);
+  made.in_line = line.claims.insert(line.claims.end(), &made);
   apply(made, 1);
   return Attempt::kMade;
 }
@@ -147,6 +147,9 @@ void Reclaim::apply(Claim& claim, std::int32_t sign) {
     Unit& victim = state_.units[id];
     victim.claim = sign > 0 ? &claim : nullptr;
     sign > 0 ? state_.unlist(id) : state_.list(id);
+    const Node* pool = sides(claim.line->leaf, victim.line->leaf).first->parent;
+    for (Node* node = claim.line->leaf; node != pool; node = node->parent) node->gaining += sign;
+    for (Node* node = victim.line->leaf; node != pool; node = node->parent) node->losing += sign;
     state_.pools.add(*victim.line->leaf, kProjected, victim.line->shape->need, -sign);
   }
   keep_room(claim, sign);
@@ -183,8 +186,7 @@ void Reclaim::forget(Claim& claim) {
   for (const TaskId victim : claim.victims) {
     if (state_.units[victim].claim == nullptr) state_.units[victim].noticed = kNever;
   }
-  std::vector<Claim*>& of_line = claim.line->claims;
-  of_line.erase(of_line.back() == &claim ? of_line.end() - 1 : std::ranges::find(of_line, &claim));
+  claim.line->claims.erase(claim.in_line);
   claims_.erase(Rank(claim.turn));
 }
 
@@ -206,7 +208,7 @@ void Reclaim::review(Line& line) {
 void Reclaim::victim_leaves(TaskId unit) {
   Claim& claim = *state_.units[unit].claim;
   apply(claim, -1);
-  std::erase(claim.victims, unit);
+  claim.victims.erase(std::ranges::find(claim.victims, unit));
   if (claim.victims.empty() && !claim.by_ownership) {
     forget(claim);  // The room goes to whoever has the best right to it now.
     return;
@@ -230,9 +232,9 @@ Time Reclaim::next_due() const { return claims_.empty() ? kNever : static_cast<T
 void Reclaim::settle_first() {
   Claim& claim = claims_.begin()->second;
   Line& line = *claim.line;
-  const std::vector<TaskId> noticed = claim.victims;
+  const auto noticed = claim.victims;
   withdraw(claim);
-  std::vector<Eviction::Victim> victims;
+  Eviction::Victims victims;
   {
     Eviction eviction(state_, line, kActual, true);
     for (const TaskId unit : noticed) eviction.evict(unit);

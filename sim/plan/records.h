@@ -2,6 +2,8 @@
 
 // What the scheduler remembers of consumers, and of the work that waits and runs.
 
+#include <boost/container/small_vector.hpp>
+#include <list>
 #include <map>
 #include <vector>
 
@@ -39,6 +41,8 @@ struct Part {
   std::int32_t tasks;
 };
 
+using Parts = boost::container::small_vector<Part, 2>;
+
 struct Request;
 
 /// A leaf's waiting units of one shape: if the first cannot start, none can.
@@ -48,7 +52,7 @@ struct Line {
   std::map<Rank, Request*> requests;
   std::int64_t waiting = 0;
   std::uint64_t failed_in = 0;  ///< The last pass in which it could not start a unit.
-  std::vector<Claim*> claims;   ///< Oldest first.
+  std::list<Claim*> claims;   ///< Oldest first.
   Time earliest_due = 0;  ///< Of its next claim, since the last one came to nothing.
 };
 
@@ -76,8 +80,9 @@ struct Claim {
   Line* line = nullptr;
   Rank turn;  ///< When it falls due.
   bool by_ownership = false;
-  std::vector<TaskId> victims;
-  std::vector<Part> parts;
+  boost::container::small_vector<TaskId, 4> victims;
+  Parts parts;
+  std::list<Claim*>::iterator in_line;
 };
 
 /// Use is counted twice: as it is, and as it will be once every notice has run out.
@@ -104,6 +109,10 @@ struct Node {
   std::array<Use, 2> use;
   /// The best standing that it would keep if one of its leaves lost its newest unit; negative if none may be taken.
   double ceiling = -1;
+  /// Units under notice that are to leave it, and to come to it. While it loses it claims no share, and while it gains
+  /// none is claimed from it, or each task that ends would set off another claim.
+  std::int32_t losing = 0;
+  std::int32_t gaining = 0;
 
   // Of a leaf.
   std::map<const Shape*, Line> lines;
@@ -112,5 +121,16 @@ struct Node {
   Resources smallest_nonzero{};
   TaskId newest = kNone;
 };
+
+/// The two consumers at which the paths of two leaves part.
+inline std::pair<const Node*, const Node*> sides(const Node* a, const Node* b) {
+  while (a->depth > b->depth) a = a->parent;
+  while (b->depth > a->depth) b = b->parent;
+  while (a->parent != b->parent) {
+    a = a->parent;
+    b = b->parent;
+  }
+  return {a, b};
+}
 
 }  // namespace headroom::plan

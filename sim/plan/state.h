@@ -45,7 +45,7 @@ class State {
   bool surveyed_ = false;
   Resources smallest_{};
   Resources smallest_nonzero_{};
-  std::vector<Part> parts_;
+  Parts parts_;
 };
 
 }  // namespace headroom::plan
