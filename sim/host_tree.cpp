@@ -6,16 +6,11 @@
 namespace headroom {
 
 HostTree::HostTree(std::size_t hosts, std::size_t width)
-    : width_(width), first_leaf_(std::bit_ceil(hosts)), room_(2 * first_leaf_ * width, -1) {}
+    : width_(width), first_leaf_(std::bit_ceil(hosts)), room_(2 * first_leaf_ * width, kHidden) {}
 
 void HostTree::set(std::uint32_t position, const std::int64_t* room) {
   std::int64_t* own = &room_[(first_leaf_ + position) * width_];
   for (std::size_t type = 0; type < width_; ++type) own[type] = room[type];
-  update_above(first_leaf_ + position);
-}
-
-void HostTree::hide(std::uint32_t position) {
-  std::fill_n(&room_[(first_leaf_ + position) * width_], width_, -1);
   update_above(first_leaf_ + position);
 }
 

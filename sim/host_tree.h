@@ -25,13 +25,14 @@ class HostTree {
  public:
   using Need = std::span<const std::int64_t>;
 
+  /// As a host's room in every resource: nothing fits it, not even nothing.
+  static constexpr std::int64_t kHidden = -1;
+
   /// Every host starts out hidden.
   HostTree(std::size_t hosts, std::size_t width);
 
   void set(std::uint32_t position, const std::int64_t* room);
-  /// Nothing fits a hidden host, not even nothing.
-  void hide(std::uint32_t position);
-
+  
   /// The first position with room, or kNone.
   [[nodiscard]] std::uint32_t first_fit(Need need) const;
   /// Raises `most` to the copies that fit the roomiest host, and gives its position; kNone if none fits more.

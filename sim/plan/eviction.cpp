@@ -143,6 +143,12 @@ bool Eviction::search() {
   return conclude();
 }
 
+bool Eviction::repeat(const Claim& claim) {
+  if (!fits()) parts_ = claim.parts;  // Free room may have made some kills needless.
+  for (const TaskId unit : claim.victims) evict(unit);
+  return conclude();
+}
+
 bool Eviction::relieve(const Bar& bar) {
   auto take = [&](TaskId unit) { return has(state_.units[unit].line->shape->used, bar.metric) && evict(unit); };
   return candidates(*bar.node, take);
@@ -188,7 +194,9 @@ bool Eviction::clear(HostId host, TaskId first_choice) {
     if (gained <= places) return false;
     places = gained;
     useful = victims_.size();
-    return places == shape_.tasks || fits();
+    if (places < shape_.tasks) return fits();
+    parts_ = {{host, shape_.tasks}};
+    return true;
   };
   if (completes(first_choice)) return true;
   for (TaskId task = state_.engine.last_task_on(host); task != kNone; task = state_.engine.task(task).on_host.before) {
@@ -209,7 +217,8 @@ bool Eviction::helps_on(HostId host, TaskId unit, std::int64_t places) const {
 }
 
 bool Eviction::conclude() {
-  placed_ = !state_.pools.bar(leaf_, view_, shape_, 0) && state_.hosts.place(leaf_, shape_, parts_);
+  placed_ = !state_.pools.bar(leaf_, view_, shape_, 0) &&
+            (state_.hosts.place_on(leaf_, shape_, parts_) || state_.hosts.place(leaf_, shape_, parts_));
   for (std::size_t index = victims_.size(); placed_ && index-- > 0;) {
     const TaskId unit = victims_[index].unit;
     if (!can_spare(unit)) continue;

@@ -26,10 +26,8 @@ class Eviction {
 
   /// Looks for victims. False if there are none that would do.
   bool search();
-  /// Adds this victim if the claimant has the better right.
-  bool evict(TaskId unit);
-  /// Places the unit, and spares the victims that it can do without. False if it cannot start even so.
-  bool conclude();
+  /// Takes those of an earlier claim's victims that it still may and still needs. False if the unit cannot start even so.
+  bool repeat(const Claim& claim);
 
   [[nodiscard]] const Victims& victims() const { return victims_; }
   [[nodiscard]] const Parts& parts() const { return parts_; }
@@ -42,6 +40,10 @@ class Eviction {
   [[nodiscard]] bool may_go(const Unit& unit, TaskId id) const;
   [[nodiscard]] bool is_victim(TaskId unit) const { return std::ranges::count(victims_, unit, &Victim::unit) > 0; }
   std::optional<PreemptionRule> rule_against(TaskId id);
+  /// Adds this victim if the claimant has the better right.
+  bool evict(TaskId unit);
+  /// Places the unit, and spares the victims that it can do without.
+  bool conclude();
   void move(TaskId unit, std::int32_t sign);
   void spare_from(std::size_t count);
   [[nodiscard]] bool can_spare(TaskId unit) const;

@@ -1,5 +1,7 @@
 #include "sim/plan/hosts.h"
 
+#include <utility>
+
 namespace headroom::plan {
 
 Hosts::Hosts(const Cluster& cluster, const Configuration& configuration, const Plan& plan)
@@ -26,17 +28,22 @@ Hosts::Hosts(const Cluster& cluster, const Configuration& configuration, const P
 }
 
 void Hosts::index(HostId id) {
-  const HostState& host = hosts_[id];
-  HostTree& tree = blocks_[host.block].tree;
-  // A host with no core left would still promise its memory, and lead searches astray.
-  if (host.closed > 0 || host.holder != nullptr || copies(std::span(least_).first(metrics_), host.free.data(), 1) == 0) {
-    tree.hide(host.position);
-    return;
+  if (!std::exchange(hosts_[id].stale, true)) stale_.push_back(id);
+}
+
+void Hosts::refresh_trees() const {
+  for (const HostId id : stale_) {
+    const HostState& host = hosts_[id];
+    host.stale = false;
+    // A host with no core left would still promise its memory, and lead searches astray.
+    const bool full = copies(std::span(least_).first(metrics_), host.free.data(), 1) == 0;
+    Need room;
+    std::ranges::copy(host.free, room.begin());
+    room[metrics_] = host.tasks + host.claims == 0 ? 1 : 0;
+    if (host.closed > 0 || host.holder != nullptr || full) room.fill(HostTree::kHidden);
+    blocks_[host.block].tree.set(host.position, room.data());
   }
-  Need room;
-  std::ranges::copy(host.free, room.begin());
-  room[metrics_] = host.tasks + host.claims == 0 ? 1 : 0;
-  tree.set(host.position, room.data());
+  stale_.clear();
 }
 
 void Hosts::expect(const Resources& size) {
@@ -93,6 +100,7 @@ bool Hosts::takes_back(const Node& leaf, const Resources& size, HostId id, std::
 
 /// A host for so many of the unit's tasks, in the most preferred group that has one.
 HostId Hosts::choose(const Node& leaf, const Shape& shape, std::int32_t tasks) const {
+  refresh_trees();
   const Placement placement = leaf.consumer->placement;
   Need amounts;
   for (std::size_t metric = 0; metric < metrics_; ++metric) amounts[metric] = shape.size[metric] * tasks;
@@ -150,14 +158,21 @@ bool Hosts::place(const Node& leaf, const Shape& shape, Parts& parts) {
   return left == 0;
 }
 
+bool Hosts::place_on(const Node& leaf, const Shape& shape, const Parts& parts) {
+  const auto has_room = [&](const Part& part) { return room_for(leaf, shape, part.host) >= part.tasks; };
+  if (parts.empty() || !std::ranges::all_of(parts, has_room)) return false;
+  for (const Part& part : parts) occupy(leaf, shape.size, part.host, part.tasks);
+  return true;
+}
+
 void Hosts::vacate(const Node& leaf, const Shape& shape, const Parts& parts) {
   for (const Part& part : parts) occupy(leaf, shape.size, part.host, -part.tasks);
 }
 
 bool Hosts::may_fit(const Resources& size) const {
   if (width_ > metrics_) return true;  // Exclusive hosts are not in the trees.
-  return std::ranges::any_of(
-      blocks_, [&](const Block& block) { return block.tree.first_fit(std::span(size).first(metrics_)) != kNone; });
+  refresh_trees();
+  return std::ranges::any_of(blocks_, [&](const Block& block) { return block.tree.first_fit(std::span(size).first(metrics_)) != kNone; });
 }
 
 }  // namespace headroom::plan

@@ -28,6 +28,8 @@ class Hosts {
 
   /// Occupies room for a unit, and says where. False, with nothing changed, if there is none.
   bool place(const Node& leaf, const Shape& shape, Parts& parts);
+  /// The same on given hosts.
+  bool place_on(const Node& leaf, const Shape& shape, const Parts& parts);
   void vacate(const Node& leaf, const Shape& shape, const Parts& parts);
 
   /// How many of a unit's tasks the host could take now.
@@ -47,7 +49,7 @@ class Hosts {
     PartitionId partition;
     bool lends;
     std::vector<HostId> hosts;
-    HostTree tree;
+    mutable HostTree tree;
   };
 
   struct HostState {
@@ -57,6 +59,7 @@ class Hosts {
     std::int32_t tasks = 0;
     std::int32_t claims = 0;
     std::int32_t closed = 0;  ///< Reasons for which nothing may be placed here: it is down, or kept whole.
+    mutable bool stale = false;
     const Node* holder = nullptr;
   };
 
@@ -67,6 +70,7 @@ class Hosts {
     return block.partition == shape.partition || (block.lends && shape.partition == kDefaultPartition);
   }
   void index(HostId id);
+  void refresh_trees() const;
   void close(HostId host, std::int32_t sign);
   [[nodiscard]] HostId choose(const Node& leaf, const Shape& shape, std::int32_t tasks) const;
 
@@ -75,6 +79,8 @@ class Hosts {
   Resources least_;  ///< Of each metric, among the sizes expected.
   std::vector<HostState> hosts_;
   std::vector<Block> blocks_;
+  /// The trees hear of these only when they are next searched, by when most trials have been undone.
+  mutable std::vector<HostId> stale_;
   std::vector<std::vector<std::uint32_t>> blocks_of_group_;
   std::unordered_map<const Node*, std::vector<HostId>> held_by_;
 };

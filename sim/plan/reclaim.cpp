@@ -230,15 +230,14 @@ void Reclaim::host_goes_down(HostId host) {
 Time Reclaim::next_due() const { return claims_.empty() ? kNever : static_cast<Time>(claims_.begin()->first.major); }
 
 void Reclaim::settle_first() {
-  Claim& claim = claims_.begin()->second;
+  const Claim claim = claims_.begin()->second;
+  withdraw(claims_.begin()->second);
   Line& line = *claim.line;
-  const auto noticed = claim.victims;
-  withdraw(claim);
   Eviction::Victims victims;
+  Parts parts;
   {
     Eviction eviction(state_, line, kActual, true);
-    for (const TaskId unit : noticed) eviction.evict(unit);
-    if (!eviction.conclude()) {
+    if (!eviction.repeat(claim)) {
       // It may have counted on a claim that is not due yet. Without a pause, it would be made and fail for ever.
       const Time now = state_.engine.now();
       const auto later = claims_.lower_bound({static_cast<std::uint64_t>(now + 1), 0});
@@ -246,9 +245,11 @@ void Reclaim::settle_first() {
       return;
     }
     victims = eviction.victims();
+    parts = eviction.parts();
   }
   for (const auto& [unit, rule] : victims) state_.engine.preempt(unit, rule);
-  state_.try_start(line);
+  state_.hosts.place_on(*line.leaf, *line.shape, parts);
+  state_.start(line, parts);
   review(line);
   state_.engine.let_jobs_react();
 }

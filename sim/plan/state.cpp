@@ -83,22 +83,26 @@ Metrics State::saturated() {
 }
 
 bool State::try_start(Line& line) {
+  if (pools.bar(*line.leaf, kActual, *line.shape, 1) || !hosts.place(*line.leaf, *line.shape, parts_)) return false;
+  start(line, parts_);
+  return true;
+}
+
+void State::start(Line& line, const Parts& parts) {
   Node& leaf = *line.leaf;
   const Shape& shape = *line.shape;
-  if (pools.bar(leaf, kActual, shape, 1) || !hosts.place(leaf, shape, parts_)) return false;
   Request& request = *line.requests.begin()->second;
   pools.add(leaf, kActual, shape.need, 1);
   pools.add(leaf, kProjected, shape.need, 1);
   engine.ledger().post(leaf.id, kDefaultPartition, shape.size, {.used = shape.tasks, .pending = -shape.tasks});
   add_waiting(request, -1);
-  launch(line, request.stage);
-  return true;
+  launch(line, request.stage, parts);
 }
 
-void State::launch(Line& line, StageId stage) {
+void State::launch(Line& line, StageId stage, const Parts& parts) {
   TaskId first = kNone;
   TaskId last = kNone;
-  for (const Part& part : parts_) {
+  for (const Part& part : parts) {
     const TaskId task = engine.start(stage, part.host, part.tasks);
     if (task >= units.size()) units.resize(task + 1);
     (first == kNone ? first : units[last].next_part) = task;

@@ -17,6 +17,8 @@ class State {
   void set_waiting(Request& request, std::int32_t waiting);
   /// Starts the line's first unit, if it is allowed and has room.
   bool try_start(Line& line);
+  /// Starts it in room that it occupies already.
+  void start(Line& line, const Parts& parts);
   void release(TaskId id, const Task& task);
 
   /// Puts a unit at the head of its leaf's list of those that may be given notice, or takes it off.
@@ -39,7 +41,7 @@ class State {
   void add_waiting(Request& request, std::int32_t more);
   void leaf_changed(Node& leaf);
   void survey();
-  void launch(Line& line, StageId stage);
+  void launch(Line& line, StageId stage, const Parts& parts);
 
   std::vector<Node*> demanding_;
   bool surveyed_ = false;
