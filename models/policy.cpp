@@ -48,8 +48,9 @@ void settle_policy(pb::Scenario& settings) {
   const auto place = [&](const std::string& key) {
     return origin_of(settings, key == "plans" ? "plans.0" : key).text();
   };
-  throw InputError(fmt::format("a run has one policy, but there are settings for '{}' ({}) and for '{}' ({}); remove one",
-                               keys[0], place(keys[0]), keys[1], place(keys[1])));
+  throw InputError(
+      fmt::format("a run has one policy, but there are settings for '{}' ({}) and for '{}' ({}); remove one", keys[0],
+                  place(keys[0]), keys[1], place(keys[1])));
 }
 
 Policy policy_of(const pb::Scenario& settings) { return settings.plans().empty() ? Policy::kCapacity : Policy::kPlan; }

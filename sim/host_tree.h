@@ -32,7 +32,7 @@ class HostTree {
   HostTree(std::size_t hosts, std::size_t width);
 
   void set(std::uint32_t position, const std::int64_t* room);
-  
+
   /// The first position with room, or kNone.
   [[nodiscard]] std::uint32_t first_fit(Need need) const;
   /// Raises `most` to the copies that fit the roomiest host, and gives its position; kNone if none fits more.

@@ -29,16 +29,16 @@ void show_without_hosts(capacity::Configuration& configuration, Warnings& warnin
 }  // namespace
 
 void validate_capacity(const Scenario& scenario, bool csv, Warnings& warnings) {
-    capacity::Configuration configuration(scenario, warnings, hadoop::Leftovers::kRefuse);
-    capacity::warn_of_size_traps(configuration, scenario.cluster, warnings);
-    if (!scenario.cluster.hosts.empty()) {
-      capacity::warn_of_queue_traps(configuration, warnings);
-      (csv ? write_limits_csv : write_limits_tree)(configuration, std::cout);
-    } else if (csv) {
-      throw InputError("--csv gives amounts, which need hosts; give some, as in --hosts 100x:cpu=32,memory=128GiB");
-    } else {
-      show_without_hosts(configuration, warnings);
-    }
+  capacity::Configuration configuration(scenario, warnings, Leftovers::kRefuse);
+  capacity::warn_of_size_traps(configuration, scenario.cluster, warnings);
+  if (!scenario.cluster.hosts.empty()) {
+    capacity::warn_of_queue_traps(configuration, warnings);
+    (csv ? write_limits_csv : write_limits_tree)(configuration, std::cout);
+  } else if (csv) {
+    throw InputError("--csv gives amounts, which need hosts; give some, as in --hosts 100x:cpu=32,memory=128GiB");
+  } else {
+    show_without_hosts(configuration, warnings);
+  }
 }
 
 }  // namespace headroom

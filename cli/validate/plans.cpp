@@ -8,7 +8,7 @@
 #include "analysis/text_table.h"
 #include "cli/validate/policies.h"
 #include "models/units.h"
-#include "sim/describe.h"
+
 #include "sim/plan/config/all_busy.h"
 
 namespace headroom {
@@ -48,7 +48,8 @@ void add_rows(const Consumer& consumer, const plan::Terms& terms, const Resource
   for (std::size_t metric = 0; metric < types.size(); ++metric) {
     if (plan.size[metric] == 0) continue;
     const auto cell = [&](const Resources& amounts, std::int64_t blank) {
-      return amounts[metric] == blank ? "-" : describe(amounts[metric], types[metric]);
+      if (amounts[metric] == blank) return std::string("-");
+      return types[metric].is_size ? format_size(amounts[metric]) : format_amount(amounts[metric], types[metric]);
     };
     const double share = static_cast<double>(busy[metric]) / static_cast<double>(plan.size[metric]);
     std::vector<std::string>& row = rows.emplace_back(std::exchange(first, std::vector<std::string>(first.size())));

@@ -3,7 +3,7 @@
 #include <optional>
 #include <string>
 
-#include "models/hadoop/findings.h"
+#include "models/findings.h"
 #include "models/hadoop/properties.h"
 
 namespace headroom::hadoop {

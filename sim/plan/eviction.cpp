@@ -54,7 +54,8 @@ std::optional<PreemptionRule> Eviction::rule_against(TaskId id) {
   const auto [own, other] = sides(&leaf_, line.leaf);
   const Right claim = right(*own, *other);
   if (claim == Right::kNone || pools.nearest_cover(*line.leaf, view_, *line.shape, 0).depth >= other->depth) return {};
-  if (claim != Right::kIfRicher) return claim == Right::kOwnership ? PreemptionRule::kOwnership : PreemptionRule::kSharePriority;
+  if (claim != Right::kIfRicher)
+    return claim == Right::kOwnership ? PreemptionRule::kOwnership : PreemptionRule::kSharePriority;
   const double claimant = pools.standing(*own, view_, shape_);
   const double after = pools.standing(*other, view_, *line.shape, -1);
   if (after < claimant || (after == claimant && pools.standing(*other, view_, *line.shape) == claimant)) return {};
@@ -92,7 +93,8 @@ bool Eviction::offer_units(const Node& node, bool fairly, Visit& visit) {
     if (fairly && !is_victim(unit) && !rule_against(unit)) return false;
     if (visit(unit)) return true;
   }
-  return richest_first(node, [](const Node&) { return true; }, [&](const Node& child) { return offer_units(child, fairly, visit); });
+  return richest_first(
+      node, [](const Node&) { return true; }, [&](const Node& child) { return offer_units(child, fairly, visit); });
 }
 
 template <typename Wanted, typename Visit>
@@ -120,7 +122,9 @@ bool Eviction::candidates(const Node& within, Visit& visit) {
       const Right claim = right(*own, other);
       return claim == Right::kIfRicher ? other.ceiling >= claimant : claim != Right::kNone;
     };
-    const auto offer = [&](const Node& other) { return offer_units(other, right(*own, other) == Right::kIfRicher, visit); };
+    const auto offer = [&](const Node& other) {
+      return offer_units(other, right(*own, other) == Right::kIfRicher, visit);
+    };
     if (richest_first(*pool, wanted, offer)) return true;
     pool = own;
   }

@@ -26,7 +26,8 @@ class Eviction {
 
   /// Looks for victims. False if there are none that would do.
   bool search();
-  /// Takes those of an earlier claim's victims that it still may and still needs. False if the unit cannot start even so.
+  /// Takes those of an earlier claim's victims that it still may and still needs. False if the unit cannot start even
+  /// so.
   bool repeat(const Claim& claim);
 
   [[nodiscard]] const Victims& victims() const { return victims_; }

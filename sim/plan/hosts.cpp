@@ -172,7 +172,8 @@ void Hosts::vacate(const Node& leaf, const Shape& shape, const Parts& parts) {
 bool Hosts::may_fit(const Resources& size) const {
   if (width_ > metrics_) return true;  // Exclusive hosts are not in the trees.
   refresh_trees();
-  return std::ranges::any_of(blocks_, [&](const Block& block) { return block.tree.first_fit(std::span(size).first(metrics_)) != kNone; });
+  return std::ranges::any_of(
+      blocks_, [&](const Block& block) { return block.tree.first_fit(std::span(size).first(metrics_)) != kNone; });
 }
 
 }  // namespace headroom::plan

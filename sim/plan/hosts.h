@@ -76,7 +76,7 @@ class Hosts {
 
   std::size_t metrics_;
   std::size_t width_;  ///< The metrics, and whether a host is empty if any leaf asks that.
-  Resources least_;  ///< Of each metric, among the sizes expected.
+  Resources least_;    ///< Of each metric, among the sizes expected.
   std::vector<HostState> hosts_;
   std::vector<Block> blocks_;
   /// The trees hear of these only when they are next searched, by when most trials have been undone.

@@ -117,7 +117,8 @@ const Node& Pools::nearest_cover(const Node& leaf, View view, const Shape& shape
 bool Pools::is_full_for(const Node& leaf) const {
   for (std::size_t metric = 0; metric < metrics_; ++metric) {
     const std::int64_t spare = std::max<std::int64_t>(capacity_[metric] - top().use[kActual].held[metric], 0);
-    if (leaf.smallest[metric] > spare && growth_of_plan(leaf, kActual, metric, leaf.smallest[metric]) > spare) return true;
+    if (leaf.smallest[metric] > spare && growth_of_plan(leaf, kActual, metric, leaf.smallest[metric]) > spare)
+      return true;
   }
   return false;
 }

@@ -15,8 +15,9 @@ void Reclaim::survey_rivals() {
     rivals_[node.id] = {};
     if (node.newest == kNone) continue;
     const Shape& shape = *state_.units[node.newest].line->shape;
-    for (Node* above = &node; above->parent != nullptr && !pools.covers(*above, kProjected, shape, 0); above = above->parent) {
- if (above->gaining == 0) above->ceiling = std::max(above->ceiling, pools.standing(*above, kProjected, shape, -1));
+    for (Node* above = &node; above->parent != nullptr && !pools.covers(*above, kProjected, shape, 0);
+         above = above->parent) {
+      if (above->gaining == 0) above->ceiling = std::max(above->ceiling, pools.standing(*above, kProjected, shape, -1));
     }
   }
   for (const Node& node : pools.nodes()) {
@@ -53,8 +54,7 @@ Line* Reclaim::next_claimant(Node& leaf, const Line* failed) const {
   bool first = true;
   for (const auto& [rank, line] : leaf.waiting) {
     if (line->waiting == std::ssize(line->claims)) continue;
-    const bool eligible =
-        std::exchange(first, false) || is_owner(*line);
+    const bool eligible = std::exchange(first, false) || is_owner(*line);
     if (failed == nullptr && eligible && has_prospects(*line)) return line;
     if (line == failed) failed = nullptr;
     if (!state_.pools.could_cover(leaf, kProjected)) break;
@@ -77,22 +77,22 @@ void Reclaim::give_notice() {
 }
 
 bool Reclaim::claim(Line& line) {
-  Attempt attempt = try_claim(line, false);
-  if (attempt == Attempt::kFailed) {
-    if (surveyed_at_ != claims_made_) survey_rivals();  // So that those behind it need not search in vain.
-    if (!is_owner(line)) return false;
-    attempt = try_claim(line, true);
-  }
-  return attempt == Attempt::kFailed ? displace_weaker_claims(line) : attempt == Attempt::kMade;
+  if (try_claim(line, false)) return true;
+  if (surveyed_at_ != claims_made_) survey_rivals();  // So that those behind it need not search in vain.
+  return is_owner(line) && (try_claim(line, true) || displace_weaker_claims(line));
 }
 
-Reclaim::Attempt Reclaim::try_claim(Line& line, bool any_borrower) {
+bool Reclaim::try_claim(Line& line, bool any_borrower) {
   Claim claim{.line = &line};
   Time due = line.earliest_due;
   {
     Eviction eviction(state_, line, kProjected, any_borrower);
-    if (!eviction.search()) return Attempt::kFailed;
-    if (eviction.victims().empty()) return Attempt::kNeedless;
+    if (!eviction.search()) return false;
+    if (eviction.victims().empty()) {
+      // It is to have what other claims' victims leave over.
+      if (claims_.empty()) return false;
+      due = static_cast<Time>((line.claims.empty() ? claims_.rbegin()->second : *line.claims.back()).turn.major);
+    }
     claim.parts = eviction.parts();
     claim.by_ownership = state_.pools.nearest_cover(*line.leaf, kProjected, *line.shape, 0).depth > 0;
     for (const auto& [id, rule] : eviction.victims()) {
@@ -111,7 +111,7 @@ Reclaim::Attempt Reclaim::try_claim(Line& line, bool any_borrower) {
   Claim& made = claims_.emplace(turn, std::move(claim)).first->second;
   made.in_line = line.claims.insert(line.claims.end(), &made);
   apply(made, 1);
-  return Attempt::kMade;
+  return true;
 }
 
 /// An owner may take over the victims of claims to a mere share. Their notice runs on.
@@ -122,7 +122,8 @@ bool Reclaim::displace_weaker_claims(Line& line) {
   }
   if (weaker.empty()) return false;
   for (Claim* claim : weaker) apply(*claim, -1);
-  const bool claimed = is_owner(line) && try_claim(line, true) == Attempt::kMade;  // Its siblings have their units back.
+  const bool claimed =
+      is_owner(line) && try_claim(line, true) ;  // Its siblings have their units back.
   const auto shares_a_host = [&](const Part& part) {
     return std::ranges::count(line.claims.back()->parts, part.host, &Part::host) > 0;
   };

@@ -35,18 +35,12 @@ class Reclaim {
     std::int32_t priority = 0;  ///< The lowest, which is the highest number; 0 if none borrows.
   };
 
-  enum class Attempt : std::uint8_t {
-    kMade,
-    kNeedless,  ///< Other claims will leave room enough.
-    kFailed
-  };
-
   void survey_rivals();
   [[nodiscard]] bool has_prospects(const Line& line) const;
   [[nodiscard]] bool is_owner(const Line& line) const;
   [[nodiscard]] Line* next_claimant(Node& leaf, const Line* failed) const;
   bool claim(Line& line);
-  Attempt try_claim(Line& line, bool any_borrower);
+  bool try_claim(Line& line, bool any_borrower);
   bool displace_weaker_claims(Line& line);
 
   void apply(Claim& claim, std::int32_t sign);
@@ -59,7 +53,7 @@ class Reclaim {
   std::map<Rank, Claim> claims_;  ///< By turn.
   std::uint64_t claims_made_ = 0;
   std::uint64_t surveyed_at_ = 0;  ///< What that was at the last survey.
-  std::vector<Rivals> rivals_;  ///< By the parent's QueueId.
+  std::vector<Rivals> rivals_;     ///< By the parent's QueueId.
   std::vector<Line*> lines_;
 };
 

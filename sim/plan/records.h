@@ -52,8 +52,8 @@ struct Line {
   std::map<Rank, Request*> requests;
   std::int64_t waiting = 0;
   std::uint64_t failed_in = 0;  ///< The last pass in which it could not start a unit.
-  std::list<Claim*> claims;   ///< Oldest first.
-  Time earliest_due = 0;  ///< Of its next claim, since the last one came to nothing.
+  std::list<Claim*> claims;     ///< Oldest first.
+  Time earliest_due = 0;        ///< Of its next claim, since the last one came to nothing.
 };
 
 /// One stage of a job.

@@ -32,11 +32,11 @@ void refuse_fair_scheduler(const hadoop::Properties& properties) {
 }
 
 /// `check` may add findings of its own, which are told together with the rest.
-void understand(Configuration& configuration, const Cluster& cluster, Warnings& warnings, hadoop::Leftovers leftovers,
+void understand(Configuration& configuration, const Cluster& cluster, Warnings& warnings, Leftovers leftovers,
                 const auto& check) {
   refuse_fair_scheduler(configuration.properties);
   Warnings found;
-  hadoop::Findings findings(found, leftovers);
+  Findings findings(found, leftovers);
   const hadoop::Section keys(configuration.properties, findings);
   hadoop::warn_of_misplaced(keys);
   check(keys);
@@ -54,7 +54,7 @@ void understand(Configuration& configuration, const Cluster& cluster, Warnings& 
 
 }  // namespace
 
-Configuration::Configuration(const Scenario& scenario, Warnings& warnings, hadoop::Leftovers leftovers) {
+Configuration::Configuration(const Scenario& scenario, Warnings& warnings, Leftovers leftovers) {
   const std::vector<hadoop::Property> written = hadoop::written_properties(*scenario.settings);
   properties = hadoop::Properties(written);
   understand(*this, scenario.cluster, warnings, leftovers,
@@ -63,7 +63,7 @@ Configuration::Configuration(const Scenario& scenario, Warnings& warnings, hadoo
 }
 
 Configuration::Configuration(const std::vector<hadoop::Property>& written, const Cluster& cluster, Warnings& warnings,
-                             hadoop::Leftovers leftovers)
+                             Leftovers leftovers)
     : properties(written) {
   understand(*this, cluster, warnings, leftovers, [](const hadoop::Section&) {});
 }

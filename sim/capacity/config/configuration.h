@@ -3,7 +3,7 @@
 #include <memory>
 
 #include "models/diagnostics.h"
-#include "models/hadoop/findings.h"
+#include "models/findings.h"
 #include "models/hadoop/properties.h"
 #include "models/scenario.h"
 #include "sim/capacity/config/queue_tree.h"
@@ -16,9 +16,9 @@ struct Placement;
 /// A scenario's Hadoop properties, understood.
 struct Configuration {
   /// Throws InputError for what a ResourceManager would refuse. The shares are those with every host up.
-  Configuration(const Scenario& scenario, Warnings& warnings, hadoop::Leftovers leftovers = hadoop::Leftovers::kWarn);
+  Configuration(const Scenario& scenario, Warnings& warnings, Leftovers leftovers = Leftovers::kWarn);
   Configuration(const std::vector<hadoop::Property>& written, const Cluster& cluster, Warnings& warnings,
-                hadoop::Leftovers leftovers = hadoop::Leftovers::kWarn);
+                Leftovers leftovers = Leftovers::kWarn);
 
   /// "NAME = VALUE (file:line)" or "NAME = VALUE (default)" for the property that gives a queue this key, such as
   /// `user-limit-factor`: its own, or the one it inherits. With no queue, the key is one of the whole scheduler,

@@ -13,7 +13,8 @@ void warn_of_hosts_in_no_plan(Reading& reading) {
   const auto first = std::ranges::find(plans, kNone);
   if (first == plans.end()) return;
   reading.findings.warn(fmt::format("{} of the hosts, such as {}, are in no plan's groups and will stay idle",
-                                    std::ranges::count(plans, kNone), reading.cluster.hosts[first - plans.begin()].name));
+                                    std::ranges::count(plans, kNone),
+                                    reading.cluster.hosts[first - plans.begin()].name));
 }
 
 }  // namespace
@@ -37,7 +38,7 @@ Configuration::Configuration(const Scenario& scenario, Warnings& warnings)
   if (host_sizes.empty()) {
     throw InputError("a plan hands out hosts, and there are none; give some, as in --hosts 100x:cpu=32,memory=128GiB");
   }
-  Reading reading{scenario.cluster, *this, hadoop::Findings(warnings)};
+  Reading reading{scenario.cluster, *this, Findings(warnings)};
   read_consumers(reading, scenario.settings->plans(), SettingPath(*scenario.settings, "plans"));
   reading.findings.throw_if_refused();
   warn_of_hosts_in_no_plan(reading);
@@ -69,7 +70,8 @@ Configuration::Destination Configuration::find(std::string_view name) const {
     return {kNone, fmt::format("'{}' may be {} or {}; give more of its path", name, consumers[leaves[0]].path,
                                consumers[leaves[1]].path)};
   }
-  if (parent != kNone) return {parent, fmt::format("{} has consumers below it, and only leaves run work", consumers[parent].path)};
+  if (parent != kNone)
+    return {parent, fmt::format("{} has consumers below it, and only leaves run work", consumers[parent].path)};
   return {kNone, fmt::format("no plan has a consumer '{}'{}", name, did_you_mean(name, leaf_names))};
 }
 
@@ -81,7 +83,8 @@ std::string Configuration::describe(QueueId consumer, std::string_view key, std:
   }
   const std::map<std::string_view, std::string_view> defaults{
       {"reclaim_grace", "30s"}, {"placement", "stacked"}, {"ratio", "1"}, {"priority", "5"}};
-  return fmt::format("{}.{} = {} (default)", consumers[consumer].setting, key, defaults.contains(key) ? defaults.at(key) : "none");
+  return fmt::format("{}.{} = {} (default)", consumers[consumer].setting, key,
+                     defaults.contains(key) ? defaults.at(key) : "none");
 }
 
 }  // namespace headroom::plan

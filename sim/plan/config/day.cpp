@@ -30,7 +30,8 @@ Time parse_time_of_day(std::string_view text) {
     if (valid) time += parse_integer(part, 0, 59) * unit;
     unit /= 60;
   }
-  if (!valid || time > kDay) throw InputError(fmt::format("'{:.40}' is not a time of day; write it like 08:00 or 20:30", text));
+  if (!valid || time > kDay)
+    throw InputError(fmt::format("'{:.40}' is not a time of day; write it like 08:00 or 20:30", text));
   return time % kDay;
 }
 

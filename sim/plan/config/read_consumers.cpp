@@ -38,7 +38,8 @@ class TreeReader {
   QueueId add(QueueId parent, const std::string& name, const Written& written) {
     const auto allowed = [](char c) { return is_letter(c) || is_digit(c) || c == '_' || c == '-'; };
     if (name.empty() || name.size() > kLongestName || !std::ranges::all_of(name, allowed)) {
-      reading_.findings.refuse(written.path.say(fmt::format("it needs a name of up to {} letters, digits, _ or -", kLongestName)));
+      reading_.findings.refuse(
+          written.path.say(fmt::format("it needs a name of up to {} letters, digits, _ or -", kLongestName)));
     }
     const Consumer& above = consumers_[parent];
     Consumer consumer{.path = above.path + "." + name,
@@ -77,7 +78,8 @@ class TreeReader {
     std::ranges::stable_sort(own.groups, {}, [&](std::uint32_t group) { return preferences[group]; });
     for (int position = 0; position < message.consumers_size(); ++position) {
       const pb::Consumer& child = message.consumers(position);
-      read_consumer(add(id, child.name(), {&child, (path / "consumers").item(position, child.name())}), child, preferences);
+      read_consumer(add(id, child.name(), {&child, (path / "consumers").item(position, child.name())}), child,
+                    preferences);
     }
   }
 
@@ -96,11 +98,13 @@ class TreeReader {
     if (message.consumers().empty() && !message.pool_grace().empty()) {
       reading_.findings.refuse((path / "pool_grace").say("a leaf has no pool; did you mean 'lendout_grace'?"));
     }
-    reading_.each(message.group_preference(), path / "group_preference", [&](const std::string& name, const std::string& text) {
-      const auto group = std::ranges::find(groups_, name);
-      if (group == groups_.end()) throw InputError("the plan has no such group" + did_you_mean(name, groups_));
-      preferences[group - groups_.begin()] = parse_integer(text, 1, 10);
-    });
+    reading_.each(message.group_preference(), path / "group_preference",
+                  [&](const std::string& name, const std::string& text) {
+                    const auto group = std::ranges::find(groups_, name);
+                    if (group == groups_.end())
+                      throw InputError("the plan has no such group" + did_you_mean(name, groups_));
+                    preferences[group - groups_.begin()] = parse_integer(text, 1, 10);
+                  });
     for (int position = 0; position < message.windows_size(); ++position) {
       const pb::Window& window = message.windows(position);
       const SettingPath at = (path / "windows").item(position, window.name());
@@ -118,7 +122,8 @@ class TreeReader {
 
 }  // namespace
 
-void read_consumers(Reading& reading, const google::protobuf::RepeatedPtrField<pb::Plan>& plans, const SettingPath& path) {
+void read_consumers(Reading& reading, const google::protobuf::RepeatedPtrField<pb::Plan>& plans,
+                    const SettingPath& path) {
   reading.configuration.consumers.push_back({.path = "root", .written = {{}}});
   reading.written.push_back({nullptr, path});
   TreeReader reader(reading);

@@ -11,7 +11,8 @@
 namespace headroom::plan {
 namespace {
 
-void collect_preferred(const google::protobuf::RepeatedPtrField<pb::Consumer>& consumers, std::set<std::string>& groups) {
+void collect_preferred(const google::protobuf::RepeatedPtrField<pb::Consumer>& consumers,
+                       std::set<std::string>& groups) {
   for (const pb::Consumer& consumer : consumers) {
     for (const auto& preference : consumer.group_preference()) groups.insert(preference.first);
     collect_preferred(consumer.consumers(), groups);
@@ -29,13 +30,15 @@ std::vector<std::string> groups_of(const pb::Plan& message, const Cluster& clust
   return groups;
 }
 
-std::array<double, kMaxResourceTypes> read_overcommit(Reading& reading, const pb::Plan& message, const SettingPath& path) {
+std::array<double, kMaxResourceTypes> read_overcommit(Reading& reading, const pb::Plan& message,
+                                                      const SettingPath& path) {
   constexpr double kMost = 1000;
   std::array<double, kMaxResourceTypes> ratios{};
   ratios.fill(1);
   reading.each(message.overcommit(), path / "overcommit", [&](const std::string& metric, const std::string& text) {
     const double ratio = parse_number(text);
-    if (ratio <= 0 || ratio > kMost) throw InputError(fmt::format("'{}' is not a ratio above 0 and up to {}", text, kMost));
+    if (ratio <= 0 || ratio > kMost)
+      throw InputError(fmt::format("'{}' is not a ratio above 0 and up to {}", text, kMost));
     ratios[reading.metric(metric)] = ratio;
   });
   return ratios;

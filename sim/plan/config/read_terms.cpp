@@ -69,7 +69,8 @@ class TermsReader {
     auto& written = configuration_.consumers[id].written[period_];
     const auto lay = [&](const char* key, const TextMap& from, Entries& onto) {
       for (const auto& [name, text] : from) onto.insert_or_assign(name, Entry{text, path / key / name});
-      if (!from.empty()) written[&onto == &stated_[id].owned_hosts ? "owned" : key] = (path / key).set_to(as_written(from));
+      if (!from.empty())
+        written[&onto == &stated_[id].owned_hosts ? "owned" : key] = (path / key).set_to(as_written(from));
     };
     lay("owned_hosts", message.owned_hosts(), stated_[id].owned_hosts);
     lay("owned", message.owned(), stated_[id].owned);
@@ -110,17 +111,21 @@ class TermsReader {
     for (const auto& [group, count] : taken_after) taken[group] = count;
 
     own.owned = stated.owned_hosts.empty() ? children.owned : hosts;
-    each_amount(stated.owned, plan_.size, [&, hosts = hosts](std::size_t metric, std::int64_t amount) { own.owned[metric] = hosts[metric] + amount; });
+    each_amount(stated.owned, plan_.size, [&, hosts = hosts](std::size_t metric, std::int64_t amount) {
+      own.owned[metric] = hosts[metric] + amount;
+    });
     demand_at_least(id, children.owned, own.owned, "its children own {}, but it owns only {}");
     own.reserved = children.reserved;
-    each_amount(stated.reserved, own.owned, [&](std::size_t metric, std::int64_t amount) { own.reserved[metric] = amount; });
+    each_amount(stated.reserved, own.owned,
+                [&](std::size_t metric, std::int64_t amount) { own.reserved[metric] = amount; });
     demand_at_least(id, children.reserved, own.reserved, "its children reserve {}, but it reserves only {}");
     demand_at_least(id, own.reserved, own.owned, "it reserves {}, but owns only {}");
 
     Entries limits = stated.limit;
     std::erase_if(limits, [](const auto& entry) { return lower(trim(entry.second.text)) == "none"; });
     each_amount(limits, plan_.size, [&](std::size_t metric, std::int64_t amount) { own.limit[metric] = amount; });
-    for (const std::string& trap : shortfalls(id, own.owned, own.limit, "it owns {}, but its limit lets it use only {}")) {
+    for (const std::string& trap :
+         shortfalls(id, own.owned, own.limit, "it owns {}, but its limit lets it use only {}")) {
       reading_.findings.warn(trap);
     }
   }
@@ -137,8 +142,9 @@ class TermsReader {
         const std::int64_t count = part ? *part : parse_integer(value.text, 0, INT32_MAX);
         const std::int64_t first = taken[group];
         if (first + count > std::ssize(hosts)) {
-          throw InputError(fmt::format("it is to own {} hosts{}, but of the plan's {} in that group only {} have no owner",
-                                       count, when(), hosts.size(), std::ssize(hosts) - first));
+          throw InputError(
+              fmt::format("it is to own {} hosts{}, but of the plan's {} in that group only {} have no owner", count,
+                          when(), hosts.size(), std::ssize(hosts) - first));
         }
         for (const HostId host : std::span(hosts).subspan(first, count)) {
           std::ranges::transform(sum, configuration_.host_sizes[host], sum.begin(), std::plus());
@@ -168,12 +174,14 @@ class TermsReader {
   }
 
   /// A message for each metric in which `given` is less than `needed`. The wording takes both amounts.
-  std::vector<std::string> shortfalls(QueueId id, const Resources& needed, const Resources& given, std::string_view wording) {
+  std::vector<std::string> shortfalls(QueueId id, const Resources& needed, const Resources& given,
+                                      std::string_view wording) {
     std::vector<std::string> messages;
     for (std::size_t metric = 0; metric < reading_.cluster.resources.size(); ++metric) {
       if (given[metric] >= needed[metric]) continue;
       const ResourceType& type = reading_.cluster.resources[metric];
-      const std::string text = fmt::format(fmt::runtime(wording), describe(needed[metric], type), describe(given[metric], type));
+      const std::string text =
+          fmt::format(fmt::runtime(wording), describe(needed[metric], type), describe(given[metric], type));
       messages.push_back(reading_.written[id].path.say(text + when()));
     }
     return messages;

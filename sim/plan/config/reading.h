@@ -4,7 +4,7 @@
 
 #include <map>
 
-#include "models/hadoop/findings.h"
+#include "models/findings.h"
 #include "models/setting_path.h"
 #include "proto/plan.pb.h"
 #include "sim/plan/config/configuration.h"
@@ -22,7 +22,7 @@ struct Written {
 struct Reading {
   const Cluster& cluster;
   Configuration& configuration;
-  hadoop::Findings findings;
+  Findings findings;
   std::vector<Written> written;  ///< By QueueId.
 
   /// Takes a step. If that finds a fault, notes it with its place, so that the reading can go on to the others.
@@ -49,7 +49,8 @@ struct Reading {
 std::string as_written(const TextMap& entries);
 
 /// Builds the tree, with all that does not depend on the time of day, and cuts the day into periods.
-void read_consumers(Reading& reading, const google::protobuf::RepeatedPtrField<pb::Plan>& plans, const SettingPath& path);
+void read_consumers(Reading& reading, const google::protobuf::RepeatedPtrField<pb::Plan>& plans,
+                    const SettingPath& path);
 
 /// Gives the plan its hosts, and those their sizes. Returns the names of its groups.
 std::vector<std::string> read_hosts(Reading& reading, const pb::Plan& message, const SettingPath& path, Plan& plan);

@@ -6,7 +6,7 @@ from functools import partial
 from pathlib import Path
 
 from groups.capacity import describe, write_case
-from harness import Bench, Benchmark, Row
+from harness import Bench, Benchmark, Command, Row
 
 DEPARTMENTS, TEAMS = 10, 20
 
@@ -22,7 +22,7 @@ def write_plan(case: Path) -> Path:
         {"name": f"d{d}", "owned": {"ncpus": "8%", "maxmem": "8%"}, "consumers": [team(d, t) for t in range(TEAMS)]}
         for d in range(DEPARTMENTS)
     ]
-    scenario = {"hosts": ["hosts.csv"], "traces": ["dealt.csv"], "plans": [{"consumers": departments}]}
+    scenario = {"traces": ["dealt.csv"], "plans": [{"consumers": departments}]}
     (case / "plan.yaml").write_text(json.dumps(scenario))
     return case / "plan.yaml"
 
@@ -35,14 +35,16 @@ def deal_jobs(case: Path) -> None:
         dealt.writerows(row | {"queue": f"c{int(row['job'][1:]) % (DEPARTMENTS * TEAMS)}"} for row in rows)
 
 
-def under_plan(workload: str, scale: float, bench: Bench) -> Row:
-    case = write_case(bench, workload, scale)
+def under_plan(scale: float, hosts: int, bench: Bench) -> Row:
+    case = write_case(bench, "alibaba", scale)
     deal_jobs(case)
-    cost = bench.measure([bench.headroom, "run", write_plan(case), "-o", bench.scratch / "run.h5"])
-    return Row(describe(bench, case, scale), cost)
+    inputs: Command = [write_plan(case), "--hosts", f"{hosts}x:cpu=64,memory=256GiB"]
+    cost = bench.measure([bench.headroom, "run", *inputs, "-o", bench.scratch / "run.h5"], runs=1)
+    return Row(f"{describe(bench, case, scale)}, {hosts:,} hosts", cost)
 
 
 BENCHMARKS: dict[str, Benchmark] = {
-    "plan-alibaba": partial(under_plan, "alibaba", 1),
-    "plan-busy": partial(under_plan, "busy", 0.3),
+    "plan-alibaba": partial(under_plan, 1, 4 * 1313),
+    # The trace's own hosts are full all day, since each instance runs as long as its whole task. Most time goes to reclaim.
+    "plan-alibaba-full": partial(under_plan, 1, 1313),
 }

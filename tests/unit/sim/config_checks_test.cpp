@@ -21,7 +21,7 @@ std::string check(const std::string& keys, hadoop::Source source) {
   std::vector<hadoop::Property> written = properties_of(kTwoQueues + keys);
   for (hadoop::Property& property : written) property.source = source;
   Warnings warnings;
-  hadoop::Findings findings(warnings);
+  Findings findings(warnings);
   const hadoop::Properties properties(written);
   check_keys(written, {properties, findings});
   findings.throw_if_refused();

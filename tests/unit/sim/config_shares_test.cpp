@@ -18,7 +18,7 @@ const Share& share(const Configuration& configuration, std::string_view name) {
 std::string refusal(const std::string& keys) {
   Warnings warnings;
   try {
-    const Configuration configuration(properties_of(keys), one_host(), warnings, hadoop::Leftovers::kRefuse);
+    const Configuration configuration(properties_of(keys), one_host(), warnings, Leftovers::kRefuse);
   } catch (const InputError& error) {
     return error.what();
   }
@@ -50,7 +50,7 @@ capacity:
 )",
                              "job,submit,queue,tasks,cpu,memory,duration\nfill,0,child,50,1,1GiB,100\n"});
   Warnings warnings;
-  const Configuration configuration(run.scenario, warnings, hadoop::Leftovers::kRefuse);
+  const Configuration configuration(run.scenario, warnings, Leftovers::kRefuse);
   CHECK(share(configuration, "child").guarantee[kMemory] == 16 * 1024);
   CHECK(share(configuration, "child").maximum[kMemory] == 20 * 1024);
   const UsedCapacity full = run.at(50 * kSecond, "root.parent.child").used_capacity;

@@ -6,7 +6,9 @@
 namespace headroom::testing {
 namespace {
 
-Story story_of(const std::string& consumers) { return plan_story("10x:ncpus=10,maxmem=1G", consumers, "j,0,x,1,1,1,0\n"); }
+Story story_of(const std::string& consumers) {
+  return plan_story("10x:ncpus=10,maxmem=1G", consumers, "j,0,x,1,1,1,0\n");
+}
 
 /// Of the consumers as they are declared, in cores.
 std::vector<std::int64_t> all_busy(const std::string& consumers) {
@@ -26,21 +28,28 @@ void check_refused(const std::string& consumers, const char* words) {
 
 TEST_CASE("what each consumer would hold if all were busy") {
   using Cores = std::vector<std::int64_t>;
-  CHECK(all_busy("{name: A, owned: {ncpus: 40}, consumers: [{name: a1, owned: {ncpus: 10}}, {name: a2, owned: {ncpus: 20}}]}, {name: B}") == Cores{70, 30, 40, 30});
-  CHECK(all_busy("{name: a, priority: 1, limit: {cpu: 50}}, {name: b}, {name: c}, {name: d, ratio: 3}") == Cores{50, 10, 10, 30});
-  CHECK(all_busy("{name: a, ratio: 0, owned_hosts: {all: 30%}}, {name: b, limit: {cpu: 10}}, {name: c}") == Cores{30, 10, 60});
+  CHECK(all_busy("{name: A, owned: {ncpus: 40}, consumers: [{name: a1, owned: {ncpus: 10}}, {name: a2, owned: {ncpus: "
+                 "20}}]}, {name: B}") == Cores{70, 30, 40, 30});
+  CHECK(all_busy("{name: a, priority: 1, limit: {cpu: 50}}, {name: b}, {name: c}, {name: d, ratio: 3}") ==
+        Cores{50, 10, 10, 30});
+  CHECK(all_busy("{name: a, ratio: 0, owned_hosts: {all: 30%}}, {name: b, limit: {cpu: 10}}, {name: c}") ==
+        Cores{30, 10, 60});
 }
 
 TEST_CASE("a tree that owns or reserves more than there is is refused") {
-  check_refused("{name: a, owned: {ncpus: 60}}, {name: b, owned: {ncpus: 50%}}", "own 110 cores, but its hosts have only 100 cores");
-  check_refused("{name: a, owned: {cpu: 5}, consumers: [{name: b, owned: {cpu: 6}}]}", "its children own 6 cores, but it owns only 5");
+  check_refused("{name: a, owned: {ncpus: 60}}, {name: b, owned: {ncpus: 50%}}",
+                "own 110 cores, but its hosts have only 100 cores");
+  check_refused("{name: a, owned: {cpu: 5}, consumers: [{name: b, owned: {cpu: 6}}]}",
+                "its children own 6 cores, but it owns only 5");
   check_refused("{name: a, owned: {cpu: 5}, reserved: {cpu: 6}}", "it reserves 6 cores, but owns only 5");
   check_refused("{name: a, owned_hosts: {all: 6}}, {name: b, owned_hosts: {all: 5}}", "only 4 have no owner");
-  check_refused("{name: a, owned: {cpu: 60}}, {name: b, windows: [{from: 22:00, to: 6:00, owned: {cpu: 41}}]}", "from 22:00 to 06:00");
+  check_refused("{name: a, owned: {cpu: 60}}, {name: b, windows: [{from: 22:00, to: 6:00, owned: {cpu: 41}}]}",
+                "from 22:00 to 06:00");
 }
 
 TEST_CASE("a plan's faults are named with their place") {
-  check_refused("{name: a, priority: 11}", "scenario.yaml:3: plans.main.consumers.a.priority: 11 is not between 1 and 10");
+  check_refused("{name: a, priority: 11}",
+                "scenario.yaml:3: plans.main.consumers.a.priority: 11 is not between 1 and 10");
   check_refused("{name: a, owned: {gpu: 1}}", "no host has any 'gpu'");
   check_refused("{name: a}, {name: a}", "a sibling has this name too");
   check_refused("{name: a b}", "it needs a name");

@@ -45,7 +45,8 @@ class RandomPlan {
       if (!members[job.leaf].leaf) continue;
       if (demand == Demand::kOneSize) job.size = {2, 1};
       const int duration = demand == Demand::kSteady ? 100'000 : pick(5, 300);
-      rows += fmt::format("j{},{},c{},{},{},{},{}\n", jobs.size(), submit, job.leaf, job.tasks, duration, job.size[1], job.size[0]);
+      rows += fmt::format("j{},{},c{},{},{},{},{}\n", jobs.size(), submit, job.leaf, job.tasks, duration, job.size[1],
+                          job.size[0]);
       jobs.push_back(job);
     }
     story = plan_story("4x:cpu=8,memory=16", consumers, rows, pick(0, 1) == 0 ? "placement: balanced," : "");
@@ -78,9 +79,12 @@ class RandomPlan {
     if (leaf && pick(0, 2) == 0) member.reserved[1] = pick(0, cores / 2);
     members.push_back(member);
     const std::array draws{pick(4, 5), pick(1, 3), pick(0, kLongestGrace / kSecond)};
-    const std::string below = leaf ? fmt::format("reserved: {{cpu: {}}}", member.reserved[1]) : "consumers: [" + children(id, depth + 1) + "]";
-    return fmt::format("{{name: c{}, owned: {{cpu: {}, memory: {}}}, limit: {{cpu: {}}}, priority: {}, ratio: {}, reclaim_grace: {}, {}}},",
-                       id, cores, 2 * cores, member.limit[1], draws[0], draws[1], draws[2], below);
+    const std::string below = leaf ? fmt::format("reserved: {{cpu: {}}}", member.reserved[1])
+                                   : "consumers: [" + children(id, depth + 1) + "]";
+    return fmt::format(
+        "{{name: c{}, owned: {{cpu: {}, memory: {}}}, limit: {{cpu: {}}}, priority: {}, ratio: {}, reclaim_grace: {}, "
+        "{}}},",
+        id, cores, 2 * cores, member.limit[1], draws[0], draws[1], draws[2], below);
   }
 
   std::mt19937 random_;
@@ -90,7 +94,8 @@ class RandomPlan {
 struct Moment {
   Moment(const RandomPlan& plan, const Replay& run, Time time)
       : used(plan.members.size()), free(kHosts, kHostSize), waiting(plan.jobs.size()), wanted(plan.members.size()) {
-    for (std::size_t job = 0; job < plan.jobs.size(); ++job) waiting[job] = plan.jobs[job].submit <= time ? plan.jobs[job].tasks : 0;
+    for (std::size_t job = 0; job < plan.jobs.size(); ++job)
+      waiting[job] = plan.jobs[job].submit <= time ? plan.jobs[job].tasks : 0;
     for (const TaskRecord& task : run.ended) {
       if (task.start > time || (task.end <= time && task.outcome != Outcome::kFinished)) continue;
       --waiting[task.job];
@@ -102,7 +107,8 @@ struct Moment {
         for (int id = job.leaf; id >= 0; id = plan.members[id].parent) used[id][metric] += job.size[metric];
       }
     }
-    for (std::size_t job = 0; job < plan.jobs.size(); ++job) wanted[plan.jobs[job].leaf] += waiting[job] * plan.jobs[job].size[1];
+    for (std::size_t job = 0; job < plan.jobs.size(); ++job)
+      wanted[plan.jobs[job].leaf] += waiting[job] * plan.jobs[job].size[1];
   }
 
   std::vector<Pair> used;
@@ -151,6 +157,7 @@ TEST_CASE("no limit is passed, nothing reserved is lent, and no host is idle tha
   for (std::uint32_t seed = 1; seed <= 60; ++seed) {
     CAPTURE(seed);
     const RandomPlan plan(seed, Demand::kMixed);
+    CAPTURE(plan.story.yaml + plan.story.trace);
     const Replay run(plan.story, {}, kNever);
     for (const Time time : instants(plan, run)) {
       CAPTURE(time);
@@ -167,6 +174,7 @@ TEST_CASE("an owner with demand has what it owns within the borrowers' grace") {
   for (std::uint32_t seed = 101; seed <= 160; ++seed) {
     CAPTURE(seed);
     const RandomPlan plan(seed, Demand::kOneSize);
+    CAPTURE(plan.story.yaml + plan.story.trace);
     const Replay run(plan.story, {}, kNever);
     std::map<Time, Moment> moments;
     for (const Time time : instants(plan, run)) moments.emplace(time, Moment(plan, run, time));
@@ -187,6 +195,7 @@ TEST_CASE("steady demand causes no endless reclaim") {
   for (std::uint32_t seed = 201; seed <= 300; ++seed) {
     CAPTURE(seed);
     const RandomPlan plan(seed, Demand::kSteady);
+    CAPTURE(plan.story.yaml + plan.story.trace);
     const Replay run(plan.story, {}, kNever);
     const Time settled = plan.jobs.back().submit + 20 * kLongestGrace;
     for (const PreemptionRecord& kill : kills(run)) REQUIRE((kill.time < settled || kill.time >= 100'000 * kSecond));

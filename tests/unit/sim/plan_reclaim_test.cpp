@@ -20,8 +20,9 @@ TEST_CASE("6:4 becomes 5:5 when the grace is over, and 5:4 stays") {
 }
 
 TEST_CASE("an owner takes the newest units after the borrower's grace, and no more than it owns") {
-  const Replay run(plan_story("1x:cpu=10", "{name: owner, owned: {cpu: 3}, ratio: 0, reclaim_grace: 1h}, {name: b, reclaim_grace: 5s}",
-                              "old,0,b,7,1000,1,0\nnew,1,b,3,1000,1,0\nowner,10,owner,4,5000,1,0\n"));
+  const Replay run(plan_story(
+      "1x:cpu=10", "{name: owner, owned: {cpu: 3}, ratio: 0, reclaim_grace: 1h}, {name: b, reclaim_grace: 5s}",
+      "old,0,b,7,1000,1,0\nnew,1,b,3,1000,1,0\nowner,10,owner,4,5000,1,0\n"));
   CHECK(running(run, "owner", 14) == 0);
   CHECK(running(run, "owner", 15) == 3);
   CHECK(run.job("old").preempted_tasks == 0);
@@ -34,6 +35,13 @@ TEST_CASE("a unit that ends within its grace is not killed") {
   const Replay run(plan_story("1x:cpu=1", "{name: a, owned: {cpu: 1}}, {name: b}", "b,0,b,1,40,1,0\na,10,a,1,5,1,0\n"));
   CHECK(kills(run).empty());
   CHECK(run.job("a").start == 40 * kSecond);
+}
+
+TEST_CASE("small units take from large ones in one grace") {
+  const Replay run(plan_story("1x:cpu=9", "{name: a}, {name: b}, {name: c, owned: {cpu: 1}, reserved: {cpu: 1}}",
+                              "b,0,b,4,1000,2,0\na,10,a,20,1000,0.5,0\n"));
+  CHECK(running(run, "a", 40) == 8);
+  CHECK(running(run, "b", 40) == 2);
 }
 
 TEST_CASE("a higher priority takes from a lower") {
@@ -52,7 +60,8 @@ TEST_CASE("nothing is killed unless the claimant can then start on one host") {
 
 TEST_CASE("a gang starts whole, and dies whole") {
   const Replay run(plan_story("3x:cpu=4", "{name: a, owned: {cpu: 4}}, {name: b}",
-                              "b,0,b,gang,10,100,\na,10,a,gang,4,50,2\n", "", "job,submit,queue,kind,tasks,duration,tasks_per_host\n"));
+                              "b,0,b,gang,10,100,\na,10,a,gang,4,50,2\n", "",
+                              "job,submit,queue,kind,tasks,duration,tasks_per_host\n"));
   CHECK(running(run, "b", 39) == 10);
   CHECK(running(run, "b", 40) == 0);
   CHECK(running(run, "a", 40) == 4);
@@ -61,14 +70,16 @@ TEST_CASE("a gang starts whole, and dies whole") {
 }
 
 TEST_CASE("a window changes ownership at once, and work may wait for one") {
-  const Replay run(plan_story("1x:cpu=4", R"({name: day, ratio: 0, windows: [{from: 08:00, to: 20:00, owned: {cpu: 4}}]}, {name: b})",
-                              "b,0,b,4,10h,1,0\nday,0,day,4,1h,1,0\nlate,21h,day,1,1h,1,0\n"));
+  const Replay run(plan_story(
+      "1x:cpu=4", R"({name: day, ratio: 0, windows: [{from: 08:00, to: 20:00, owned: {cpu: 4}}]}, {name: b})",
+      "b,0,b,4,10h,1,0\nday,0,day,4,1h,1,0\nlate,21h,day,1,1h,1,0\n"));
   CHECK(run.job("day").start == 8 * kHour + 30 * kSecond);
   CHECK(run.job("late").start == 32 * kHour);
 }
 
 TEST_CASE("windows follow the local clock when it changes") {
-  Story story = plan_story("1x:cpu=1", "{name: a, ratio: 0, windows: [{from: 8, to: 9, owned: {cpu: 1}}]}", "a,2024-03-30 12:00,a,1,1,1,0\n");
+  Story story = plan_story("1x:cpu=1", "{name: a, ratio: 0, windows: [{from: 8, to: 9, owned: {cpu: 1}}]}",
+                           "a,2024-03-30 12:00,a,1,1,1,0\n");
   story.yaml += "timezone: Europe/Berlin\n";
   const Replay run(story);
   CHECK(run.job("a").start - run.result.begin == 19 * kHour);

@@ -53,8 +53,8 @@ TEST_CASE("a lower priority gets only what the higher ones leave") {
 }
 
 TEST_CASE("a limit caps a subtree, and a ratio of 0 keeps a consumer to what it owns") {
-  CHECK(in_cores("{name: A, limit: {ncpus: 30%}, consumers: [{name: a}, {name: b, ratio: 2}]}, {name: c}", {"a", "b", "c"}) ==
-        Counts{10, 20, 70});
+  CHECK(in_cores("{name: A, limit: {ncpus: 30%}, consumers: [{name: a}, {name: b, ratio: 2}]}, {name: c}",
+                 {"a", "b", "c"}) == Counts{10, 20, 70});
   CHECK(in_cores("{name: a, ratio: 0, owned_hosts: {all: 2}}", {"a"}) == Counts{20});
 }
 
@@ -71,29 +71,39 @@ TEST_CASE("a gate keeps idle room from those who are slow to give it back") {
 
 TEST_CASE("dominant resource fairness") {
   CHECK(division("1x:cpu=9,memory=18", "{name: A}, {name: B}", {{"A", "1,4"}, {"B", "3,1"}}) == Counts{3, 2});
-  CHECK(division("1x:cpu=90,memory=180", "{name: A, ratio: 2}, {name: B}", {{"A", "1,4"}, {"B", "3,1"}}) == Counts{41, 16});
+  CHECK(division("1x:cpu=90,memory=180", "{name: A, ratio: 2}, {name: B}", {{"A", "1,4"}, {"B", "3,1"}}) ==
+        Counts{41, 16});
 }
 
 TEST_CASE("hierarchical dominant resource fairness") {
-  CHECK(division("1x:cpu=10,memory=10", kTwoLevels, {{"n1", "0,1"}, {"n21", "1,0"}, {"n22", "0,1"}}) == Counts{5, 10, 5});
-  CHECK(division("1x:cpu=10,memory=10", kTwoLevels, {{"n1", "1,1"}, {"n21", "1,0"}, {"n22", "0,1"}}) == Counts{5, 5, 5});
-  CHECK(division("1x:cpu=30,memory=30", kTwoLevels, {{"n1", "1,1"}, {"n21", "1,0"}, {"n22", "0,1"}}) == Counts{15, 15, 15});
-  CHECK(division("1x:cpu=30,memory=30", "{name: n1}, {name: n2}, {name: n3, consumers: [{name: n31}, {name: n32}]}, {name: n4}",
-                 {{"n1", "1,0"}, {"n2", "1,0"}, {"n31", "1,0"}, {"n32", "0,1"}, {"n4", "0,1"}}) == Counts{10, 10, 10, 15, 15});
+  CHECK(division("1x:cpu=10,memory=10", kTwoLevels, {{"n1", "0,1"}, {"n21", "1,0"}, {"n22", "0,1"}}) ==
+        Counts{5, 10, 5});
+  CHECK(division("1x:cpu=10,memory=10", kTwoLevels, {{"n1", "1,1"}, {"n21", "1,0"}, {"n22", "0,1"}}) ==
+        Counts{5, 5, 5});
+  CHECK(division("1x:cpu=30,memory=30", kTwoLevels, {{"n1", "1,1"}, {"n21", "1,0"}, {"n22", "0,1"}}) ==
+        Counts{15, 15, 15});
+  CHECK(division("1x:cpu=30,memory=30",
+                 "{name: n1}, {name: n2}, {name: n3, consumers: [{name: n31}, {name: n32}]}, {name: n4}",
+                 {{"n1", "1,0"}, {"n2", "1,0"}, {"n31", "1,0"}, {"n32", "0,1"}, {"n4", "0,1"}}) ==
+        Counts{10, 10, 10, 15, 15});
 }
 
 TEST_CASE("a leaf does not starve as its tasks turn over while its sibling holds every core") {
   // n22's tasks end one at a time. The grace is too long for reclaim to put anything right.
-  const std::string jobs = "n1,0,n1,20,1000,0,1\nn21,0,n21,20,1000,1,0\nn22,0,n22,10,10 20 30 40 50 900 900 900 900 900,0,1\n";
-  const Replay run(plan_story("1x:cpu=10,gpu=10", kTwoLevels, jobs, "reclaim_grace: 1h,", "job,submit,queue,tasks,duration,cpu,gpu\n"));
+  const std::string jobs =
+      "n1,0,n1,20,1000,0,1\nn21,0,n21,20,1000,1,0\nn22,0,n22,10,10 20 30 40 50 900 900 900 900 900,0,1\n";
+  const Replay run(plan_story("1x:cpu=10,gpu=10", kTwoLevels, jobs, "reclaim_grace: 1h,",
+                              "job,submit,queue,tasks,duration,cpu,gpu\n"));
   for (const Time seconds : {0, 10, 20, 30, 40, 50}) {
-    CHECK(Counts{running(run, "n1", seconds), running(run, "n21", seconds), running(run, "n22", seconds)} == Counts{5, 10, 5});
+    CHECK(Counts{running(run, "n1", seconds), running(run, "n21", seconds), running(run, "n22", seconds)} ==
+          Counts{5, 10, 5});
   }
 }
 
 TEST_CASE("stacked, balanced and exclusive placement") {
   const auto run = [](const std::string& placement) {
-    return plan_story("3x:ncpus=8", "{name: A}, {name: B}", "A,0,A,5,10,1,0\nB,1,B,6,10,1,0\n", "placement: " + placement + ",");
+    return plan_story("3x:ncpus=8", "{name: A}, {name: B}", "A,0,A,5,10,1,0\nB,1,B,6,10,1,0\n",
+                      "placement: " + placement + ",");
   };
   const Replay stacked(run("stacked"));
   CHECK(on_three_hosts(stacked, "A") == Counts{5, 0, 0});

@@ -86,7 +86,7 @@ std::string Creator::why_no_child(QueueId parent) {
 
 std::string Creator::add_child(QueueId parent, const Unlisted& child, std::vector<QueueId>& made) {
   QueueTree& tree = configuration_.tree;
-  hadoop::Findings findings(unheard_);
+  Findings findings(unheard_);
   Queue queue = read_unlisted(child, parent, keys_of(child, written(), configuration_.settings),
                               configuration_.properties, findings, tree);
   unheard_.clear();

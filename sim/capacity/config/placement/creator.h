@@ -31,7 +31,7 @@ class Creator {
   /// The properties before any created queue was given its keys among them. Copied when first needed.
   std::optional<hadoop::Properties> written_;
   Warnings unheard_;  ///< `check_templates` gave these at the start.
-  hadoop::Findings findings_{unheard_};
+  Findings findings_{unheard_};
   /// By parent, path and whether it is a leaf: a queue that is deleted and made again keeps its id.
   std::map<std::tuple<QueueId, std::string, bool>, QueueId> ids_;
 };

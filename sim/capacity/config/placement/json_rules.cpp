@@ -82,7 +82,7 @@ Rule read_rule(object fields) {
 
 }  // namespace
 
-std::vector<Rule> read_json_rules(const hadoop::Property& source, hadoop::Findings& findings) {
+std::vector<Rule> read_json_rules(const hadoop::Property& source, Findings& findings) {
   const auto refuse = [&](const std::string& why) { findings.refuse(source.origin.say(source.name + ": " + why)); };
   std::vector<Rule> rules;
   simdjson::dom::parser parser;

@@ -36,6 +36,6 @@ struct Rule {
 std::vector<Rule> read_rules(const hadoop::Section& keys);
 
 /// `source` holds the JSON text.
-std::vector<Rule> read_json_rules(const hadoop::Property& source, hadoop::Findings& findings);
+std::vector<Rule> read_json_rules(const hadoop::Property& source, Findings& findings);
 
 }  // namespace headroom::capacity

@@ -101,7 +101,7 @@ class Trials {
     const PropertyMap own = keys_of(child, keys_, tree_.settings());
     warn_of_unheeded(child, own, keys_);
     Warnings warnings;
-    hadoop::Findings findings(warnings);
+    Findings findings(warnings);
     Queue queue = read_unlisted(child, parent_id, own, scratch_, findings, tree_);
     const bool is_any = queue.name() == kAnyName;
     if (parent.flexible && is_any) require_weights(own, tree_.settings(), keys_.findings());

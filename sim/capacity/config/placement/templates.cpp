@@ -121,7 +121,7 @@ std::int32_t maximum_depth(const Section& keys, std::string_view path) {
   return (keys / hadoop::queue_prefix(path)).number(kDepth, (keys / hadoop::kCapacityPrefix).number(kDepth, 2));
 }
 
-void require_weights(const PropertyMap& own, const Settings& settings, hadoop::Findings& findings) {
+void require_weights(const PropertyMap& own, const Settings& settings, Findings& findings) {
   for (const auto& [key, property] : own) {
     const bool is_capacity = key == "capacity" || (key.starts_with(kLabels) && key.ends_with(".capacity"));
     if (settings.legacy_queue_mode && is_capacity && !property.value.ends_with('w')) {
@@ -131,7 +131,7 @@ void require_weights(const PropertyMap& own, const Settings& settings, hadoop::F
 }
 
 Queue read_unlisted(const Unlisted& queue, QueueId parent, const PropertyMap& own, hadoop::Properties& properties,
-                    hadoop::Findings& findings, const QueueTree& tree) {
+                    Findings& findings, const QueueTree& tree) {
   const std::string prefix = hadoop::queue_prefix(queue.path);
   properties.replace_under(prefix, own);
   Queue read{.path = std::string(queue.path), .parent = parent, .leaf = queue.leaf, .created = true};

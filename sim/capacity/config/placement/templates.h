@@ -24,10 +24,10 @@ hadoop::PropertyMap keys_of(const Unlisted& queue, const hadoop::Section& keys, 
 std::int32_t maximum_depth(const hadoop::Section& keys, std::string_view path);
 
 /// In legacy mode, a ResourceManager dies when the children of a flexible parent come to mix weights with other forms.
-void require_weights(const hadoop::PropertyMap& own, const Settings& settings, hadoop::Findings& findings);
+void require_weights(const hadoop::PropertyMap& own, const Settings& settings, Findings& findings);
 
 /// Reads a child of `parent` from keys that were gathered for it, which stay in `properties` under its path.
 Queue read_unlisted(const Unlisted& queue, QueueId parent, const hadoop::PropertyMap& own,
-                    hadoop::Properties& properties, hadoop::Findings& findings, const QueueTree& tree);
+                    hadoop::Properties& properties, Findings& findings, const QueueTree& tree);
 
 }  // namespace headroom::capacity

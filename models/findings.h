@@ -6,7 +6,7 @@
 
 #include "models/diagnostics.h"
 
-namespace headroom::hadoop {
+namespace headroom {
 
 /// What to do with a leftover: a setting from an older cluster that Hadoop 3.4 refuses, and that changes no outcome.
 enum class Leftovers : bool { kWarn, kRefuse };
@@ -34,4 +34,4 @@ class Findings {
   std::set<std::string> said_;
 };
 
-}  // namespace headroom::hadoop
+}  // namespace headroom

@@ -1,6 +1,6 @@
-#include "models/hadoop/findings.h"
+#include "models/findings.h"
 
-namespace headroom::hadoop {
+namespace headroom {
 
 void Findings::refuse(const std::string& message) {
   if (said_.insert(message).second) faults_.push_back(message);
@@ -29,4 +29,4 @@ void Findings::throw_if_refused() const {
   if (refused()) throw InputError(refusal());
 }
 
-}  // namespace headroom::hadoop
+}  // namespace headroom
