@@ -31,6 +31,7 @@ Eviction::Right Eviction::right(const Node& own, const Node& other) const {
                                   : state_.pools.covers(own, view_, shape_, 0);
   if (owns) return Right::kOwnership;
   if (own.terms.ratio == 0 || own.terms.priority > other.terms.priority) return Right::kNone;
+  if (view_ == kProjected && state_.shares_settled) return Right::kNone;
   if (own.terms.priority < other.terms.priority) return Right::kPriority;
   return view_ == kProjected && (own.losing > 0 || other.gaining > 0) ? Right::kNone : Right::kIfRicher;
 }
@@ -53,7 +54,10 @@ std::optional<PreemptionRule> Eviction::rule_against(TaskId id) {
   const Pools& pools = state_.pools;
   const auto [own, other] = sides(&leaf_, line.leaf);
   const Right claim = right(*own, *other);
-  if (claim == Right::kNone || pools.nearest_cover(*line.leaf, view_, *line.shape, 0).depth >= other->depth) return {};
+  if (claim == Right::kNone) return {};
+  // A victim that has come to own its unit during the grace still goes, if it has claimed another in its place.
+  const bool replaced = view_ == kActual && claim == Right::kOwnership && line.leaf->gaining > 0;
+  if (!replaced && pools.nearest_cover(*line.leaf, view_, *line.shape, 0).depth >= other->depth) return {};
   if (claim != Right::kIfRicher)
     return claim == Right::kOwnership ? PreemptionRule::kOwnership : PreemptionRule::kSharePriority;
   const double claimant = pools.standing(*own, view_, shape_);

@@ -116,7 +116,7 @@ const Node& Pools::nearest_cover(const Node& leaf, View view, const Shape& shape
 
 bool Pools::is_full_for(const Node& leaf) const {
   for (std::size_t metric = 0; metric < metrics_; ++metric) {
-    const std::int64_t spare = std::max<std::int64_t>(capacity_[metric] - top().use[kActual].held[metric], 0);
+    const std::int64_t spare = std::max<std::int64_t>(this->spare(kActual, metric), 0);
     if (leaf.smallest[metric] > spare && growth_of_plan(leaf, kActual, metric, leaf.smallest[metric]) > spare)
       return true;
   }
@@ -134,7 +134,7 @@ std::optional<Bar> Pools::bar(const Node& leaf, View view, const Shape& shape, s
     }
   }
   for (std::size_t metric = 0; metric < metrics_; ++metric) {
-    const std::int64_t spare = capacity_[metric] - top().use[view].held[metric];
+    const std::int64_t spare = this->spare(view, metric);
     if (!has(shape.used, metric) || shape.need[metric] * times <= spare) continue;
     // What lies within a reservation is held already, even if hosts are down and the plan is short.
     const std::int64_t added = times > 0 ? growth_of_plan(leaf, view, metric, shape.need[metric] * times)

@@ -31,6 +31,11 @@ class Pools {
   /// What the hosts that are up offer.
   [[nodiscard]] const Resources& capacity() const { return capacity_; }
 
+  /// What nobody holds. It is negative if hosts are down that reservations count on.
+  [[nodiscard]] std::int64_t spare(View view, std::size_t metric) const {
+    return capacity_[metric] - top().use[view].held[metric];
+  }
+
   void enter_period(std::size_t period);
   void add_capacity(const Resources& size, std::int64_t hosts);
   /// To a leaf and its ancestors.

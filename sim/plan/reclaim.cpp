@@ -5,6 +5,20 @@
 #include "sim/plan/eviction.h"
 
 namespace headroom::plan {
+namespace {
+
+/// Shares in several metrics can chase each other in a circle, so only so many rounds follow one change in demand.
+constexpr int kMostRounds = 10;
+
+/// Not below 0.
+Resources less(Resources amount, const Resources& other, std::int64_t times = 1) {
+  for (std::size_t metric = 0; metric < kMaxResourceTypes; ++metric) {
+    amount[metric] = std::max<std::int64_t>(amount[metric] - other[metric] * times, 0);
+  }
+  return amount;
+}
+
+}  // namespace
 
 // Who claims.
 
@@ -33,6 +47,7 @@ void Reclaim::survey_rivals() {
 /// A quick test that most waiting units fail: whether anyone borrows with less right than the unit would.
 bool Reclaim::has_prospects(const Line& line) const {
   const Pools& pools = state_.pools;
+  if (!line.claims.empty() && line.claims.back()->leaves_on_host != Resources{}) return true;
   bool owner = false;
   for (const Node* node = line.leaf; node->parent != nullptr; node = node->parent) {
     const Rivals& rivals = rivals_[node->parent->id];
@@ -64,6 +79,8 @@ Line* Reclaim::next_claimant(Node& leaf, const Line* failed) const {
 
 void Reclaim::give_notice() {
   if (state_.demanding().empty()) return;
+  const std::uint64_t claims_before = claims_made_;
+  state_.shares_settled = rounds_ >= kMostRounds;
   survey_rivals();
   lines_.clear();
   for (Node* leaf : state_.demanding()) {
@@ -74,10 +91,11 @@ void Reclaim::give_notice() {
     const bool claimed = has_prospects(*line) && claim(*line);
     sorter_.update(*line->leaf, next_claimant(*line->leaf, claimed ? nullptr : line));
   }
+  if (claims_made_ > claims_before) ++rounds_;
 }
 
 bool Reclaim::claim(Line& line) {
-  if (try_claim(line, false)) return true;
+  if (claim_what_is_left_over(line) || try_claim(line, false)) return true;
   if (surveyed_at_ != claims_made_) survey_rivals();  // So that those behind it need not search in vain.
   return is_owner(line) && (try_claim(line, true) || displace_weaker_claims(line));
 }
@@ -106,12 +124,44 @@ bool Reclaim::try_claim(Line& line, bool any_borrower) {
       claim.victims.push_back(id);
     }
   }
-  claim.turn = {static_cast<std::uint64_t>(due), ++claims_made_};
-  const Rank turn = claim.turn;
-  Claim& made = claims_.emplace(turn, std::move(claim)).first->second;
+  for (const TaskId victim : claim.victims) {
+    const Task& task = state_.engine.task(victim);
+    if (line.shape->tasks > 1 || task.host != claim.parts[0].host) continue;
+    claim.leaves_on_host = less(claim.leaves_on_host, state_.units[victim].line->shape->size, -task.count);
+  }
+  claim.leaves_on_host = less(claim.leaves_on_host, line.shape->size);
+  lodge(std::move(claim), due);
+  return true;
+}
+
+/// One large victim makes room for several small units.
+bool Reclaim::claim_what_is_left_over(Line& line) {
+  if (line.claims.empty() || line.claims.back()->leaves_on_host == Resources{}) return false;
+  const Claim& last = *line.claims.back();
+  const Resources& size = line.shape->size;
+  const Resources rest = less(size, last.leaves_on_host);
+  if (rest == size || less(rest, state_.hosts.free(last.parts[0].host)) != Resources{}) return false;
+  if (state_.pools.bar(*line.leaf, kProjected, *line.shape, 1)) return false;
+  lodge({.line = &line,
+         .by_ownership = is_owner(line),
+         .parts = last.parts,
+         .expects_on_host = less(size, rest),
+         .leaves_on_host = less(last.leaves_on_host, size)},
+        static_cast<Time>(last.turn.major));
+  return true;
+}
+
+void Reclaim::lodge(Claim claim, Time due) {
+  Line& line = *claim.line;
+  for (std::size_t metric = 0; metric < state_.pools.metrics(); ++metric) {
+    std::int64_t lacking = line.shape->need[metric] - state_.pools.spare(kActual, metric);
+    for (const TaskId victim : claim.victims) lacking -= state_.units[victim].line->shape->need[metric];
+    claim.expects_in_plan[metric] = std::max<std::int64_t>(lacking, 0);
+  }
+  const Rank turn = claim.turn = {static_cast<std::uint64_t>(due), ++claims_made_};
+  Claim& made = claims_.emplace_hint(claims_.end(), turn, std::move(claim))->second;
   made.in_line = line.claims.insert(line.claims.end(), &made);
   apply(made, 1);
-  return true;
 }
 
 /// An owner may take over the victims of claims to a mere share. Their notice runs on.
@@ -122,8 +172,7 @@ bool Reclaim::displace_weaker_claims(Line& line) {
   }
   if (weaker.empty()) return false;
   for (Claim* claim : weaker) apply(*claim, -1);
-  const bool claimed =
-      is_owner(line) && try_claim(line, true) ;  // Its siblings have their units back.
+  const bool claimed = is_owner(line) && try_claim(line, true);  // Its siblings have their units back.
   const auto shares_a_host = [&](const Part& part) {
     return std::ranges::count(line.claims.back()->parts, part.host, &Part::host) > 0;
   };
@@ -159,19 +208,14 @@ void Reclaim::apply(Claim& claim, std::int32_t sign) {
 /// Keeps from others the room that the claim needs beyond what its victims will free.
 void Reclaim::keep_room(const Claim& claim, std::int32_t sign) {
   Node& leaf = *claim.line->leaf;
-  const std::size_t metrics = state_.pools.metrics();
-  const auto less = [&](Resources amount, const Resources& freed, std::int64_t times) {
-    for (std::size_t metric = 0; metric < metrics; ++metric)
-      amount[metric] = std::max<std::int64_t>(amount[metric] - freed[metric] * times, 0);
-    return amount;
-  };
-  Resources in_plan = claim.line->shape->need;
+  Resources in_plan = less(claim.line->shape->need, claim.expects_in_plan);
   for (const TaskId victim : claim.victims) in_plan = less(in_plan, state_.units[victim].line->shape->need, 1);
   state_.pools.add(leaf, kActual, in_plan, sign);
 
   for (const Part& part : claim.parts) {
-    Resources on_host = less({}, claim.line->shape->size, -part.tasks);
+    Resources on_host = less(less({}, claim.line->shape->size, -part.tasks), claim.expects_on_host);
     bool whole = leaf.consumer->placement == Placement::kExclusive;
+    if (whole && claim.victims.empty() && claim.expects_on_host != Resources{}) continue;  // Another keeps it.
     for (const TaskId victim : claim.victims) {
       for (TaskId id = victim; id != kNone; id = state_.units[id].next_part) {
         if (state_.engine.task(id).host != part.host) continue;

@@ -21,6 +21,8 @@ class Reclaim {
   /// Carries out the first claim, if it still stands and still needs its victims.
   void settle_first();
 
+  /// For another reason than reclaim.
+  void demand_changed() { rounds_ = 0; }
   /// The line has fewer units waiting, or its leaf holds more: some of its claims may be needless.
   void review(Line& line);
   /// A unit under notice is about to end.
@@ -40,6 +42,8 @@ class Reclaim {
   [[nodiscard]] bool is_owner(const Line& line) const;
   [[nodiscard]] Line* next_claimant(Node& leaf, const Line* failed) const;
   bool claim(Line& line);
+  bool claim_what_is_left_over(Line& line);
+  void lodge(Claim claim, Time due);
   bool try_claim(Line& line, bool any_borrower);
   bool displace_weaker_claims(Line& line);
 
@@ -53,6 +57,7 @@ class Reclaim {
   std::map<Rank, Claim> claims_;  ///< By turn.
   std::uint64_t claims_made_ = 0;
   std::uint64_t surveyed_at_ = 0;  ///< What that was at the last survey.
+  int rounds_ = 0;                 ///< Of notice, since demand last changed.
   std::vector<Rivals> rivals_;     ///< By the parent's QueueId.
   std::vector<Line*> lines_;
 };

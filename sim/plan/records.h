@@ -82,6 +82,10 @@ struct Claim {
   bool by_ownership = false;
   boost::container::small_vector<TaskId, 4> victims;
   Parts parts;
+  /// What it expects earlier claims' victims to leave over, and so need not keep.
+  Resources expects_in_plan{};
+  Resources expects_on_host{};
+  Resources leaves_on_host{};  ///< What it will leave over itself, if it is for one task.
   std::list<Claim*>::iterator in_line;
 };
 

@@ -32,6 +32,7 @@ class PlanScheduler final : public Scheduler {
     for (Allocator& plan : plans_) {
       plan.state.pools.enter_period(period_.index);
       plan.changed = true;
+      plan.reclaim.demand_changed();
     }
     post_limits();
   }
@@ -51,6 +52,7 @@ class PlanScheduler final : public Scheduler {
       plans_[leaf.consumer->plan].state.hosts.expect(verdict.shape->size);
       engine_.grant(stage, verdict.shape->size);
     }
+    plans_[leaf.consumer->plan].reclaim.demand_changed();
     return {leaf.id};
   }
 
@@ -61,10 +63,11 @@ class PlanScheduler final : public Scheduler {
     }
   }
 
-  void release(TaskId id, const Task& task, Outcome /*outcome*/) override {
+  void release(TaskId id, const Task& task, Outcome outcome) override {
     Allocator& plan = change(*units_[id].line);
     if (units_[units_[id].first].claim != nullptr) plan.reclaim.victim_leaves(units_[id].first);
     plan.state.release(id, task);
+    if (outcome == Outcome::kFinished) plan.reclaim.demand_changed();
   }
 
   void end_attempt(JobId job) override {
@@ -84,6 +87,7 @@ class PlanScheduler final : public Scheduler {
       plan.state.hosts.set_up(host, up);
       plan.state.pools.add_capacity(configuration_.host_sizes[host], up ? 1 : -1);
       plan.changed = true;
+      plan.reclaim.demand_changed();
     }
     post_limits();
   }

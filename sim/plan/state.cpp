@@ -76,7 +76,7 @@ Metrics State::saturated() {
   if (!surveyed_) survey();
   Metrics metrics = 0;
   for (std::size_t metric = 0; metric < pools.metrics(); ++metric) {
-    const std::int64_t free = pools.capacity()[metric] - pools.top().use[kActual].held[metric];
+    const std::int64_t free = pools.spare(kActual, metric);
     if (smallest_nonzero_[metric] != kUnlimited && free < smallest_nonzero_[metric]) metrics |= 1U << metric;
   }
   return metrics;

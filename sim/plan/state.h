@@ -35,7 +35,8 @@ class State {
   Engine& engine;
   Pools pools;
   Hosts hosts;
-  std::vector<Unit>& units;  ///< By TaskId, for all plans.
+  std::vector<Unit>& units;     ///< By TaskId, for all plans.
+  bool shares_settled = false;  ///< No more claims to a share are made for now.
 
  private:
   void add_waiting(Request& request, std::int32_t more);

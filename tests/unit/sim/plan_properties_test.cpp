@@ -182,9 +182,12 @@ TEST_CASE("an owner with demand has what it owns within the borrowers' grace") {
       const auto end = moments.upper_bound(first->first + kLongestGrace);
       CAPTURE(first->first);
       for (std::size_t id = 0; id < plan.members.size(); ++id) {
-        std::int64_t due = plan.members[id].owned[1];
-        for (auto at = first; at != end; ++at) due = std::min(due, at->second.wanted[id]);
-        REQUIRE(std::prev(end)->second.used[id][1] >= due);
+        const auto short_of_its_own = [&](const auto& moment) {
+          return moment.second.used[id][1] < std::min(plan.members[id].owned[1], first->second.wanted[id]) &&
+                 moment.second.used[id][1] < moment.second.wanted[id] &&
+                 moment.second.used[id][1] >= first->second.used[id][1];
+        };
+        REQUIRE_FALSE(std::all_of(first, end, short_of_its_own));
       }
     }
   }

@@ -44,6 +44,14 @@ TEST_CASE("small units take from large ones in one grace") {
   CHECK(running(run, "b", 40) == 2);
 }
 
+TEST_CASE("an owner of small units has all its own after one grace") {
+  for (const std::string placement : {"stacked", "exclusive"}) {
+    const Replay run(plan_story("2x:cpu=4", "{name: a, owned: {cpu: 8}, placement: " + placement + "}, {name: b}",
+                                "b,0,b,4,1000,2,0\na,10,a,16,1000,0.5,0\n"));
+    CHECK(running(run, "a", 40) == 16);
+  }
+}
+
 TEST_CASE("a higher priority takes from a lower") {
   const Replay run(plan_story("1x:cpu=4", "{name: a, priority: 1}, {name: b}", "b,0,b,4,100,1,0\na,10,a,4,100,1,0\n"));
   CHECK(running(run, "a", 40) == 4);
