@@ -21,6 +21,13 @@ std::vector<Flag> input_flags(Inputs& inputs, const std::vector<Flag>& own) {
   return flags;
 }
 
+Scenario load_and_report(const Inputs& inputs, Warnings& warnings) {
+  Scenario scenario = load_scenario(inputs, warnings);
+  for (const Import& import : scenario.host_imports) fmt::print(stderr, "{}\n", import.report());
+  for (const Import& import : scenario.trace->imports) fmt::print(stderr, "{}\n", import.report());
+  return scenario;
+}
+
 void print_warnings(Warnings& warnings) {
   for (const std::string& warning : warnings) fmt::print(stderr, "warning: {}\n", warning);
   warnings.clear();

@@ -51,4 +51,7 @@ std::vector<Flag> input_flags(Inputs& inputs, const std::vector<Flag>& own);
 /// Writes them to standard error, and forgets them.
 void print_warnings(Warnings& warnings);
 
+/// Reads every file, and says on standard error what became of the records in other systems' files.
+Scenario load_and_report(const Inputs& inputs, Warnings& warnings);
+
 }  // namespace headroom

@@ -43,7 +43,7 @@ class Run final : public Command {
   }
 
   ExitStatus execute(Warnings& warnings) override {
-    const Scenario scenario = load_scenario(inputs_, warnings);
+    const Scenario scenario = load_and_report(inputs_, warnings);
     print_warnings(warnings);
     if (scenario.trace->jobs.empty()) {
       throw InputError("there are no jobs to run; give a trace that has some, with --trace FILE or under 'traces'");

@@ -16,7 +16,7 @@ class Validate final : public Command {
   }
 
   ExitStatus execute(Warnings& warnings) override {
-    const Scenario scenario = load_scenario(inputs_, warnings);
+    const Scenario scenario = load_and_report(inputs_, warnings);
     const auto validate = policy_of(*scenario.settings) == Policy::kPlan ? validate_plans : validate_capacity;
     validate(scenario, csv_, warnings);
     std::cout.flush();  // The warnings go below the table, where they are seen.

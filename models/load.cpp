@@ -7,11 +7,12 @@
 
 #include "models/hadoop/resolve.h"
 #include "models/policy.h"
-#include "models/readers/formats.h"
 #include "models/readers/outages_csv.h"
+#include "models/readers/trace_files.h"
 #include "models/resource_names.h"
 #include "models/setting_path.h"
 #include "models/settings.h"
+#include "models/settings/fields.h"
 #include "models/spellings.h"
 #include "models/units.h"
 #include "proto/scenario.pb.h"
@@ -19,7 +20,9 @@
 namespace headroom {
 
 struct ScenarioLoader::KeptTrace {
-  std::string key;  ///< All that it depends on, but for the files' contents.
+  std::string files;  ///< The settings that name them.
+  std::string key;    ///< All else that it depends on, but for the files' contents.
+  Implied implied;
   std::shared_ptr<const Trace> trace;
   TraceClock clock;
 };
@@ -84,7 +87,7 @@ void refuse_keys_beside_file(const pb::Scenario& settings, const pb::Hosts& host
   }
 }
 
-ClusterBuilder read_hosts(pb::Scenario& settings, Warnings& warnings) {
+ClusterBuilder read_hosts(pb::Scenario& settings, std::vector<Import>& imports, Warnings& warnings) {
   ClusterBuilder builder;
   for (int i = 0; i < settings.hosts_size(); ++i) {
     const pb::Hosts& hosts = settings.hosts(i);
@@ -94,7 +97,7 @@ ClusterBuilder read_hosts(pb::Scenario& settings, Warnings& warnings) {
     } else {
       const Origin origin = use_file(settings, path + ".file", hosts.file());
       refuse_keys_beside_file(settings, hosts, path);
-      read_hosts_file({hosts.file(), hosts.format()}, origin, builder, warnings);
+      read_hosts_file({hosts.file(), hosts.format()}, origin, builder, imports, warnings);
     }
   }
   return builder;
@@ -105,25 +108,34 @@ bool placed_by_rules(const std::string& placement) {
   throw InputError(fmt::format("'{}' is neither recorded nor rules", placement));
 }
 
-std::string trace_key(const pb::Scenario& settings, const std::vector<std::string>& declared) {
-  std::string key = fmt::format("{}\n{}\n", settings.timezone(), fmt::join(declared, "\n"));
-  for (const pb::TraceFile& trace : settings.traces()) key += trace.SerializeAsString();
-  return key;
-}
-
-ScenarioLoader::KeptTrace read_traces(pb::Scenario& settings, const Scenario& scenario,
-                                      const std::vector<std::string>& declared, Warnings& warnings) {
-  TraceContext context{TraceBuilder(scenario.cluster.resources), TraceClock(scenario.timezone), declared, warnings};
+std::vector<TraceSource> trace_sources(pb::Scenario& settings) {
+  std::vector<TraceSource> sources;
   for (int i = 0; i < settings.traces_size(); ++i) {
     const pb::TraceFile& file = settings.traces(i);
     const std::string path = fmt::format("traces.{}", i);
     const bool by_rules =
         parse_setting(settings, path + ".placement", [&] { return placed_by_rules(file.placement()); });
-    read_trace_file({file.file(), file.format()}, use_file(settings, path + ".file", file.file()), by_rules, context);
+    sources.push_back({{file.file(), file.format()}, use_file(settings, path + ".file", file.file()), by_rules});
   }
-  auto trace = std::make_shared<Trace>(std::move(context.builder).finish());
-  trace->dated = context.clock.dated();
-  return {trace_key(settings, declared), std::move(trace), context.clock};
+  return sources;
+}
+
+std::string files_key(const pb::Scenario& settings) {
+  std::string key;
+  for (const pb::TraceFile& trace : settings.traces()) key += trace.SerializeAsString();
+  return key;
+}
+
+void imply_hosts(pb::Scenario& settings, const std::string& spec, std::vector<std::string>& notes) {
+  if (spec.empty() || !settings.hosts().empty()) return;
+  const Origin log{settings.traces(0).file()};
+  const Section root = root_section(settings);
+  root.set(root.field("hosts", log), spec, log);
+  notes.push_back(log.say(fmt::format("no hosts were given, so they are those that it describes: {}.", spec)));
+}
+
+void add_remarks(const std::vector<Import>& imports, std::vector<std::string>& notes) {
+  for (const Import& import : imports) std::ranges::copy(import.remarks(), std::back_inserter(notes));
 }
 
 void read_outages(pb::Scenario& settings, Cluster& cluster, TraceClock clock, Warnings& warnings) {
@@ -145,21 +157,29 @@ Scenario ScenarioLoader::load(pb::Scenario settings, Warnings& warnings) {
   Scenario scenario;
   scenario.step = parse_setting(settings, "step", [&] { return parse_step(settings.step()); });
   scenario.timezone = parse_setting(settings, "timezone", [&] { return TimeZone(settings.timezone()); });
+  TraceFiles files(trace_sources(settings));
+  if (kept_ && kept_->files != files_key(settings)) kept_.reset();
+  const Implied implied = kept_ ? kept_->implied : files.implied();
+  imply_hosts(settings, implied.hosts, scenario.notes);
   settle_policy(settings);
   resolve_hadoop(settings, warnings);
 
-  ClusterBuilder hosts = read_hosts(settings, warnings);
+  ClusterBuilder hosts = read_hosts(settings, scenario.host_imports, warnings);
   const std::vector<std::string> declared = hosts.declared();
   scenario.cluster = std::move(hosts).finish();
   if (scenario.cluster.hosts.empty() && !settings.traces().empty()) {
     throw InputError("there are no hosts to run the trace on; give some, as in --hosts 100x:cpu=32,memory=128GiB");
   }
 
-  if (!kept_ || kept_->key != trace_key(settings, declared)) {
-    kept_ = std::make_shared<KeptTrace>(read_traces(settings, scenario, declared, warnings));
+  const std::string key = fmt::format("{}\n{}", settings.timezone(), fmt::join(declared, "\n"));
+  if (!kept_ || kept_->key != key) {
+    TraceContext context{TraceBuilder(scenario.cluster.resources), TraceClock(scenario.timezone), declared, warnings};
+    auto trace = std::make_shared<Trace>(std::move(files).read(context));
+    kept_ = std::make_shared<KeptTrace>(KeptTrace{files_key(settings), key, implied, std::move(trace), context.clock});
   }
-  for (const pb::TraceFile& trace : settings.traces()) note_input_file(settings, trace.file());
   scenario.trace = kept_->trace;
+  add_remarks(scenario.host_imports, scenario.notes);
+  add_remarks(scenario.trace->imports, scenario.notes);
   read_outages(settings, scenario.cluster, kept_->clock, warnings);
 
   scenario.input_files.assign(settings.input_files().begin(), settings.input_files().end());

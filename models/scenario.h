@@ -26,6 +26,8 @@ struct Scenario {
   TimeZone timezone;
   /// Every file that was read, so that no output overwrites one.
   std::vector<std::string> input_files;
+  std::vector<Import> host_imports;  ///< Of the hosts files that other systems wrote.
+  std::vector<std::string> notes;    ///< What every result must say of the inputs.
 };
 
 }  // namespace headroom

@@ -8,6 +8,7 @@
 #include <vector>
 
 #include "models/ids.h"
+#include "models/import.h"
 #include "models/resources.h"
 #include "models/time.h"
 
@@ -69,6 +70,7 @@ struct Trace {
   std::vector<StageId> dependencies;
   std::vector<std::string> names{""};  ///< By NameId, each once; the first is empty.
   bool dated = false;                  ///< Its times lie on the Unix clock.
+  std::vector<Import> imports;         ///< Of the files that are other systems' logs.
 
   [[nodiscard]] auto stages_of(JobId job) const {
     const Slice slice = jobs[job].stages;

@@ -21,6 +21,7 @@ std::unique_ptr<Scheduler> make_scheduler(Engine& engine, const RunOptions& opti
 
 RunResult simulate(const Scenario& scenario, Recorder& recorder, Warnings& warnings, const RunOptions& options) {
   Engine engine(scenario, recorder);
+  for (const std::string& note : scenario.notes) engine.note(note);
   return engine.run(*make_scheduler(engine, options, warnings));
 }
 

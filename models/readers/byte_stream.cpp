@@ -1,10 +1,10 @@
 #include "models/readers/byte_stream.h"
 
+#include <isa-l/igzip_lib.h>
 #include <zstd.h>
 
 #include <array>
 #include <boost/iostreams/filter/bzip2.hpp>
-#include <boost/iostreams/filter/gzip.hpp>
 #include <boost/iostreams/filter/lzma.hpp>
 #include <boost/iostreams/filter/symmetric.hpp>
 #include <boost/iostreams/filtering_streambuf.hpp>
@@ -83,9 +83,44 @@ class ZstdUnpacker {
   bool frame_whole_ = false;
 };
 
+/// ISA-L inflates over twice as fast as the zlib under Boost's own filter.
+class GzipUnpacker {
+ public:
+  using char_type = char;
+
+  GzipUnpacker() { begin_member(); }
+
+  bool filter(const char*& in, const char* in_end, char*& out, const char* out_end, bool at_end) {
+    if (state_.block_state == ISAL_BLOCK_FINISH) {
+      if (in == in_end) return !at_end;
+      begin_member();
+    }
+    state_.next_in = reinterpret_cast<std::uint8_t*>(const_cast<char*>(in));
+    state_.avail_in = in_end - in;
+    state_.next_out = reinterpret_cast<std::uint8_t*>(out);
+    state_.avail_out = out_end - out;
+    const bool failed = isal_inflate(&state_) < 0;
+    const bool moved = state_.avail_in != in_end - in || state_.avail_out != out_end - out;
+    if (failed || (at_end && !moved && state_.block_state != ISAL_BLOCK_FINISH)) throw std::ios_base::failure("gzip");
+    in = in_end - state_.avail_in;
+    out = reinterpret_cast<char*>(state_.next_out);
+    return true;
+  }
+
+  void close() {}
+
+ private:
+  void begin_member() {
+    isal_inflate_init(&state_);
+    state_.crc_flag = ISAL_GZIP;
+  }
+
+  inflate_state state_{};
+};
+
 void add_unpacker(io::filtering_istreambuf& chain, std::string_view start) {
   if (start.starts_with("\x1f\x8b")) {
-    chain.push(io::gzip_decompressor(io::gzip::default_window_bits, kBufferBytes), kBufferBytes);
+    chain.push(io::symmetric_filter<GzipUnpacker>(kBufferBytes), kBufferBytes);
   } else if (start.starts_with("BZh")) {
     chain.push(io::bzip2_decompressor(false, kBufferBytes), kBufferBytes);
   } else if (start.starts_with("\3757zXZ")) {
@@ -119,10 +154,11 @@ std::size_t ByteStream::read(std::span<char> into) {
   }
 }
 
-std::uintmax_t ByteStream::size() const {
+std::uintmax_t ByteStream::expected_size() const {
+  constexpr std::uintmax_t kPacking = 16;
   std::error_code error;
   const std::uintmax_t bytes = std::filesystem::file_size(state_->path, error);
-  return error || state_->chain.size() > 1 ? 0 : bytes;
+  return error ? 0 : bytes * (state_->chain.size() > 1 ? kPacking : 1);
 }
 
 }  // namespace headroom

@@ -17,8 +17,8 @@ class ByteStream {
 
   /// Fills `into` unless the file ends, and returns how much it wrote.
   std::size_t read(std::span<char> into);
-  /// How many bytes there are in all; 0 if that is not known.
-  [[nodiscard]] std::uintmax_t size() const;
+  /// How many bytes there are in all: a generous guess if they are packed, and 0 for a pipe.
+  [[nodiscard]] std::uintmax_t expected_size() const;
 
  private:
   struct State;

@@ -7,33 +7,44 @@
 #include <filesystem>
 
 #include "models/readers/hosts_csv.h"
+#include "models/readers/swf.h"
 #include "models/readers/trace_csv.h"
 #include "models/text.h"
 
 namespace headroom {
 namespace {
 
-template <typename Read>
-struct Format {
-  std::string_view name;
-  bool (*recognises)(std::string_view start);
-  Read* read;
-};
-
 bool anything(std::string_view /*start*/) { return true; }
 
-// The first that recognises a file reads it. CSV comes last, and says what a file lacks.
-constexpr std::array kTraceFormats{Format<decltype(read_trace_csv)>{"csv", anything, read_trace_csv}};
-constexpr std::array kHostsFormats{Format<decltype(read_hosts_csv)>{"csv", anything, read_hosts_csv}};
+/// Our own format keeps every row or fails, so it has nothing to tally.
+void read_own_hosts(LineReader& lines, ClusterBuilder& builder, Import& /*import*/, Warnings& warnings) {
+  read_hosts_csv(lines, builder, warnings);
+}
 
-auto reader_for(const auto& formats, const std::string& wanted, const Origin& origin, const LineReader& lines) {
+// The first that recognises a file reads it. CSV comes last, and says what a file lacks.
+
+constexpr std::array kTraceFormats{
+    TraceFormat{"swf", is_swf, read_swf, "easy", swf_hosts},
+    TraceFormat{"csv", anything, read_trace_csv},
+};
+
+constexpr std::array kHostsFormats{
+    HostsFormat{"csv", anything, read_own_hosts},
+};
+
+const auto& format_of(const auto& formats, const std::string& wanted, const Origin& origin, const LineReader& lines) {
   std::vector<std::string> names;
   for (const auto& format : formats) {
-    if (wanted.empty() ? format.recognises(lines.ahead()) : lower(wanted) == format.name) return format.read;
+    if (wanted.empty() ? format.recognises(lines.ahead()) : lower(wanted) == format.name) return format;
     names.emplace_back(format.name);
   }
   throw InputError(origin, fmt::format("'{}' is not one of the formats ({}){}", wanted, fmt::join(names, ", "),
                                        did_you_mean(wanted, names)));
+}
+
+bool could_name_a_format(std::string_view word) {
+  return !word.empty() && is_letter(word[0]) &&
+         std::ranges::all_of(word, [](char c) { return is_letter(c) || is_digit(c) || c == '-'; });
 }
 
 }  // namespace
@@ -42,22 +53,28 @@ FileInFormat split_format(const std::string& text) {
   const std::size_t colon = text.find(':');
   const std::string format = text.substr(0, colon);
   std::error_code ignored;
-  if (colon == std::string::npos || format.empty() || !std::ranges::all_of(format, is_letter) ||
-      std::filesystem::exists(text, ignored)) {
+  if (colon == std::string::npos || !could_name_a_format(format) || std::filesystem::exists(text, ignored)) {
     return {text, ""};
   }
   return {text.substr(colon + 1), format};
 }
 
-void read_trace_file(const FileInFormat& file, const Origin& origin, bool by_rules, TraceContext& context) {
-  LineReader lines(file.file);
-  context.builder.begin_file(file.file, by_rules, lines.expected_lines());
-  reader_for(kTraceFormats, file.format, origin, lines)(lines, context);
+const TraceFormat& trace_format(const std::string& wanted, const Origin& origin, const LineReader& lines) {
+  return format_of(kTraceFormats, wanted, origin, lines);
 }
 
-void read_hosts_file(const FileInFormat& file, const Origin& origin, ClusterBuilder& builder, Warnings& warnings) {
+void close_import(Import import, std::vector<Import>& imports) {
+  if (import.kept == 0 && !import.dropped.empty()) throw InputError("no record can be used in " + import.report());
+  if (import.format != "csv") imports.push_back(std::move(import));
+}
+
+void read_hosts_file(const FileInFormat& file, const Origin& origin, ClusterBuilder& builder,
+                     std::vector<Import>& imports, Warnings& warnings) {
   LineReader lines(file.file);
-  reader_for(kHostsFormats, file.format, origin, lines)(lines, builder, warnings);
+  const HostsFormat& format = format_of(kHostsFormats, file.format, origin, lines);
+  Import import{.format = std::string(format.name), .files = {file.file}};
+  format.read(lines, builder, import, warnings);
+  close_import(std::move(import), imports);
 }
 
 }  // namespace headroom

@@ -3,6 +3,7 @@
 #include <string>
 #include <string_view>
 
+#include "models/import.h"
 #include "models/readers/cluster_builder.h"
 #include "models/readers/trace_context.h"
 
@@ -17,8 +18,33 @@ struct FileInFormat {
 /// Takes `FORMAT:FILE` apart. Anything else is a file's name, colon or not.
 FileInFormat split_format(const std::string& text);
 
-// Each throws InputError; `origin` is where the file was named.
-void read_trace_file(const FileInFormat& file, const Origin& origin, bool by_rules, TraceContext& context);
-void read_hosts_file(const FileInFormat& file, const Origin& origin, ClusterBuilder& builder, Warnings& warnings);
+// `start` is up to the first 256 KiB of a file, unpacked and with no byte-order mark. It may end in mid-line.
+// Readers throw InputError.
+
+struct TraceFormat {
+  std::string_view name;
+  bool (*recognises)(std::string_view start);
+  void (*read)(LineReader& lines, TraceContext& context);
+  /// As `--policy` takes it, for a user who chose none; empty leaves the default.
+  std::string_view policy;
+  /// A host SPEC, for a user who gave no hosts; null or empty if the file does not say.
+  std::string (*hosts)(std::string_view start) = nullptr;
+};
+
+struct HostsFormat {
+  std::string_view name;
+  bool (*recognises)(std::string_view start);
+  void (*read)(LineReader& lines, ClusterBuilder& builder, Import& import, Warnings& warnings);
+};
+
+/// The one that is `wanted`, or with none wanted the one that the content shows. `origin` is where it was named.
+const TraceFormat& trace_format(const std::string& wanted, const Origin& origin, const LineReader& lines);
+
+/// Adds the tally of a file that was read to `imports`, unless it is our own CSV. Throws InputError if it had records
+/// and none was kept.
+void close_import(Import import, std::vector<Import>& imports);
+
+void read_hosts_file(const FileInFormat& file, const Origin& origin, ClusterBuilder& builder,
+                     std::vector<Import>& imports, Warnings& warnings);
 
 }  // namespace headroom

@@ -1,7 +1,7 @@
 #include "models/readers/line_reader.h"
 
 #include <fmt/core.h>
-#include <libxml/xmlstring.h>
+#include <simdjson.h>
 
 #include <algorithm>
 #include <limits>
@@ -19,6 +19,7 @@ constexpr std::string_view kNotText = "this is not UTF-8 text; save the file as 
 
 LineReader::LineReader(const std::string& path) : path_(path), bytes_(path) {
   read_more();
+  if (buffer_.starts_with(kByteOrderMark)) position_ = kByteOrderMark.size();
   if (buffer_.find('\n') == std::string::npos && buffer_.find('\r') != std::string::npos) ending_ = '\r';
 }
 
@@ -45,20 +46,25 @@ std::optional<std::string_view> LineReader::next() {
   }
   if (line_ == std::numeric_limits<int>::max() - 1) throw InputError(origin(), "the file has too many lines");
   ++line_;
-  char* const start = &buffer_[position_];
-  std::string_view text(start, length);
-  start[length] = '\0';
+  std::string_view text = ahead().substr(0, length);
   position_ += length + 1;
-  if (xmlCheckUTF8(reinterpret_cast<const unsigned char*>(start)) == 0) throw InputError(origin(), kNotText);
+  if (!simdjson::validate_utf8(text)) throw InputError(origin(), kNotText);
   if (text.ends_with('\r')) text.remove_suffix(1);
   // Files that were joined end to end have these in the middle too.
   if (text.starts_with(kByteOrderMark)) text.remove_prefix(kByteOrderMark.size());
   return text;
 }
 
+std::string LineReader::rest() {
+  std::string text(ahead());
+  position_ = buffer_.size();
+  for (; read_more(); position_ = buffer_.size()) text += buffer_;
+  return text;
+}
+
 std::size_t LineReader::expected_lines() const {
   const std::size_t lines = std::ranges::count(ahead(), ending_) + 1;
-  return lines * (bytes_.size() / kBlockBytes * 5 / 4 + 1);
+  return lines * (bytes_.expected_size() / kBlockBytes * 5 / 4 + 1);
 }
 
 }  // namespace headroom

@@ -16,6 +16,8 @@ class LineReader {
 
   /// The next line without its ending; valid until the next call.
   std::optional<std::string_view> next();
+  /// All the text to come, for a format that is not made of lines. Its parser must check that it is UTF-8.
+  std::string rest();
 
   [[nodiscard]] const std::string& path() const { return path_; }
   /// Of the line last returned.

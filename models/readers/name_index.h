@@ -16,17 +16,32 @@ class NameIndex {
   template <typename NameOf>
   std::uint32_t number(std::string_view name, NameOf name_of) {
     if (std::size_t{count_} * 2 >= slots_.size()) grow();
-    const auto hash = static_cast<std::uint32_t>(std::hash<std::string_view>{}(name));
-    Slot& slot = probe(hash, [&](const Slot& used) { return used.hash == hash && name_of(used.number) == name; });
+    const std::uint32_t hash = hash_of(name);
+    Slot& slot = slot_of(name, hash, name_of);
     if (slot.number == kNone) slot = {hash, count_++};
     return slot.number;
   }
+
+  /// The number of `name`; kNone if it has none.
+  template <typename NameOf>
+  std::uint32_t find(std::string_view name, NameOf name_of) {
+    return slot_of(name, hash_of(name), name_of).number;
+  }
+
+  [[nodiscard]] std::uint32_t size() const { return count_; }
 
  private:
   struct Slot {
     std::uint32_t hash = 0;
     std::uint32_t number = kNone;
   };
+
+  static std::uint32_t hash_of(std::string_view name) { return std::hash<std::string_view>{}(name); }
+
+  template <typename NameOf>
+  Slot& slot_of(std::string_view name, std::uint32_t hash, NameOf name_of) {
+    return probe(hash, [&](const Slot& used) { return used.hash == hash && name_of(used.number) == name; });
+  }
 
   template <typename Matches>
   Slot& probe(std::uint32_t hash, Matches matches) {

@@ -36,6 +36,7 @@ void TraceBuilder::begin_file(const std::string& path, bool by_rules, std::size_
   if (sources_.empty()) {
     trace_.stages.reserve(std::min(expected_stages, kMostStagesReserved));
     trace_.jobs.reserve(trace_.stages.capacity());
+    lines_.reserve(trace_.stages.capacity());
   }
   sources_.push_back({path, static_cast<JobId>(trace_.jobs.size()), by_rules});
 }
@@ -79,13 +80,35 @@ void TraceBuilder::add(int line, const JobRecord& job, const StageRecord& record
   check_limits(stage);
 }
 
+bool TraceBuilder::is_past_all_jobs(std::string_view id) const {
+  if (trace_.jobs.empty()) return true;
+  const std::string_view greatest = trace_.jobs[greatest_job_].id;
+  return id.size() != greatest.size() ? id.size() > greatest.size() : id > greatest;
+}
+
+/// Most logs number their jobs upwards. Then each name is plainly new, and no index is ever built.
+JobId TraceBuilder::known_job(std::string_view id) {
+  if (is_past_all_jobs(id)) return kNone;
+  if (trace_.jobs.back().id == id) return trace_.jobs.size() - 1;
+  const auto id_of = [&](JobId known) -> std::string_view { return trace_.jobs[known].id; };
+  while (job_index_.size() < trace_.jobs.size()) job_index_.number(id_of(job_index_.size()), id_of);
+  return job_index_.find(id, id_of);
+}
+
+bool TraceBuilder::file_has_job(std::string_view id) {
+  const JobId job = known_job(id);
+  return job != kNone && job >= sources_.back().first_job;
+}
+
 JobId TraceBuilder::find_job(std::string_view id) {
-  const bool file_has_jobs = trace_.jobs.size() > sources_.back().first_job;
-  if (file_has_jobs && trace_.jobs.back().id == id) return trace_.jobs.size() - 1;
-  const JobId job = job_index_.number(id, [&](JobId known) -> std::string_view { return trace_.jobs[known].id; });
-  if (job == trace_.jobs.size()) {
-    trace_.jobs.push_back(
-        {.id = std::string(id), .submit = kNever, .stages = {static_cast<StageId>(lines_.size()), 0}});
+  JobId job = known_job(id);
+  if (job == kNone) {
+    job = trace_.jobs.size();
+    if (is_past_all_jobs(id)) greatest_job_ = job;
+    Job& added = trace_.jobs.emplace_back();
+    added.id = id;
+    added.submit = kNever;
+    added.stages.first = lines_.size();
   } else if (job < sources_.back().first_job) {
     refuse_record(fmt::format("job '{:.80}' is also at {}; jobs in different traces need different names", id,
                               origin_of(trace_.jobs[job].stages.first).text()));
@@ -166,6 +189,7 @@ Trace TraceBuilder::finish() && {
 
 /// Brings the stages of each job together, in file order.
 void TraceBuilder::group_stages() {
+  if (trace_.stages.size() == trace_.jobs.size()) return;
   StageId first = 0;
   for (Job& job : trace_.jobs) first += std::exchange(job.stages, {first, 0}).count;
   std::vector<StageId> places;

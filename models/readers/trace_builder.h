@@ -42,6 +42,8 @@ class TraceBuilder {
   /// `by_rules` sends even the jobs with a recorded start through mappings and ACLs.
   void begin_file(const std::string& path, bool by_rules, std::size_t expected_stages);
   void add(int line, const JobRecord& job, const StageRecord& stage);
+  /// Whether this file has given a job of that name, so that `add` would add a stage to it.
+  bool file_has_job(std::string_view id);
   Trace finish() &&;
 
  private:
@@ -57,6 +59,8 @@ class TraceBuilder {
   [[noreturn]] void refuse_record(std::string_view why) const;
 
   NameId intern(std::string_view name);
+  [[nodiscard]] bool is_past_all_jobs(std::string_view id) const;
+  JobId known_job(std::string_view id);
   JobId find_job(std::string_view id);
   void merge(Job& job, const JobRecord& record);
   void set_durations(Stage& stage, std::span<const Time> durations);
@@ -74,7 +78,8 @@ class TraceBuilder {
   std::vector<int> lines_;  ///< Of each stage.
   int line_ = 0;
   NameIndex name_index_;
-  NameIndex job_index_;
+  NameIndex job_index_;               ///< Brought up to date only when it is searched.
+  JobId greatest_job_ = 0;            ///< The one whose name comes last, with shorter names first.
   std::vector<StageId> stage_named_;  ///< By NameId: the latest stage checked that has the name.
   std::int64_t tasks_ = 0;
   double work_ = 0;

@@ -14,8 +14,11 @@ class TraceClock {
   /// A date, or seconds. Throws InputError if it cannot be on the same clock as those before.
   Time read_date(std::string_view text, DateOrder order, const std::string& file, int line);
   Time read_seconds(std::string_view text, const std::string& file, int line);
+  /// The same for a time that the reader has worked out: on the Unix clock, or counted from an unknown zero.
+  Time date(Time time, const std::string& file, int line);
+  Time seconds(Time time, const std::string& file, int line);
 
-  [[nodiscard]] bool dated() const { return first_date_.line != 0; }
+  [[nodiscard]] bool dated() const { return !first_date_.file.empty(); }
 
  private:
   void check() const;

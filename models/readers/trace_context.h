@@ -1,10 +1,13 @@
 #pragma once
 
+#include <functional>
 #include <set>
 #include <string>
 #include <vector>
 
 #include "models/diagnostics.h"
+#include "models/import.h"
+#include "models/readers/line_reader.h"
 #include "models/readers/trace_builder.h"
 #include "models/readers/trace_clock.h"
 
@@ -17,11 +20,22 @@ struct TraceContext {
   /// By position, the name of each resource type; empty if no host declares it, so that it is not scheduled.
   std::vector<std::string> declared;
   Warnings& warnings;
+  /// The tally of the file being read, which every reader of another system's log fills.
+  Import import;
+  /// For a format whose jobs may span files: closes this file and gives the next, if that has the same format and
+  /// placement; else null. The tally goes on.
+  std::function<LineReader*()> next_file;
   std::set<std::string> warned_of;
 
   /// Warns only the first time for a topic, however many files and rows have it.
   void warn_once(const std::string& topic, const Origin& origin, std::string_view message) {
     if (warned_of.insert(topic).second) warnings.push_back(origin.say(message));
+  }
+
+  void warn_of_undeclared(std::string_view resource, const Origin& origin) {
+    const std::string name(resource);
+    warn_once("resource " + name, origin,
+              "no host declares a resource '" + name + "', so what jobs ask of it is not scheduled");
   }
 };
 

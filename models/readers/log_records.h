@@ -1,0 +1,30 @@
+#pragma once
+
+#include <fmt/core.h>
+
+#include "models/import.h"
+#include "models/readers/line_reader.h"
+
+namespace headroom {
+
+/// Walks another system's log of one record a line. `parse(text)` says whether the line is a record, and throws
+/// InputError if it is a broken one: that is counted and skipped, unless the file ends in the middle of it.
+/// `add()` then keeps or drops the record. What `add` throws ends the reading.
+void read_log_records(LineReader& lines, Import& import, auto parse, auto add) {
+  while (const std::optional<std::string_view> text = lines.next()) {
+    try {
+      if (!parse(*text)) continue;
+    } catch (const InputError& error) {
+      if (lines.unended()) {
+        throw InputError(lines.origin(), fmt::format("the file ends inside this record ({}), so it looks truncated; "
+                                                     "copy it again, or remove the line",
+                                                     error.what()));
+      }
+      import.drop("broken", lines.line(), error.what());
+      continue;
+    }
+    add();
+  }
+}
+
+}  // namespace headroom
