@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "models/ids.h"
+#include "models/load_index.h"
 #include "models/resources.h"
 #include "models/time.h"
 
@@ -29,12 +30,21 @@ struct Host {
   /// A task takes its duration divided by this.
   double cpu_factor = 1;
   std::optional<double> price_per_hour;
+  std::vector<Threshold> thresholds;  ///< At most one for each index.
+  Background background;
+};
+
+/// The numbers are stored in results files.
+enum class HostStatus : std::uint8_t {
+  kUp,
+  kClosed,  ///< It takes no new work, but what it has goes on.
+  kDown,
 };
 
 struct HostChange {
   Time time = 0;
   HostId host = 0;
-  bool up = false;
+  HostStatus status = HostStatus::kDown;
 };
 
 struct Cluster {
@@ -43,8 +53,22 @@ struct Cluster {
   std::vector<Partition> partitions{Partition{}};
   /// In file order, and all up at the start.
   std::vector<Host> hosts;
-  /// By time, ties in file order. Each host goes down and up in turn.
+  /// From the outages file: by time, ties in file order. Each differs from its host's last.
   std::vector<HostChange> changes;
 };
+
+/// A resource, and how much of it a host has.
+struct HostSpace {
+  std::size_t type = kMemory;
+  std::int64_t size = 0;
+};
+
+/// For tmp, swp or mem. The size is 0 if the host declares none.
+inline HostSpace space_of(const Cluster& cluster, const Host& host, LoadIndex index) {
+  for (std::size_t type = 0; type < cluster.resources.size(); ++type) {
+    if (cluster.resources[type].name == resource_of(index)) return {type, host.size[type]};
+  }
+  return {};
+}
 
 }  // namespace headroom

@@ -5,7 +5,9 @@
 #include <filesystem>
 #include <map>
 
+#include "models/failures.h"
 #include "models/hadoop/resolve.h"
+#include "models/host_settings.h"
 #include "models/policy.h"
 #include "models/readers/outages_csv.h"
 #include "models/readers/trace_files.h"
@@ -81,7 +83,7 @@ void refuse_keys_beside_file(const pb::Scenario& settings, const pb::Hosts& host
   pb::Hosts::GetReflection()->ListFields(hosts, &fields);
   for (const auto* field : fields) {
     const std::string& key = field->name();
-    if (key == "file" || key == "format" || key == "name") continue;
+    if (key == "file" || key == "format" || key == "name" || key == "thresholds" || key == "background") continue;
     throw InputError(origin_of(settings, fmt::format("{}.{}", path, key)),
                      fmt::format("{} has a file, so it can have no '{}'; make that a column of the file", path, key));
   }
@@ -92,6 +94,7 @@ ClusterBuilder read_hosts(pb::Scenario& settings, std::vector<Import>& imports, 
   for (int i = 0; i < settings.hosts_size(); ++i) {
     const pb::Hosts& hosts = settings.hosts(i);
     const std::string path = fmt::format("hosts.{}", i);
+    builder.set_model(read_host_model(settings, i, warnings));
     if (hosts.file().empty() && hosts.format().empty()) {
       builder.add(host_record(settings, hosts, path));
     } else {
@@ -180,6 +183,9 @@ Scenario ScenarioLoader::load(pb::Scenario settings, Warnings& warnings) {
   scenario.trace = kept_->trace;
   add_remarks(scenario.host_imports, scenario.notes);
   add_remarks(scenario.trace->imports, scenario.notes);
+  add_host_groups(settings, scenario.cluster);
+  check_thresholds(scenario.cluster);
+  failure_units(settings, scenario.cluster, *scenario.trace);  // To refuse bad settings before any run.
   read_outages(settings, scenario.cluster, kept_->clock, warnings);
 
   scenario.input_files.assign(settings.input_files().begin(), settings.input_files().end());

@@ -1,23 +1,12 @@
 #include "sim/engine.h"
 
 #include <algorithm>
-#include <cmath>
 #include <utility>
 
 namespace headroom {
 namespace {
 
 constexpr std::size_t kRecordsAtOnce = 1024;
-
-Time at_speed(Time duration, double speed) {
-  return static_cast<Time>(std::ceil(static_cast<double>(duration) / speed));
-}
-
-Time longest_task(const Trace& trace) {
-  Time longest = 0;
-  for (const Stage& stage : trace.stages) longest = std::max(longest, stage.duration);
-  return longest;
-}
 
 }  // namespace
 
@@ -29,19 +18,21 @@ Engine::Engine(const Scenario& scenario, Recorder& recorder)
       result_{.begin = trace_.jobs.empty() ? 0 : trace_.jobs.front().submit},
       ledger_(cluster_, recorder, result_.begin),
       progress_(trace_),
+      host_changes_(scenario, result_.begin),
       jobs_(trace_.jobs.size()),
+      status_(cluster_.hosts.size(), HostStatus::kUp),
       up_since_(cluster_.hosts.size(), 0) {
   result_.jobs.resize(trace_.jobs.size());
   result_.size_of_stage.resize(trace_.stages.size());
   result_.host_up_time.resize(cluster_.hosts.size());
   has_cores_ = std::ranges::any_of(cluster_.hosts, [](const Host& host) { return host.size[kCpu] > 0; });
-  if (!cluster_.changes.empty()) track_hosts();
+  if (host_changes_.any()) track_hosts();
   if (std::ranges::any_of(cluster_.hosts, [](const Host& host) { return host.cpu_factor != 1; })) {
     for (const Host& host : cluster_.hosts) speed_.push_back(host.cpu_factor);
   }
-  const double fastest = speed_.empty() ? 1 : std::ranges::max(speed_);
+  if (!speed_.empty()) fastest_ = std::ranges::max(speed_);
   for (JobId job = 0; job < jobs_.size(); ++job) {
-    result_.jobs[job].ideal = at_speed(trace_.jobs[job].critical_path, fastest);
+    result_.jobs[job].ideal = at_speed(trace_.jobs[job].critical_path, fastest_);
   }
 }
 
@@ -49,11 +40,11 @@ Engine::Engine(const Scenario& scenario, Recorder& recorder)
 
 RunResult Engine::run(Scheduler& scheduler) {
   scheduler_ = &scheduler;
-  const Time patience =
-      at_speed(longest_task(trace_), speed_.empty() ? 1 : std::ranges::min(speed_)) + scheduler.patience();
+  set_patience();
   while (live_jobs_ > 0 || next_job_ < jobs_.size()) {
     const Time arrival = next_arrival();
-    const Time too_late = arrival == kNever ? last_achieved_ + patience + 1 : kNever;
+    const bool more_to_come = next_job_ < jobs_.size() || host_changes_.next_planned() != kNever;
+    const Time too_late = more_to_come ? kNever : std::max(last_chance(), now_) + 1;
     const Time horizon = std::min({arrival, calendar_.next(), too_late});
     const Time next = live_jobs_ == 0 ? std::min(arrival, scheduler.next_idle_wake())
                                       : std::min(horizon, scheduler.next_wake(horizon));
@@ -64,6 +55,7 @@ RunResult Engine::run(Scheduler& scheduler) {
     }
   }
   recorder_.tasks(ended_);
+  note_cuts();
   result_.end = now_;
   result_.queues = ledger_.close(scheduler);
   for (HostId host = 0; host < cluster_.hosts.size(); ++host) count_up_time(host);
@@ -72,8 +64,7 @@ RunResult Engine::run(Scheduler& scheduler) {
 
 /// The next submission or host change.
 Time Engine::next_arrival() const {
-  return std::min(next_job_ < jobs_.size() ? trace_.jobs[next_job_].submit : kNever,
-                  next_change_ < cluster_.changes.size() ? cluster_.changes[next_change_].time : kNever);
+  return std::min(next_job_ < jobs_.size() ? trace_.jobs[next_job_].submit : kNever, host_changes_.next());
 }
 
 void Engine::move_clock(Time time) {
@@ -85,9 +76,7 @@ void Engine::move_clock(Time time) {
 void Engine::step_to(Time time) {
   move_clock(time);
   while (calendar_.next() <= now_) finish_tasks();  // Earlier entries are those of killed tasks.
-  while (next_change_ < cluster_.changes.size() && cluster_.changes[next_change_].time == now_) {
-    change_host(cluster_.changes[next_change_++]);
-  }
+  while (host_changes_.next() == now_) change_hosts();
   while (next_job_ < jobs_.size() && trace_.jobs[next_job_].submit == now_) submit(next_job_++);
   scheduler_->schedule();
 }
@@ -100,12 +89,22 @@ void Engine::finish_tasks() {
   }
 }
 
+void Engine::change_hosts() {
+  if (host_changes_.next_planned() == now_) last_achieved_ = now_;
+  for (const HostChange& change : host_changes_.take()) {
+    if (change.status != status_[change.host]) change_host(change);
+  }
+}
+
 void Engine::change_host(const HostChange& change) {
-  last_achieved_ = now_;
+  const bool down = change.status == HostStatus::kDown;
+  const HostStatus from = std::exchange(status_[change.host], change.status);
+  if (from == HostStatus::kDown) last_excuse_ = now_;
+  recorder_.host_changed(change);
   count_up_time(change.host);
-  up_since_[change.host] = change.up ? now_ : kNever;
-  while (first_task_on(change.host) != kNone) lose(first_task_on(change.host));
-  scheduler_->host_changed(change.host, change.up);
+  up_since_[change.host] = down ? kNever : now_;
+  while (down && first_task_on(change.host) != kNone) lose(first_task_on(change.host));
+  scheduler_->host_changed(change.host, from, change.status);
   let_jobs_react();
 }
 
@@ -198,9 +197,8 @@ TaskId Engine::start(StageId stage, HostId host, std::int32_t count) {
   const Stage& shape = trace_.stages[stage];
   const bool gang = shape.kind == StageKind::kGang;
   const std::int32_t index = gang ? progress_.start_in_gang(stage, count) : progress_.start(stage);
-  if (++tickets_ == 0) ++tickets_;
   tasks_[id] = {.start = now_,
-                .ticket = tickets_,
+                .ticket = new_ticket(),
                 .count = count,
                 .job = shape.job,
                 .stage = stage,
@@ -222,20 +220,16 @@ TaskId Engine::start(StageId stage, HostId host, std::int32_t count) {
   return id;
 }
 
-void Engine::schedule_end(TaskId task, Time duration) { calendar_.add({now_ + duration, task, tasks_[task].ticket}); }
+void Engine::schedule_end(TaskId task, Time duration) {
+  Task& own = tasks_[task];
+  own.cut = !cuts_.empty() && cuts_[own.stage].most < duration;
+  own.due = now_ + (own.cut ? cuts_[own.stage].most : duration);
+  calendar_.add({own.due, task, own.ticket});
+}
 
 /// How long a task takes on this host.
 Time Engine::on(HostId host, Time duration) const {
   return speed_.empty() ? duration : at_speed(duration, speed_[host]);
-}
-
-/// `visit` may end the task.
-template <typename Visit>
-void Engine::each_in_gang(JobId job, StageId stage, Visit visit) {
-  for (TaskId task = first_task_of(job), next = kNone; task != kNone; task = next) {
-    next = tasks_[task].in_job.after;
-    if (tasks_[task].stage == stage) visit(task);
-  }
 }
 
 /// A gang moves at the pace of its slowest host, and ends as one.
@@ -254,6 +248,10 @@ void Engine::end(TaskId id, Outcome outcome) {
     recorder_.tasks(ended_);
     ended_.clear();
   }
+  if (id < pauses_.size()) {
+    if (is_suspended(id)) end_pause(id);
+    pauses_[id] = {};
+  }
   JobProgress& job = jobs_[task.job];
   job.tasks.remove(tasks_, id);
   if (job.master == id) job.master = kNone;
@@ -268,9 +266,12 @@ void Engine::finish(TaskId task) {
   const StageId stage = tasks_[task].stage;
   const std::int32_t count = tasks_[task].count;
   last_achieved_ = now_;
-  end(task, Outcome::kFinished);
+  if (tasks_[task].cut) cut_tasks_ += count;
+  end(task, tasks_[task].cut ? Outcome::kKilled : Outcome::kFinished);
   if (!progress_.finish(stage, count)) return;
-  if (--jobs_[job].stages_left > 0) {
+  --jobs_[job].stages_left;
+  if (!cuts_.empty()) shorten_ideal(stage);
+  if (jobs_[job].stages_left > 0) {
     ask_for(job, progress_.dependents(stage));
     return;
   }
@@ -283,7 +284,7 @@ void Engine::finish(TaskId task) {
 }
 
 void Engine::fail(TaskId task, Outcome outcome) {
-  result_.jobs[tasks_[task].job].lost_work += work_done(tasks_[task]);
+  result_.jobs[tasks_[task].job].lost_work += work_done(task);
   if (is_gang(task)) {
     progress_.fail_in_gang(tasks_[task].stage, tasks_[task].count);
   } else {
@@ -296,6 +297,7 @@ void Engine::fail(TaskId task, Outcome outcome) {
 void Engine::lose(TaskId task) {
   const Task lost = tasks_[task];
   prompt(lost.job);
+  if (task != jobs_[lost.job].master) jobs_[lost.job].last_lost = last_excuse_ = now_;
   if (!is_gang(task)) {
     fail(task, Outcome::kLost);
     return;
@@ -305,15 +307,16 @@ void Engine::lose(TaskId task) {
 }
 
 /// In core-seconds. Where the hosts declare no cores, a task counts as one.
-double Engine::work_done(const Task& task) const {
+double Engine::work_done(TaskId id) const {
+  const Task& task = tasks_[id];
   const double cores = has_cores_ ? static_cast<double>(trace_.stages[task.stage].size[kCpu]) / 1000 : 1;
-  return cores * task.count * static_cast<double>(now_ - task.start) / kSecond;
+  return cores * task.count * static_cast<double>(time_run(id)) / kSecond;
 }
 
 void Engine::record(TaskId id, PreemptionRule rule, PreemptionAction action) {
   const Task& task = tasks_[id];
   recorder_.preemption({now_, task.start, task.job, task.stage, task.host, result_.jobs[task.job].queue, rule, action,
-                        action == PreemptionAction::kKilled ? work_done(task) : 0});
+                        action == PreemptionAction::kKilled ? work_done(id) : 0});
 }
 
 void Engine::warn(TaskId task, PreemptionRule rule) { record(task, rule, PreemptionAction::kWarned); }

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cmath>
 #include <map>
 #include <string>
 #include <unordered_map>
@@ -7,6 +8,7 @@
 
 #include "models/scenario.h"
 #include "sim/calendar.h"
+#include "sim/host_changes.h"
 #include "sim/ledger.h"
 #include "sim/progress.h"
 #include "sim/scheduler.h"
@@ -34,6 +36,10 @@ class Engine {
   [[nodiscard]] TaskId first_task_on(HostId host) const { return on_host_[host].first(); }
 
   [[nodiscard]] TaskId last_task_on(HostId host) const { return on_host_[host].last(); }
+  [[nodiscard]] bool is_suspended(TaskId task) const { return task < pauses_.size() && pauses_[task].since != kNever; }
+  /// How long a task has run, without its suspensions.
+  [[nodiscard]] Time time_run(TaskId task) const;
+  [[nodiscard]] HostStatus status(HostId host) const { return status_[host]; }
 
   // What a scheduler may do.
 
@@ -57,6 +63,12 @@ class Engine {
   void warn(TaskId task, PreemptionRule rule);
   /// With one task of a gang, all of it.
   void preempt(TaskId task, PreemptionRule rule);
+  /// With one task of a complete gang, all of it. It makes no progress, keeps its room, and may be killed or lost.
+  void suspend(TaskId task, PreemptionRule rule);
+  void resume(TaskId task);
+  /// The stage's tasks, running or yet to start, are killed once they have run so long. They are not tried again, and
+  /// the job goes on as if they had finished.
+  void cut_short(StageId stage, Time most);
   /// Lets the jobs react, in order, whose master has started or that have lost tasks.
   void let_jobs_react() {
     if (!reacting_.empty()) react_all();
@@ -66,16 +78,32 @@ class Engine {
   struct JobProgress {
     TaskList<&Task::in_job> tasks;
     Time last_preempted = 0;
+    Time last_lost = 0;  ///< A task other than its master, with a host.
     StageId master_stage = kNone;
     TaskId master = kNone;
     std::uint32_t stages_left = 0;  ///< Not counting the master.
     bool reacting = false;
   };
 
+  struct Pause {
+    Time since = kNever;
+    Time before = 0;  ///< The attempt's earlier suspensions together.
+  };
+
+  struct Cut {
+    Time most = kNever;
+    Time path = 0;  ///< Once the stage has finished: the earliest that it could have, from its job's start.
+  };
+
+  static Time at_speed(Time duration, double speed) {
+    return static_cast<Time>(std::ceil(static_cast<double>(duration) / speed));
+  }
+
   [[nodiscard]] Time next_arrival() const;
   void step_to(Time time);
   void move_clock(Time time);
   void finish_tasks();
+  void change_hosts();
   void change_host(const HostChange& change);
   void submit(JobId job);
 
@@ -85,8 +113,15 @@ class Engine {
   void schedule_end(TaskId task, Time duration);
   [[nodiscard]] Time on(HostId host, Time duration) const;
   void run_gang(StageId stage);
+  /// `visit` may end the task.
   template <typename Visit>
-  void each_in_gang(JobId job, StageId stage, Visit visit);
+  void each_in_gang(JobId job, StageId stage, Visit visit) {
+    for (TaskId task = first_task_of(job), next = kNone; task != kNone; task = next) {
+      next = tasks_[task].in_job.after;
+      if (tasks_[task].stage == stage) visit(task);
+    }
+  }
+  std::uint32_t new_ticket() { return ++tickets_ == 0 ? ++tickets_ : tickets_; }
   void finish(TaskId task);
   void fail(TaskId task, Outcome outcome);
   void lose(TaskId task);
@@ -95,10 +130,20 @@ class Engine {
   void kill_tasks(JobId job);
   void prompt(JobId job);
   void react_all();
-  [[nodiscard]] double work_done(const Task& task) const;
+  [[nodiscard]] double work_done(TaskId id) const;
   void record(TaskId id, PreemptionRule rule, PreemptionAction action);
 
+  template <typename Visit>
+  void each_with(TaskId task, Visit visit);
+  void end_pause(TaskId id);
+  void move_end(TaskId task, Time due);
+  void shorten_ideal(StageId stage);
+  void note_cuts();
+
+  void set_patience();
+  [[nodiscard]] Time last_chance() const;
   void give_up(Time time);
+  [[nodiscard]] std::string why_stuck(JobId job, Time lately, bool churning) const;
   [[nodiscard]] std::string why_waiting(JobId job) const;
   std::uint32_t add_reason(const std::string& reason);
   void count_up_time(HostId host);
@@ -112,20 +157,29 @@ class Engine {
   Ledger ledger_;
   Progress progress_;
   Calendar calendar_;
+  HostChanges host_changes_;
 
   Time now_ = 0;
-  Time last_achieved_ = 0;  ///< The last submission, finished task or host change.
+  Time last_achieved_ = 0;  ///< The last submission, finished task or change in the outages file.
+  Time last_excuse_ = 0;    ///< The last suspension, resumption, repair, or task lost with its host.
+  Time patience_ = 0;
+  Time time_to_repair_ = 0;
   JobId next_job_ = 0;
-  std::size_t next_change_ = 0;
   std::size_t live_jobs_ = 0;
   std::uint32_t tickets_ = 0;
   bool has_cores_ = false;
+  double fastest_ = 1;
+  std::size_t suspended_ = 0;
+  std::int64_t cut_tasks_ = 0;
 
   std::vector<JobProgress> jobs_;
   std::vector<Task> tasks_;
   std::vector<TaskId> free_slots_;
   std::vector<TaskList<&Task::on_host>> on_host_;
-  std::vector<double> speed_;   ///< Of each host; empty if all are 1.
+  std::vector<double> speed_;  ///< Of each host; empty if all are 1.
+  std::vector<Pause> pauses_;  ///< By TaskId; empty until a task is suspended.
+  std::vector<Cut> cuts_;      ///< By StageId; empty until a stage is cut short.
+  std::vector<HostStatus> status_;
   std::vector<Time> up_since_;  ///< kNever while down.
   std::unordered_map<std::string, std::uint32_t> reason_ids_;
   std::map<Resources, std::uint32_t> size_ids_{{Resources{}, 0}};

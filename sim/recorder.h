@@ -3,6 +3,7 @@
 #include <cstdint>
 #include <span>
 
+#include "models/cluster.h"
 #include "models/ids.h"
 #include "models/resources.h"
 #include "models/time.h"
@@ -13,7 +14,7 @@ enum class Outcome : std::uint8_t {
   kFinished,
   kPreempted,
   kLost,    ///< With its host.
-  kKilled,  ///< With its master or its gang, or at the end of a run that is stuck.
+  kKilled,  ///< With its master or its gang, at a run limit, or at the end of a run that is stuck.
 };
 
 /// One attempt at a task, or at those tasks of a gang that are on one host.
@@ -36,10 +37,12 @@ enum class PreemptionRule : std::uint8_t {
   kWithinQueue,
   kOwnership,
   kSharePriority,
-  kShareRatio
+  kShareRatio,
+  kLoadThreshold,
+  kRunLimit
 };
 
-enum class PreemptionAction : std::uint8_t { kWarned, kKilled };
+enum class PreemptionAction : std::uint8_t { kWarned, kKilled, kSuspended };
 
 struct PreemptionRecord {
   Time time;
@@ -50,7 +53,17 @@ struct PreemptionRecord {
   QueueId queue;  ///< The victim's.
   PreemptionRule rule;
   PreemptionAction action;
-  double lost_work;  ///< Core-seconds; 0 for a warning.
+  double lost_work;  ///< Core-seconds; 0 but for a kill.
+};
+
+/// A time in which a task, or those tasks of a gang that are on one host, stood still.
+struct SuspensionRecord {
+  Time from;
+  Time to;
+  JobId job;
+  StageId stage;
+  HostId host;
+  std::int32_t count = 1;
 };
 
 /// What a queue holds and may hold in one partition.
@@ -97,6 +110,10 @@ class Recorder {
   /// In the order they ended.
   virtual void tasks(std::span<const TaskRecord> /*ended*/) {}
   virtual void preemption(const PreemptionRecord& /*record*/) {}
+  /// When it ends, with the task's resumption or its end.
+  virtual void suspension(const SuspensionRecord& /*record*/) {}
+  /// By an outage or a random failure.
+  virtual void host_changed(const HostChange& /*change*/) {}
 
   /// The time between samples, or kNever for none. It is asked again after each sample, and may then grow to a
   /// multiple of itself of which that sample's time is a multiple.

@@ -3,6 +3,7 @@
 #include <span>
 #include <string>
 
+#include "models/cluster.h"
 #include "sim/cause.h"
 #include "sim/recorder.h"
 #include "sim/task.h"
@@ -36,8 +37,8 @@ class Scheduler {
   /// Its tasks have all been released, and what it asked for is void.
   virtual void end_attempt(JobId /*job*/) {}
   virtual void end_job(JobId /*job*/) {}
-  /// The tasks of a host that went down have been released already.
-  virtual void host_changed(HostId host, bool up) = 0;
+  /// The tasks of a host that went down have been released already. Those of a closed host run on.
+  virtual void host_changed(HostId host, HostStatus from, HostStatus to) = 0;
 
   /// The last phase of every instant: preempt, and start work.
   virtual void schedule() = 0;

@@ -20,12 +20,14 @@ struct TaskLinks {
 /// One attempt at a task, or at those tasks of a gang that are on one host.
 struct Task {
   Time start = 0;
+  Time due = kNever;         ///< Its end, were it not suspended now. A master and an incomplete gang have none.
   std::uint32_t ticket = 0;  ///< Tells its entry in the calendar from earlier ones of the slot; 0 while that is free.
   std::int32_t count = 1;
   JobId job = kNone;
   StageId stage = kNone;
   HostId host = kNone;
   std::int32_t index = 0;  ///< Which of its stage's tasks it is, or the first of them.
+  bool cut = false;        ///< It is due before its work is done: see Engine::cut_short.
   TaskLinks in_job;
   TaskLinks on_host;
 };

@@ -27,6 +27,8 @@ FileRecorder::FileRecorder(const std::string& path, const Scenario& scenario)
       file_(path),
       tasks_(file_, backlog_, format::tasks()),
       preemptions_(file_, backlog_, format::preemptions()),
+      suspensions_(file_, backlog_, format::suspensions()),
+      host_changes_(file_, backlog_, format::host_changes()),
       queues_(file_, backlog_, format::queues()),
       queue_bounds_(file_, backlog_, format::queue_bounds()),
       round_times_(file_, backlog_, format::round_times()),
@@ -62,6 +64,8 @@ void FileRecorder::finish(const RunResult& result) {
   const Steps steps = timeline_.finish();
   tasks_.close();
   preemptions_.close();
+  suspensions_.close();
+  host_changes_.close();
   queues_.close();
   queue_bounds_.close();
   round_times_.close();

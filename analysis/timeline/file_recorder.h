@@ -20,6 +20,8 @@ class FileRecorder : public Recorder {
 
   void tasks(std::span<const TaskRecord> ended) override;
   void preemption(const PreemptionRecord& record) override { preemptions_.add(record); }
+  void suspension(const SuspensionRecord& record) override { suspensions_.add(record); }
+  void host_changed(const HostChange& change) override { host_changes_.add(change); }
   [[nodiscard]] Time step() const override { return timeline_.step(); }
   void sample(Time time, std::span<const QueueSample> changed) override { timeline_.sample(time, changed); }
   [[nodiscard]] bool wants_rounds() const override { return true; }
@@ -33,6 +35,8 @@ class FileRecorder : public Recorder {
   Backlog backlog_;  ///< After the file, since its thread must stop before the file goes.
   TableStream<TaskRecord> tasks_;
   TableStream<PreemptionRecord> preemptions_;
+  TableStream<SuspensionRecord> suspensions_;
+  TableStream<HostChange> host_changes_;
   TableStream<UseRow> queues_;
   TableStream<BoundsRow> queue_bounds_;
   TableStream<Time> round_times_;

@@ -39,6 +39,14 @@ Layout<BoundsRow> bounds(std::string_view path) {
   });
 }
 
+Layout<HostChange> changes(std::string_view path) {
+  return Layout<HostChange>(path, [](auto add, const HostChange& change) {
+    add("time", change.time, kTime);
+    add("host", change.host, kHost);
+    add("status", change.status, {.values = kHostStatuses});
+  });
+}
+
 }  // namespace
 
 Layout<std::uint8_t> settings() { return list<std::uint8_t>("scenario/settings", "protobuf"); }
@@ -68,6 +76,11 @@ Layout<Host> hosts(std::size_t resources) {
     add("model", host.model);
     add("cpu_factor", host.cpu_factor);
     add("price_per_hour", host.price_per_hour, or_none({}));
+    add("background_run_queue", host.background.run_queue);
+    add("background_pg", host.background.pg);
+    add("background_io", host.background.io);
+    add("background_ls", host.background.ls);
+    add("background_it", host.background.it);
   });
 }
 
@@ -78,13 +91,16 @@ Layout<HostGroupRow> host_groups() {
   });
 }
 
-Layout<HostChange> host_changes() {
-  return Layout<HostChange>("scenario/host_changes", [](auto add, const HostChange& change) {
-    add("time", change.time, kTime);
-    add("host", change.host, kHost);
-    add("up", change.up);
+Layout<HostThresholdRow> host_thresholds() {
+  return Layout<HostThresholdRow>("scenario/host_thresholds", [](auto add, const HostThresholdRow& row) {
+    add("host", row.host, kHost);
+    add("index", row.threshold.index, {.values = kLoadIndexNames});
+    add("sched", row.threshold.sched, or_none({}));
+    add("stop", row.threshold.stop, or_none({}));
   });
 }
+
+Layout<HostChange> outages() { return changes("scenario/outages"); }
 
 Layout<Job> trace_jobs() {
   return Layout<Job>(kJob.row_of, [](auto add, const Job& job) {
@@ -202,6 +218,19 @@ Layout<PreemptionRecord> preemptions() {
     add("lost_work", record.lost_work, kWork);
   });
 }
+
+Layout<SuspensionRecord> suspensions() {
+  return Layout<SuspensionRecord>("suspensions", [](auto add, const SuspensionRecord& record) {
+    add("job", record.job, kJob);
+    add("stage", record.stage, kStage);
+    add("host", record.host, kHost);
+    add("count", record.count);
+    add("from", record.from, kTime);
+    add("to", record.to, kTime);
+  });
+}
+
+Layout<HostChange> host_changes() { return changes("host_changes"); }
 
 Layout<UseRow> queues() {
   return Layout<UseRow>("queues", [](auto add, const UseRow& row) {

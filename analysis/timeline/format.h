@@ -24,14 +24,20 @@ constexpr std::int64_t kVersion = 1;
 inline constexpr auto kJobStates = std::to_array<std::string_view>({"finished", "rejected", "stuck"});
 inline constexpr auto kOutcomes = std::to_array<std::string_view>({"finished", "preempted", "lost", "killed"});
 inline constexpr auto kStageKinds = std::to_array<std::string_view>({"tasks", "gang", "master"});
-inline constexpr auto kActions = std::to_array<std::string_view>({"warned", "killed"});
+inline constexpr auto kActions = std::to_array<std::string_view>({"warned", "killed", "suspended"});
+inline constexpr auto kHostStatuses = std::to_array<std::string_view>({"up", "closed", "down"});
 inline constexpr auto kRules =
     std::to_array<std::string_view>({"queue_priority", "reservation", "between_queues", "balance", "within_queue",
-                                     "ownership", "share_priority", "share_ratio"});
+                                     "ownership", "share_priority", "share_ratio", "load_threshold", "run_limit"});
 
 struct HostGroupRow {
   HostId host = 0;
   std::string group;
+};
+
+struct HostThresholdRow {
+  HostId host = 0;
+  Threshold threshold;
 };
 
 struct QueueTotalsRow {
@@ -46,7 +52,8 @@ Layout<ResourceType> resources();
 Layout<Partition> partitions();
 Layout<Host> hosts(std::size_t resources);
 Layout<HostGroupRow> host_groups();
-Layout<HostChange> host_changes();
+Layout<HostThresholdRow> host_thresholds();
+Layout<HostChange> outages();
 Layout<Job> trace_jobs();
 Layout<Stage> stages(std::size_t resources);
 Layout<Time> durations();
@@ -66,6 +73,8 @@ Layout<std::string> notes();
 // What happened on the way.
 Layout<TaskRecord> tasks();
 Layout<PreemptionRecord> preemptions();
+Layout<SuspensionRecord> suspensions();
+Layout<HostChange> host_changes();
 Layout<UseRow> queues();
 Layout<BoundsRow> queue_bounds();
 Layout<Time> round_times();

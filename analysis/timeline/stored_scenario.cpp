@@ -25,14 +25,17 @@ std::vector<std::uint8_t> bytes_of(const pb::Scenario& settings) {
 
 void write_cluster(FileWriter& file, const Cluster& cluster) {
   std::vector<format::HostGroupRow> groups;
+  std::vector<format::HostThresholdRow> thresholds;
   for (HostId host = 0; host < cluster.hosts.size(); ++host) {
     for (const std::string& group : cluster.hosts[host].groups) groups.push_back({host, group});
+    for (const Threshold& threshold : cluster.hosts[host].thresholds) thresholds.push_back({host, threshold});
   }
   file.write(format::resources(), cluster.resources);
   file.write(format::partitions(), cluster.partitions);
   file.write(format::hosts(cluster.resources.size()), cluster.hosts);
   file.write(format::host_groups(), groups);
-  file.write(format::host_changes(), cluster.changes);
+  file.write(format::host_thresholds(), thresholds);
+  file.write(format::outages(), cluster.changes);
 }
 
 Cluster read_cluster(const FileReader& file) {
@@ -42,7 +45,10 @@ Cluster read_cluster(const FileReader& file) {
   cluster.partitions = file.read(format::partitions());
   cluster.hosts = file.read(format::hosts(cluster.resources.size()));
   for (const auto& [host, group] : file.read(format::host_groups())) cluster.hosts[host].groups.push_back(group);
-  cluster.changes = file.read(format::host_changes());
+  for (const auto& [host, threshold] : file.read(format::host_thresholds())) {
+    cluster.hosts[host].thresholds.push_back(threshold);
+  }
+  cluster.changes = file.read(format::outages());
   return cluster;
 }
 

@@ -46,6 +46,8 @@ void ClusterBuilder::add(const HostRecord& record) {
   Host host = record.host;
   host.size = size_of(record);
   host.partition = partition_of(record);
+  host.thresholds = model_.thresholds;
+  host.background = model_.background;
   std::vector<std::string_view> groups;
   split_words(record.groups, groups);
   for (const std::string_view group : groups) {

@@ -22,9 +22,17 @@ struct HostRecord {
   std::vector<std::pair<ResourceType, std::int64_t>> resources;
 };
 
+/// What the settings may say of hosts, even of those in a file.
+struct HostModel {
+  std::vector<Threshold> thresholds;
+  Background background;
+};
+
 /// Turns the records of any readers into a Cluster with all its invariants. Throws InputError.
 class ClusterBuilder {
  public:
+  /// For the hosts that are added from now on.
+  void set_model(HostModel model) { model_ = std::move(model); }
   void add(const HostRecord& record);
   /// By position, the name of each resource type; empty if no host declares it, as may be so of memory and cpu.
   [[nodiscard]] const std::vector<std::string>& declared() const { return declared_; }
@@ -40,6 +48,7 @@ class ClusterBuilder {
   std::map<std::string, PartitionId> partitions_{{"", kDefaultPartition}};
   std::map<std::string, std::int64_t> numbered_;  ///< How many hosts have been named after each name.
   NameIndex host_index_;
+  HostModel model_;
 };
 
 }  // namespace headroom

@@ -7,6 +7,7 @@
 
 #include "models/limits.h"
 #include "models/readers/table.h"
+#include "models/text.h"
 
 namespace headroom {
 namespace {
@@ -36,17 +37,44 @@ const std::vector<HostId>& hosts_in(const Table& table, Table::Column column, co
   table.refuse(column, fmt::format("there is no host, rack or group '{:.80}'{}", name, did_you_mean(name, names)));
 }
 
-/// A host is down while any of its outages lasts, so only the outermost changes count.
-std::vector<HostChange> merge_overlaps(std::vector<HostChange> changes, std::size_t hosts) {
-  std::ranges::stable_sort(changes, {}, &HostChange::time);
-  std::vector<int> outages(hosts);
+/// The beginning (+1) or the end (-1) of an outage.
+struct Edge {
+  Time time;
+  HostId host;
+  HostStatus status;
+  std::int8_t sign;
+};
+
+/// A host is down while any of its outages says so, and otherwise closed while any says that.
+std::vector<HostChange> merge_overlaps(std::vector<Edge> edges, std::size_t hosts) {
+  struct Outages {
+    int down = 0;
+    int closed = 0;
+
+    [[nodiscard]] HostStatus status() const {
+      if (down > 0) return HostStatus::kDown;
+      return closed > 0 ? HostStatus::kClosed : HostStatus::kUp;
+    }
+  };
+  std::ranges::stable_sort(edges, {}, &Edge::time);
+  std::vector<Outages> outages(hosts);
   std::vector<HostChange> merged;
-  for (const HostChange& change : changes) {
-    int& open = outages[change.host];
-    open += change.up ? -1 : 1;
-    if (open == (change.up ? 0 : 1)) merged.push_back(change);
+  for (const Edge& edge : edges) {
+    Outages& own = outages[edge.host];
+    const HostStatus before = own.status();
+    (edge.status == HostStatus::kDown ? own.down : own.closed) += edge.sign;
+    if (own.status() != before) merged.push_back({edge.time, edge.host, own.status()});
   }
   return merged;
+}
+
+HostStatus status_in(const Table& table, Table::Column column) {
+  const std::string status = lower(table.text(column));
+  if (status == "closed") return HostStatus::kClosed;
+  if (!status.empty() && status != "down") {
+    table.refuse(column, fmt::format("'{:.80}' is neither down nor closed", table.text(column)));
+  }
+  return HostStatus::kDown;
 }
 
 }  // namespace
@@ -57,13 +85,14 @@ std::vector<HostChange> read_outages_csv(LineReader& lines, const std::vector<Ho
   const Table::Column host_column = table.column("host");
   const Table::Column down_column = table.column("down");
   const Table::Column up_column = table.column("up");
+  const Table::Column status_column = table.column("status");
   for (const Table::Column other : table.other_columns()) {
     table.refuse_near_miss(other, {});
-    warnings.push_back(
-        table.origin().say(fmt::format("column '{}' is not used; outages have host, down and up", table.name(other))));
+    warnings.push_back(table.origin().say(
+        fmt::format("column '{}' is not used; outages have host, down, up and status", table.name(other))));
   }
   const HostsByName named = hosts_by_name(hosts);
-  std::vector<HostChange> changes;
+  std::vector<Edge> changes;
   while (table.next()) {
     const std::string_view down_text = table.required_text(down_column);
     const Time down = table.time(down_column, clock);
@@ -72,9 +101,10 @@ std::vector<HostChange> read_outages_csv(LineReader& lines, const std::vector<Ho
       table.refuse(up_column,
                    fmt::format("'{}' is before the host goes down, at '{}'", table.text(up_column), down_text));
     }
+    const HostStatus status = status_in(table, status_column);
     for (const HostId host : hosts_in(table, host_column, named)) {
-      changes.push_back({down, host, false});
-      if (up != kNever) changes.push_back({up, host, true});
+      changes.push_back({down, host, status, 1});
+      if (up != kNever) changes.push_back({up, host, status, -1});
     }
     if (std::ssize(changes) > kMaxHostChanges) {
       throw InputError(table.origin(), fmt::format("hosts go down or up past the limit of {} times", kMaxHostChanges));

@@ -211,7 +211,7 @@ struct Node {
 struct HostState {
   Amount free;  ///< A reservation does not lower it.
   PartitionId partition = kDefaultPartition;
-  bool up = true;
+  bool up = true;  ///< And not closed.
   Container reservation;
   Time reserved_at = 0;
   bool reservation_moved = false;

@@ -81,11 +81,14 @@ class CapacityScheduler final : public Scheduler, JobCounts, QueueOwner {
     --jobs_;
   }
 
-  void host_changed(HostId id, bool up) override {
+  void host_changed(HostId id, HostStatus from, HostStatus to) override {
     HostState& host = state_.hosts[id];
     if (host.reserved()) drop_reservation(state_, id);
-    host.up = up;
+    host.up = to == HostStatus::kUp;
     classify(state_, id);
+    ++state_.changes;
+    const bool up = to != HostStatus::kDown;
+    if (up == (from != HostStatus::kDown)) return;  // A closed host still counts towards the queues' shares.
     state_.hosts_up += up ? 1 : -1;
     state_.totals.cluster += host.size * (up ? 1 : -1);
     state_.totals.partitions[host.partition] += host.size * (up ? 1 : -1);

@@ -80,12 +80,14 @@ class PlanScheduler final : public Scheduler {
     }
   }
 
-  void host_changed(HostId host, bool up) override {
+  void host_changed(HostId host, HostStatus from, HostStatus to) override {
+    // A closed host still counts towards the plan's capacity.
+    const int joins = (from == HostStatus::kDown ? 1 : 0) - (to == HostStatus::kDown ? 1 : 0);
     for (Allocator& plan : plans_) {
       if (!plan.state.hosts.contains(host)) continue;
-      if (!up) plan.reclaim.host_goes_down(host);
-      plan.state.hosts.set_up(host, up);
-      plan.state.pools.add_capacity(configuration_.host_sizes[host], up ? 1 : -1);
+      if (from == HostStatus::kUp) plan.reclaim.host_goes_down(host);
+      if (from == HostStatus::kUp || to == HostStatus::kUp) plan.state.hosts.set_up(host, to == HostStatus::kUp);
+      plan.state.pools.add_capacity(configuration_.host_sizes[host], joins);
       plan.changed = true;
       plan.reclaim.demand_changed();
     }

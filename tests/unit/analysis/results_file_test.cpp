@@ -150,7 +150,7 @@ TEST_CASE("the scenario and the result come back") {
   cluster.resources.push_back({"yarn.io/gpu"});
   cluster.partitions.push_back({"gpu", false});
   cluster.hosts[1] = {"größer", {1, 2, 3}, 1, "r1", {"a", "b"}, "c", "t", "m", 1.5, std::nullopt};
-  cluster.changes = {{5000, 1, false}};
+  cluster.changes = {{5000, 1, HostStatus::kDown}};
   run.trace->resources = cluster.resources;
   run.trace->dated = true;
   run.trace->durations = {7, 9};

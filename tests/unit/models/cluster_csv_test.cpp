@@ -13,7 +13,8 @@ struct ClusterFixture : InputFixture {
     inputs.outages = write("outages.csv", "host,down,up\n" + rows);
     const Cluster cluster = cluster_of("host,rack,group,cpu\na,r1,,1\nb,r1,big,1\nc,r2,big,1\n");
     std::string text;
-    for (const auto [time, host, up] : cluster.changes) {
+    for (const auto [time, host, status] : cluster.changes) {
+      const bool up = status == HostStatus::kUp;
       text += cluster.hosts[host].name + (up ? "+" : "-") + std::to_string(time / kSecond) + " ";
     }
     return text;

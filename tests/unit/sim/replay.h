@@ -38,6 +38,7 @@ class Replay : public Recorder {
   RunResult result;
   std::vector<TaskRecord> ended;
   std::vector<PreemptionRecord> preemptions;
+  std::vector<HostChange> host_changes;
   std::vector<Step> steps;
 
  private:
@@ -45,6 +46,7 @@ class Replay : public Recorder {
     ended.insert(ended.end(), records.begin(), records.end());
   }
   void preemption(const PreemptionRecord& record) override { preemptions.push_back(record); }
+  void host_changed(const HostChange& change) override { host_changes.push_back(change); }
   [[nodiscard]] Time step() const override { return step_; }
   void sample(Time time, std::span<const QueueSample> changed) override {
     steps.push_back({time, {changed.begin(), changed.end()}});

@@ -1,0 +1,99 @@
+// How the end of a running task is moved: by suspending it, and by cutting it short.
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <utility>
+
+#include "sim/engine.h"
+
+namespace headroom {
+
+/// The task, and the rest of its gang if it has one.
+template <typename Visit>
+void Engine::each_with(TaskId task, Visit visit) {
+  if (is_gang(task)) {
+    each_in_gang(tasks_[task].job, tasks_[task].stage, visit);
+  } else {
+    visit(task);
+  }
+}
+
+void Engine::suspend(TaskId task, PreemptionRule rule) {
+  if (is_suspended(task)) return;
+  pauses_.resize(tasks_.size());
+  last_excuse_ = now_;
+  each_with(task, [&](TaskId part) {
+    record(part, rule, PreemptionAction::kSuspended);
+    pauses_[part].since = now_;
+    tasks_[part].ticket = new_ticket();
+    ++suspended_;
+  });
+}
+
+void Engine::resume(TaskId task) {
+  if (!is_suspended(task)) return;
+  last_excuse_ = now_;
+  each_with(task, [&](TaskId part) {
+    if (!is_suspended(part)) return;
+    const Time since = pauses_[part].since;
+    end_pause(part);
+    if (tasks_[part].due != kNever) move_end(part, now_ + std::max<Time>(tasks_[part].due - since, 1));
+  });
+}
+
+void Engine::end_pause(TaskId id) {
+  const Task& task = tasks_[id];
+  const Time since = std::exchange(pauses_[id].since, kNever);
+  pauses_[id].before += now_ - since;
+  --suspended_;
+  recorder_.suspension({since, now_, task.job, task.stage, task.host, task.count});
+}
+
+Time Engine::time_run(TaskId task) const {
+  if (task >= pauses_.size()) return now_ - tasks_[task].start;
+  return std::min(now_, pauses_[task].since) - tasks_[task].start - pauses_[task].before;
+}
+
+void Engine::move_end(TaskId task, Time due) {
+  tasks_[task].due = due;
+  tasks_[task].ticket = new_ticket();
+  if (!is_suspended(task)) calendar_.add({due, task, tasks_[task].ticket});
+}
+
+void Engine::cut_short(StageId stage, Time most) {
+  cuts_.resize(trace_.stages.size());
+  cuts_[stage].most = std::max<Time>(most, 1);
+  const Stage& shape = trace_.stages[stage];
+  Time gang_ran = kNever;  // It runs from when its last part started.
+  each_in_gang(shape.job, stage, [&](TaskId task) { gang_ran = std::min(gang_ran, time_run(task)); });
+  each_in_gang(shape.job, stage, [&](TaskId task) {
+    const Time left = std::max<Time>(most - (is_gang(task) ? gang_ran : time_run(task)), 1);
+    const Time clock = is_suspended(task) ? pauses_[task].since : now_;
+    if (tasks_[task].due == kNever || tasks_[task].due - clock <= left) return;
+    tasks_[task].cut = true;
+    move_end(task, clock + left);
+  });
+}
+
+/// Work that was cut off is no part of a job's ideal time, or its delay would look smaller than it was.
+void Engine::shorten_ideal(StageId stage) {
+  const Stage& shape = trace_.stages[stage];
+  Time before = 0;
+  for (const StageId earlier : trace_.after(shape)) before = std::max(before, cuts_[earlier].path);
+  cuts_[stage].path = before + std::min(cuts_[stage].most, at_speed(shape.duration, fastest_));
+  if (jobs_[shape.job].stages_left > 0) return;
+  Time longest = 0;
+  for (const StageId each : trace_.stages_of(shape.job)) longest = std::max(longest, cuts_[each].path);
+  const auto lacks_path = [&](StageId each) { return each != jobs_[shape.job].master_stage && cuts_[each].path == 0; };
+  if (std::ranges::any_of(trace_.stages_of(shape.job), lacks_path)) return;  // It ended before the run's first cut.
+  result_.jobs[shape.job].ideal = std::min(result_.jobs[shape.job].ideal, longest);
+}
+
+void Engine::note_cuts() {
+  if (cut_tasks_ == 0) return;
+  note(fmt::format("{} killed at a run limit and not tried again; such a job counts as finished.",
+                   cut_tasks_ == 1 ? "1 task was" : fmt::format("{} tasks were", cut_tasks_)));
+}
+
+}  // namespace headroom
