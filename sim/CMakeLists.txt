@@ -3,19 +3,22 @@ find_package(simdjson REQUIRED)
 add_layer(sim)
 target_link_libraries(sim PUBLIC models PRIVATE simdjson::simdjson)
 
-# The capacity scheduler is compiled once for each width of capacity/width.h, and each time as one unit, so that its
-# many small functions are inlined into each other.
-file(GLOB scheduler CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} capacity/*.cpp capacity/preemption/*.cpp)
-get_target_property(sources sim SOURCES)
-list(FILTER sources EXCLUDE REGEX "/sim/capacity/(preemption/)?[^/]+$")
-set_target_properties(sim PROPERTIES SOURCES "${sources}")
-set_target_properties(sim PROPERTIES UNITY_BUILD ON UNITY_BUILD_MODE GROUP)
-file(GLOB plan CONFIGURE_DEPENDS plan/*.cpp host_tree.cpp)
-set_source_files_properties(${plan} PROPERTIES UNITY_GROUP plan)
-foreach(width narrow wide)
-  set(unit ${CMAKE_CURRENT_BINARY_DIR}/capacity_${width}.cpp)
-  list(TRANSFORM scheduler REPLACE "^(.+)$" "#include \"sim/\\1\"  // NOLINT\n" OUTPUT_VARIABLE includes)
+# Compiles the files that match the globs as one unit, so that their many small functions are inlined into each other.
+# CMake's own unity files end in .cxx, which `make lint-cxx` passes over.
+function(add_unit name preamble)
+  file(GLOB files CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} ${ARGN})
+  list(TRANSFORM files PREPEND ${CMAKE_CURRENT_SOURCE_DIR}/ OUTPUT_VARIABLE paths)
+  get_target_property(sources sim SOURCES)
+  list(REMOVE_ITEM sources ${paths})
+  set(unit ${CMAKE_CURRENT_BINARY_DIR}/${name}.cpp)
+  set_target_properties(sim PROPERTIES SOURCES "${sources};${unit}")
+  list(TRANSFORM files REPLACE "^(.+)$" "#include \"sim/\\1\"  // NOLINT\n" OUTPUT_VARIABLE includes)
   string(JOIN "" includes ${includes})
-  file(CONFIGURE OUTPUT ${unit} CONTENT "#define HEADROOM_WIDTH ${width}\n${includes}")
-  target_sources(sim PRIVATE ${unit})
+  file(CONFIGURE OUTPUT ${unit} CONTENT "${preamble}${includes}")
+endfunction()
+
+add_unit(plan "" plan/*.cpp host_tree.cpp)
+# Once for each width of capacity/width.h.
+foreach(width narrow wide)
+  add_unit(capacity_${width} "#define HEADROOM_WIDTH ${width}\n" capacity/*.cpp capacity/preemption/*.cpp)
 endforeach()

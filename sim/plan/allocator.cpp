@@ -8,7 +8,7 @@ void Allocator::schedule() {
   const auto due = [&] { return reclaim.next_due() <= state.engine.now(); };
   if (!changed && !due()) return;
   // An owner whose victims have left by themselves keeps that room. Other free room may make a kill needless.
-  while (due() && reclaim.first_needs_no_kill()) reclaim.settle_first();
+  while (due() && reclaim.claims().first().victims.empty()) reclaim.settle_first();
   allocate();
   do {
     if (due()) {
@@ -30,7 +30,11 @@ Line* Allocator::first_line(const Node& leaf) const {
 
 /// A start can end a claim, and so free room that the claim kept.
 void Allocator::allocate() {
-  for (std::size_t claims = ~std::size_t{0}; std::exchange(claims, reclaim.claims()) > reclaim.claims();) pass();
+  std::size_t claims = 0;
+  do {
+    claims = reclaim.claims().size();
+    pass();
+  } while (reclaim.claims().size() < claims);
 }
 
 void Allocator::pass() {

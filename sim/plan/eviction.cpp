@@ -2,7 +2,7 @@
 
 #include <boost/container/small_vector.hpp>
 #include <ranges>
-#include <unordered_set>
+#include <utility>
 
 namespace headroom::plan {
 namespace {
@@ -12,70 +12,48 @@ constexpr std::size_t kHostsTriedForFairness = 16;
 
 }  // namespace
 
-Eviction::Eviction(State& state, Line& line, View view, bool any_borrower)
-    : state_(state), leaf_(*line.leaf), shape_(*line.shape), view_(view), any_borrower_(any_borrower) {
+Eviction::Eviction(State& state, Line& line, View view, Reach reach)
+    : state_(state), leaf_(*line.leaf), shape_(*line.shape), view_(view), reach_(reach) {
+  ++state_.trial_step;
   state_.pools.add(leaf_, view_, shape_.need, 1);  // Both sides are compared as they would be after the move.
 }
 
-Eviction::~Eviction() {
+void Eviction::undo() {
+  if (std::exchange(undone_, true)) return;
   if (placed_) state_.hosts.vacate(leaf_, shape_, parts_);
-  spare_from(0);
+  for (const Victim& victim : victims_ | std::views::reverse) move(victim.unit, 1);
   state_.pools.add(leaf_, view_, shape_.need, -1);
 }
 
-// Who may be taken.
-
-Eviction::Right Eviction::right(const Node& own, const Node& other) const {
-  if (&own == &other) return Right::kNone;
-  const bool owns = any_borrower_ ? state_.pools.nearest_cover(leaf_, view_, shape_, 0).depth >= own.depth
-                                  : state_.pools.covers(own, view_, shape_, 0);
-  if (owns) return Right::kOwnership;
-  if (own.terms.ratio == 0 || own.terms.priority > other.terms.priority) return Right::kNone;
-  if (view_ == kProjected && state_.shares_settled) return Right::kNone;
-  if (own.terms.priority < other.terms.priority) return Right::kPriority;
-  return view_ == kProjected && (own.losing > 0 || other.gaining > 0) ? Right::kNone : Right::kIfRicher;
-}
-
-/// A master goes only once it is all that its job has, since its tasks would die with it, unwarned.
-bool Eviction::may_go(const Unit& unit, TaskId id) const {
-  if (unit.claim != nullptr || is_victim(id)) return false;
-  const Task& task = state_.engine.task(id);
-  if (state_.engine.trace().stages[task.stage].kind != StageKind::kMaster) return true;
-  for (TaskId other = task.in_job.after; other != kNone; other = state_.engine.task(other).in_job.after) {
-    const TaskId first = state_.units[other].first;
-    if (state_.units[first].claim == nullptr && !is_victim(first)) return false;
-  }
-  return true;
-}
-
-/// None if the unit's right is as good as the claimant's.
-std::optional<PreemptionRule> Eviction::rule_against(TaskId id) {
-  const Line& line = *state_.units[id].line;
-  const Pools& pools = state_.pools;
-  const auto [own, other] = sides(&leaf_, line.leaf);
-  const Right claim = right(*own, *other);
-  if (claim == Right::kNone) return {};
-  // A victim that has come to own its unit during the grace still goes, if it has claimed another in its place.
-  const bool replaced = view_ == kActual && claim == Right::kOwnership && line.leaf->gaining > 0;
-  if (!replaced && pools.nearest_cover(*line.leaf, view_, *line.shape, 0).depth >= other->depth) return {};
-  if (claim != Right::kIfRicher)
-    return claim == Right::kOwnership ? PreemptionRule::kOwnership : PreemptionRule::kSharePriority;
-  const double claimant = pools.standing(*own, view_, shape_);
-  const double after = pools.standing(*other, view_, *line.shape, -1);
-  if (after < claimant || (after == claimant && pools.standing(*other, view_, *line.shape) == claimant)) return {};
-  return PreemptionRule::kShareRatio;
-}
-
 bool Eviction::evict(TaskId id) {
-  const std::optional<PreemptionRule> rule = may_go(state_.units[id], id) ? rule_against(id) : std::nullopt;
-  if (!rule) return false;
+  const Unit& unit = state_.units[id];
+  if (unit.claim != nullptr || unit.on_trial || !rule_against(id)) return false;
+  const std::size_t before = victims_.size();
+  const std::optional<PreemptionRule> rule = !unit.is_master || evict_tasks_of(id) ? rule_against(id) : std::nullopt;
+  if (!rule) {
+    spare_from(before);
+    return false;
+  }
   move(id, -1);
   victims_.push_back({id, *rule});
   return true;
 }
 
+/// A master goes only once it is all that its job has, since its tasks would die with it, unwarned.
+bool Eviction::evict_tasks_of(TaskId master) {
+  const Engine& engine = state_.engine;
+  for (TaskId task = engine.task(master).in_job.after; task != kNone; task = engine.task(task).in_job.after) {
+    const TaskId first = state_.units[task].first;
+    if (state_.units[first].claim != nullptr || state_.units[first].on_trial) continue;
+    if (reach_ != Reach::kWholeJobs || !evict(first)) return false;
+  }
+  return true;
+}
+
 void Eviction::move(TaskId unit, std::int32_t sign) {
   const Line& line = *state_.units[unit].line;
+  ++state_.trial_step;
+  state_.units[unit].on_trial = sign < 0;
   state_.pools.add(*line.leaf, view_, line.shape->need, sign);
   for (TaskId part = unit; part != kNone; part = state_.units[part].next_part) {
     const Task& task = state_.engine.task(part);
@@ -94,7 +72,7 @@ void Eviction::spare_from(std::size_t count) {
 template <typename Visit>
 bool Eviction::offer_units(const Node& node, bool fairly, Visit& visit) {
   for (TaskId unit = node.newest; unit != kNone; unit = state_.units[unit].older) {
-    if (fairly && !is_victim(unit) && !rule_against(unit)) return false;
+    if (fairly && !state_.units[unit].on_trial && !rule_against(unit)) return false;
     if (visit(unit)) return true;
   }
   return richest_first(
@@ -122,12 +100,13 @@ bool Eviction::candidates(const Node& within, Visit& visit) {
     const Node* own = &leaf_;
     while (own->parent != pool) own = own->parent;
     const double claimant = state_.pools.standing(*own, view_, shape_);
+    const bool owns = owns_within(*own);
     const auto wanted = [&](const Node& other) {
-      const Right claim = right(*own, other);
+      const Right claim = right(*own, other, owns);
       return claim == Right::kIfRicher ? other.ceiling >= claimant : claim != Right::kNone;
     };
     const auto offer = [&](const Node& other) {
-      return offer_units(other, right(*own, other) == Right::kIfRicher, visit);
+      return offer_units(other, right(*own, other, owns_within(*own)) == Right::kIfRicher, visit);
     };
     if (richest_first(*pool, wanted, offer)) return true;
     pool = own;
@@ -171,22 +150,20 @@ bool Eviction::fits() {
 bool Eviction::make_room() {
   if (fits()) return true;
   const bool by_right = state_.pools.nearest_cover(leaf_, view_, shape_, 0).depth > 0;
-  std::unordered_set<HostId> tried;
+  const std::uint64_t search = state_.trial_step;
   std::size_t failures = 0;
   bool room = false;
   auto try_hosts = [&](TaskId unit) {
     const std::size_t victims = victims_.size();
     for (TaskId part = unit; part != kNone && !room; part = state_.units[part].next_part) {
       const HostId host = state_.engine.task(part).host;
-      if (tried.contains(host) || !state_.hosts.serves(host, shape_)) continue;
+      if (state_.tried_at[host] == search || !state_.hosts.serves(host, shape_)) continue;
       room = clear(host, unit);
       if (room) break;
-      tried.insert(host);
+      state_.tried_at[host] = search;
       if (victims_.size() == victims) ++failures;
     }
-    const Node& victim = *state_.units[unit].line->leaf;
-    const auto [own, other] = sides(&leaf_, &victim);
-    return room || (!by_right && failures >= kHostsTriedForFairness && right(*own, *other) == Right::kIfRicher);
+    return room || (!by_right && failures >= kHostsTriedForFairness && is_only_fairer(*state_.units[unit].line->leaf));
   };
   candidates(state_.pools.top(), try_hosts);
   return room;
@@ -196,9 +173,11 @@ bool Eviction::make_room() {
 bool Eviction::clear(HostId host, TaskId first_choice) {
   std::size_t useful = victims_.size();
   std::int64_t places = state_.hosts.room_for(leaf_, shape_, host);
+  Metrics lacking = lacking_on(host, places + 1);
   const auto completes = [&](TaskId unit) {
-    if (!helps_on(host, unit, places + 1) || !evict(unit)) return false;
+    if (!helps(unit, host, lacking) || !evict(unit)) return false;
     const std::int64_t gained = state_.hosts.room_for(leaf_, shape_, host);
+    lacking = lacking_on(host, gained + 1);
     if (gained <= places) return false;
     places = gained;
     useful = victims_.size();
@@ -214,14 +193,19 @@ bool Eviction::clear(HostId host, TaskId first_choice) {
   return false;
 }
 
-bool Eviction::helps_on(HostId host, TaskId unit, std::int64_t places) const {
-  if (state_.hosts.is_exclusive(host) || leaf_.consumer->placement == Placement::kExclusive) return true;
+/// The metrics in which the host is short of room for so many of the claimant's tasks.
+Metrics Eviction::lacking_on(HostId host, std::int64_t places) const {
+  const std::int64_t tasks = std::max<std::int64_t>(places, shape_.tasks_per_host);
+  Metrics lacking = 0;
   for (std::size_t metric = 0; metric < state_.pools.metrics(); ++metric) {
-    const bool lacking =
-        state_.hosts.free(host)[metric] < shape_.size[metric] * std::max<std::int64_t>(places, shape_.tasks_per_host);
-    if (lacking && has(state_.units[unit].line->shape->used, metric)) return true;
+    if (state_.hosts.free(host)[metric] < shape_.size[metric] * tasks) lacking |= 1U << metric;
   }
-  return false;
+  return lacking;
+}
+
+bool Eviction::helps(TaskId unit, HostId host, Metrics lacking) const {
+  return (state_.units[unit].line->shape->used & lacking) != 0 || state_.hosts.is_exclusive(host) ||
+         leaf_.is_exclusive();
 }
 
 bool Eviction::conclude() {
@@ -240,14 +224,15 @@ bool Eviction::conclude() {
   return placed_;
 }
 
-/// Whether the victim's hosts still have room for it beside the claimant.
+/// Whether the victim's hosts still have room for it beside the claimant, and its master stays.
 bool Eviction::can_spare(TaskId unit) const {
   const Line& line = *state_.units[unit].line;
   for (TaskId part = unit; part != kNone; part = state_.units[part].next_part) {
     const Task& task = state_.engine.task(part);
     if (!state_.hosts.takes_back(*line.leaf, line.shape->size, task.host, task.count)) return false;
   }
-  return true;
+  const TaskId oldest = state_.engine.first_task_of(state_.engine.task(unit).job);
+  return oldest == unit || !state_.units[oldest].is_master || !state_.units[oldest].on_trial;
 }
 
 }  // namespace headroom::plan

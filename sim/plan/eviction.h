@@ -18,17 +18,18 @@ class Eviction {
 
   using Victims = boost::container::small_vector<Victim, 4>;
 
-  /// With `any_borrower`, an owner may take from borrowers outside the pool that is using what it lent.
-  Eviction(State& state, Line& line, View view, bool any_borrower);
+  Eviction(State& state, Line& line, View view, Reach reach);
   Eviction(const Eviction&) = delete;
   Eviction& operator=(const Eviction&) = delete;
-  ~Eviction();
+  ~Eviction() { undo(); }
 
   /// Looks for victims. False if there are none that would do.
   bool search();
   /// Takes those of an earlier claim's victims that it still may and still needs. False if the unit cannot start even
   /// so.
   bool repeat(const Claim& claim);
+  /// Ends the trial. What it found can still be read.
+  void undo();
 
   [[nodiscard]] const Victims& victims() const { return victims_; }
   [[nodiscard]] const Parts& parts() const { return parts_; }
@@ -37,12 +38,14 @@ class Eviction {
   /// The claimant's right against a sibling of one of its ancestors, or of itself.
   enum class Right : std::uint8_t { kNone, kOwnership, kPriority, kIfRicher };
 
-  [[nodiscard]] Right right(const Node& own, const Node& other) const;
-  [[nodiscard]] bool may_go(const Unit& unit, TaskId id) const;
-  [[nodiscard]] bool is_victim(TaskId unit) const { return std::ranges::count(victims_, unit, &Victim::unit) > 0; }
+  [[nodiscard]] bool owns_within(const Node& own) const;
+  [[nodiscard]] Right right(const Node& own, const Node& other, bool owns) const;
+  [[nodiscard]] bool is_only_fairer(const Node& leaf) const;
+  [[nodiscard]] std::optional<PreemptionRule> judge(const Line& line) const;
   std::optional<PreemptionRule> rule_against(TaskId id);
+  bool evict_tasks_of(TaskId master);
   /// Adds this victim if the claimant has the better right.
-  bool evict(TaskId unit);
+  bool evict(TaskId id);
   /// Places the unit, and spares the victims that it can do without.
   bool conclude();
   void move(TaskId unit, std::int32_t sign);
@@ -53,7 +56,8 @@ class Eviction {
   bool make_room();
   bool fits();
   bool clear(HostId host, TaskId first_choice);
-  [[nodiscard]] bool helps_on(HostId host, TaskId unit, std::int64_t places) const;
+  [[nodiscard]] Metrics lacking_on(HostId host, std::int64_t places) const;
+  [[nodiscard]] bool helps(TaskId unit, HostId host, Metrics lacking) const;
   template <typename Visit>
   bool candidates(const Node& within, Visit& visit);
   template <typename Visit>
@@ -65,7 +69,8 @@ class Eviction {
   Node& leaf_;
   const Shape& shape_;
   View view_;
-  bool any_borrower_;
+  Reach reach_;
+  bool undone_ = false;
   bool placed_ = false;
   Victims victims_;
   Parts parts_;

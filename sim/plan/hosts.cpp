@@ -27,7 +27,7 @@ Hosts::Hosts(const Cluster& cluster, const Configuration& configuration, const P
   }
 }
 
-void Hosts::index(HostId id) {
+void Hosts::mark_stale(HostId id) {
   if (!std::exchange(hosts_[id].stale, true)) stale_.push_back(id);
 }
 
@@ -50,13 +50,13 @@ void Hosts::expect(const Resources& size) {
   if (std::ranges::equal(least_, size, std::less_equal())) return;
   std::ranges::transform(least_, size, least_.begin(), std::ranges::min);
   for (const Block& block : blocks_) {
-    for (const HostId host : block.hosts) index(host);
+    for (const HostId host : block.hosts) mark_stale(host);
   }
 }
 
 void Hosts::close(HostId host, std::int32_t sign) {
   hosts_[host].closed += sign;
-  index(host);
+  mark_stale(host);
 }
 
 void Hosts::set_up(HostId host, bool up) { close(host, up ? -1 : 1); }
@@ -65,13 +65,13 @@ void Hosts::occupy(const Node& leaf, const Resources& size, HostId id, std::int3
   HostState& host = hosts_[id];
   for (std::size_t metric = 0; metric < metrics_; ++metric) host.free[metric] -= size[metric] * tasks;
   host.tasks += tasks;
-  if (leaf.consumer->placement == Placement::kExclusive) {
+  if (leaf.is_exclusive()) {
     const Node* holder = host.tasks > 0 ? &leaf : nullptr;
     if (holder == nullptr) std::erase(held_by_[&leaf], id);
     if (holder != nullptr && host.holder == nullptr) held_by_[&leaf].push_back(id);
     host.holder = holder;
   }
-  index(id);
+  mark_stale(id);
 }
 
 void Hosts::keep(HostId id, const Resources& amount, bool whole, std::int32_t sign) {
@@ -82,43 +82,46 @@ void Hosts::keep(HostId id, const Resources& amount, bool whole, std::int32_t si
 
 std::int64_t Hosts::room_for(const Node& leaf, const Shape& shape, HostId id) const {
   const HostState& host = hosts_[id];
-  const bool wants_whole = leaf.consumer->placement == Placement::kExclusive;
   const bool welcome =
-      host.holder == &leaf || (host.holder == nullptr && (!wants_whole || host.tasks + host.claims == 0));
+      host.holder == &leaf || (host.holder == nullptr && (!leaf.is_exclusive() || host.tasks + host.claims == 0));
   if (host.closed > 0 || !welcome || !serves(blocks_[host.block], shape)) return 0;
   const std::int32_t most = shape.tasks_per_host > 0 ? std::min(shape.tasks_per_host, shape.tasks) : shape.tasks;
   const std::int64_t tasks = copies(std::span(shape.size).first(metrics_), host.free.data(), most);
-  return shape.tasks_per_host > 0 && tasks < most ? 0 : tasks;
+  if (shape.tasks_per_host == 0 || tasks == most) return tasks;
+  const std::int32_t odd = shape.tasks % most;  // One host takes the tasks that do not make up a full set.
+  return tasks >= odd ? odd : 0;
 }
 
 bool Hosts::takes_back(const Node& leaf, const Resources& size, HostId id, std::int32_t tasks) const {
   const HostState& host = hosts_[id];
   const bool alone = host.holder == &leaf || host.tasks == 0;
-  if (!alone && (host.holder != nullptr || leaf.consumer->placement == Placement::kExclusive)) return false;
+  if (!alone && (host.holder != nullptr || leaf.is_exclusive())) return false;
   return copies(std::span(size).first(metrics_), host.free.data(), tasks) == tasks;
+}
+
+/// One that an exclusive leaf has already, with room for so many of the unit's tasks.
+HostId Hosts::own_host(const Node& leaf, const Shape& shape, std::int32_t tasks) const {
+  const auto held = leaf.is_exclusive() ? held_by_.find(&leaf) : held_by_.end();
+  if (held == held_by_.end()) return kNone;
+  const auto host = std::ranges::find_if(held->second, [&](HostId id) { return room_for(leaf, shape, id) >= tasks; });
+  return host == held->second.end() ? kNone : *host;
 }
 
 /// A host for so many of the unit's tasks, in the most preferred group that has one.
 HostId Hosts::choose(const Node& leaf, const Shape& shape, std::int32_t tasks) const {
+  if (const HostId own = own_host(leaf, shape, tasks); own != kNone) return own;
   refresh_trees();
-  const Placement placement = leaf.consumer->placement;
+  const bool balanced = leaf.consumer->placement == Placement::kBalanced;
   Need amounts;
   for (std::size_t metric = 0; metric < metrics_; ++metric) amounts[metric] = shape.size[metric] * tasks;
-  amounts[metrics_] = placement == Placement::kExclusive ? 1 : 0;
+  amounts[metrics_] = leaf.is_exclusive() ? 1 : 0;
   const HostTree::Need need(amounts.data(), width_);
-  if (const auto own = placement == Placement::kExclusive ? held_by_.find(&leaf) : held_by_.end();
-      own != held_by_.end()) {
-    for (const HostId host : own->second) {
-      if (room_for(leaf, shape, host) >= tasks) return host;
-    }
-  }
   HostId chosen = kNone;
   std::int64_t most = 0;
   for (const std::uint32_t group : leaf.consumer->groups) {
     for (const std::uint32_t index : blocks_of_group_[group]) {
       const Block& block = blocks_[index];
       if (!serves(block, shape)) continue;
-      const bool balanced = placement == Placement::kBalanced;
       const std::uint32_t position = balanced ? block.tree.roomiest(need, most) : block.tree.first_fit(need);
       if (position == kNone) continue;
       chosen = block.hosts[position];
@@ -132,19 +135,19 @@ HostId Hosts::choose(const Node& leaf, const Shape& shape, std::int32_t tasks) c
 bool Hosts::place(const Node& leaf, const Shape& shape, Parts& parts) {
   parts.clear();
   const bool spanned = shape.tasks_per_host > 0;
+  const bool balanced = leaf.consumer->placement == Placement::kBalanced;
   std::int32_t left = shape.tasks;
   while (left > 0) {
     std::int32_t tasks = spanned ? std::min(shape.tasks_per_host, left) : 1;
     const HostId host = choose(leaf, shape, tasks);
     if (host == kNone) break;
-    if (left > tasks && !spanned && leaf.consumer->placement != Placement::kBalanced) {
+    if (left > tasks && !spanned && !balanced) {
       tasks = static_cast<std::int32_t>(std::min<std::int64_t>(left, room_for(leaf, shape, host)));
     }
     occupy(leaf, shape.size, host, tasks);
     if (spanned) close(host, 1);  // It takes no more of this gang.
     left -= tasks;
-    const bool revisits = leaf.consumer->placement == Placement::kBalanced;
-    const auto part = revisits ? std::ranges::find(parts, host, &Part::host) : parts.end();
+    const auto part = balanced ? std::ranges::find(parts, host, &Part::host) : parts.end();
     if (part == parts.end()) {
       parts.push_back({host, tasks});
     } else {
@@ -161,8 +164,12 @@ bool Hosts::place(const Node& leaf, const Shape& shape, Parts& parts) {
 bool Hosts::place_on(const Node& leaf, const Shape& shape, const Parts& parts) {
   const auto has_room = [&](const Part& part) { return room_for(leaf, shape, part.host) >= part.tasks; };
   if (parts.empty() || !std::ranges::all_of(parts, has_room)) return false;
-  for (const Part& part : parts) occupy(leaf, shape.size, part.host, part.tasks);
+  occupy(leaf, shape, parts);
   return true;
+}
+
+void Hosts::occupy(const Node& leaf, const Shape& shape, const Parts& parts) {
+  for (const Part& part : parts) occupy(leaf, shape.size, part.host, part.tasks);
 }
 
 void Hosts::vacate(const Node& leaf, const Shape& shape, const Parts& parts) {

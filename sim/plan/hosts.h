@@ -30,6 +30,8 @@ class Hosts {
   bool place(const Node& leaf, const Shape& shape, Parts& parts);
   /// The same on given hosts.
   bool place_on(const Node& leaf, const Shape& shape, const Parts& parts);
+  /// Where it is known to have room.
+  void occupy(const Node& leaf, const Shape& shape, const Parts& parts);
   void vacate(const Node& leaf, const Shape& shape, const Parts& parts);
 
   /// How many of a unit's tasks the host could take now.
@@ -69,12 +71,13 @@ class Hosts {
   [[nodiscard]] static bool serves(const Block& block, const Shape& shape) {
     return block.partition == shape.partition || (block.lends && shape.partition == kDefaultPartition);
   }
-  void index(HostId id);
+  void mark_stale(HostId id);
   void refresh_trees() const;
   void close(HostId host, std::int32_t sign);
+  [[nodiscard]] HostId own_host(const Node& leaf, const Shape& shape, std::int32_t tasks) const;
   [[nodiscard]] HostId choose(const Node& leaf, const Shape& shape, std::int32_t tasks) const;
 
-  std::size_t metrics_;
+  std::uint32_t metrics_;
   std::size_t width_;  ///< The metrics, and whether a host is empty if any leaf asks that.
   Resources least_;    ///< Of each metric, among the sizes expected.
   std::vector<HostState> hosts_;

@@ -21,10 +21,10 @@ std::int64_t growth_of_plan(const Node& leaf, View view, std::size_t metric, std
 }  // namespace
 
 Pools::Pools(const Configuration& configuration, const Plan& plan, std::size_t metrics) : metrics_(metrics) {
-  add_node(configuration, plan.top, nullptr);
   for (const std::vector<HostId>& group : plan.groups) {
     for (const HostId host : group) add_capacity(configuration.host_sizes[host], 1);
   }
+  add_node(configuration, plan.top, nullptr);
   enter_period(0);
 }
 
@@ -46,6 +46,7 @@ void Pools::enter_period(std::size_t period) {
   for (Node& node : nodes_ | std::views::reverse) {
     node.terms = node.consumer->terms[period];
     node.owned = node.limited = 0;
+    node.borrowed_share.fill(-1);
     for (std::size_t metric = 0; metric < metrics_; ++metric) {
       if (node.terms.owned[metric] > 0 && node.parent != nullptr) node.owned |= 1U << metric;
       if (node.terms.limit[metric] != kUnlimited) node.limited |= 1U << metric;
@@ -72,11 +73,13 @@ void Pools::set_cover(Node& parent) const {
 
 void Pools::add_capacity(const Resources& size, std::int64_t hosts) {
   for (std::size_t metric = 0; metric < metrics_; ++metric) capacity_[metric] += size[metric] * hosts;
+  for (const Node& node : nodes_) node.borrowed_share.fill(-1);
 }
 
 void Pools::add(Node& leaf, View view, const Resources& amount, std::int64_t times) {
   for (std::size_t metric = 0; metric < metrics_; ++metric) {
     const std::int64_t used = amount[metric] * times;
+    if (used == 0) continue;
     std::int64_t held = used;
     for (Node* node = &leaf; node != nullptr; node = node->parent) {
       Node::Use& use = node->use[view];
@@ -84,6 +87,7 @@ void Pools::add(Node& leaf, View view, const Resources& amount, std::int64_t tim
       use.used[metric] += used;
       use.below[metric] += held;
       use.held[metric] += grown;
+      node->borrowed_share[view] = -1;
       held = grown;
     }
   }
@@ -116,7 +120,7 @@ const Node& Pools::nearest_cover(const Node& leaf, View view, const Shape& shape
 
 bool Pools::is_full_for(const Node& leaf) const {
   for (std::size_t metric = 0; metric < metrics_; ++metric) {
-    const std::int64_t spare = std::max<std::int64_t>(this->spare(kActual, metric), 0);
+    const std::int64_t spare = above_zero(this->spare(kActual, metric));
     if (leaf.smallest[metric] > spare && growth_of_plan(leaf, kActual, metric, leaf.smallest[metric]) > spare)
       return true;
   }
@@ -181,21 +185,26 @@ bool Pools::passes_gates(const Node& leaf, View view, const Shape& shape, std::i
 }
 
 Resources Pools::borrowed(const Node& node, const Resources& held) const {
-  if (node.owned == 0) return held;
   Resources beyond{};
+  for (std::size_t metric = 0; metric < metrics_; ++metric) {
+    beyond[metric] = above_zero(held[metric] - (has(node.owned, metric) ? node.terms.owned[metric] : 0));
+  }
+  if (node.owned != 0 && node.owned != (1U << metrics_) - 1) borrow_in_proportion(node, held, beyond);
+  return beyond;
+}
+
+void Pools::borrow_in_proportion(const Node& node, const Resources& held, Resources& beyond) const {
   double borrowed_part = -1;
   for (std::size_t metric = 0; metric < metrics_; ++metric) {
     if (!has(node.owned, metric) || held[metric] == 0) continue;
-    beyond[metric] = std::max<std::int64_t>(held[metric] - node.terms.owned[metric], 0);
     borrowed_part = std::max(borrowed_part, static_cast<double>(beyond[metric]) / static_cast<double>(held[metric]));
   }
-  // The memory that goes with owned cores does not count against a share, though it is not owned.
+  if (borrowed_part < 0) borrowed_part = 1;  // It holds nothing of what it owns.
   for (std::size_t metric = 0; metric < metrics_; ++metric) {
     if (has(node.owned, metric)) continue;
-    const auto in_proportion = static_cast<std::int64_t>(static_cast<double>(held[metric]) * std::abs(borrowed_part));
+    const auto in_proportion = static_cast<std::int64_t>(static_cast<double>(held[metric]) * borrowed_part);
     beyond[metric] = std::max(in_proportion, held[metric] - node.cover[metric]);
   }
-  return beyond;
 }
 
 bool Pools::borrows(const Node& node, View view) const {
@@ -207,9 +216,10 @@ bool Pools::borrows(const Node& node, View view) const {
 }
 
 double Pools::standing(const Node& node, View view, const Shape& shape, std::int64_t more) const {
-  Resources held = node.use[view].held;
-  for (std::size_t metric = 0; metric < metrics_; ++metric)
-    held[metric] += growth(node, view, metric, shape.need[metric] * more);
+  Resources held{};
+  for (std::size_t metric = 0; metric < metrics_; ++metric) {
+    held[metric] = node.use[view].held[metric] + growth(node, view, metric, shape.need[metric] * more);
+  }
   return share(node, borrowed(node, held), node.children.empty() ? ~Metrics{0} : shape.dominant);
 }
 

@@ -64,16 +64,20 @@ class Pools {
   [[nodiscard]] bool borrows(const Node& node, View view) const;
   /// No standing of the consumer's is above this.
   [[nodiscard]] double borrowed_share(const Node& node, View view) const {
-    return share(node, borrowed(node, node.use[view].held), ~Metrics{0});
+    double& known = node.borrowed_share[view];
+    if (known < 0) known = share(node, borrowed(node, node.use[view].held), ~Metrics{0});
+    return known;
   }
 
  private:
   void add_node(const Configuration& configuration, QueueId id, Node* parent);
+  /// The memory that goes with owned cores does not count against a share, though it is not owned.
+  void borrow_in_proportion(const Node& node, const Resources& held, Resources& beyond) const;
   void set_cover(Node& parent) const;
   [[nodiscard]] bool passes_gates(const Node& leaf, View view, const Shape& shape, std::int64_t times) const;
   [[nodiscard]] std::int64_t closed_to(const Node& node, View view, Time grace, std::size_t metric) const;
 
-  std::size_t metrics_;
+  std::uint32_t metrics_;  ///< Narrow, so that the compiler knows that writing an amount leaves it alone.
   std::deque<Node> nodes_;
   Resources capacity_{};
   Time shortest_gate_ = kNever;

@@ -3,22 +3,27 @@
 // What the scheduler remembers of consumers, and of the work that waits and runs.
 
 #include <boost/container/small_vector.hpp>
-#include <list>
+#include <boost/intrusive/list.hpp>
 #include <map>
+#include <optional>
 #include <vector>
 
 #include "sim/order.h"
 #include "sim/plan/config/configuration.h"
+#include "sim/recorder.h"
 #include "sim/task.h"
 
 namespace headroom::plan {
 
-struct Claim;
+struct Line;
 struct Node;
+struct Request;
 
 /// A set of metrics, one bit each.
 using Metrics = std::uint32_t;
 constexpr bool has(Metrics metrics, std::size_t metric) { return (metrics >> metric & 1U) != 0; }
+
+constexpr std::int64_t above_zero(std::int64_t amount) { return std::max<std::int64_t>(amount, 0); }
 
 /// What starts at once: one task, or a whole gang.
 struct Shape {
@@ -43,17 +48,48 @@ struct Part {
 
 using Parts = boost::container::small_vector<Part, 2>;
 
-struct Request;
+/// How far a claimant goes for victims. Each step includes the one before, and only an owner takes the later ones.
+enum class Reach : std::uint8_t {
+  kRivals,       ///< Those that use what it lent, and those with less right to a share.
+  kAnyBorrower,  ///< Also outside the pool that is using what it lent.
+  kWholeJobs,    ///< A master together with its tasks, wherever they run.
+};
+
+/// Room that a waiting unit is to get when its victims' grace is over.
+struct Claim {
+  using Hook = boost::intrusive::list_member_hook<boost::intrusive::link_mode<boost::intrusive::normal_link>>;
+
+  [[nodiscard]] Time due() const { return static_cast<Time>(turn.major); }
+
+  Line* line = nullptr;
+  Rank turn;
+  Hook in_line;
+  bool by_ownership = false;
+  Reach reach = Reach::kRivals;
+  bool leaves_some = false;  ///< Of `left_over`.
+  boost::container::small_vector<TaskId, 4> victims;
+  Parts parts;
+  /// What it expects earlier claims' victims to leave over, and so need not keep.
+  Resources expects_in_plan{};
+  Resources expects_on_host{};
+  /// What it will leave over on its host, if it is for one task. Until it is lodged, what the claim before it will.
+  Resources left_over{};
+};
 
 /// A leaf's waiting units of one shape: if the first cannot start, none can.
 struct Line {
+  using ClaimList = boost::intrusive::list<Claim, boost::intrusive::member_hook<Claim, Claim::Hook, &Claim::in_line>>;
+
   Node* leaf = nullptr;
   const Shape* shape = nullptr;
   std::map<Rank, Request*> requests;
   std::int64_t waiting = 0;
   std::uint64_t failed_in = 0;  ///< The last pass in which it could not start a unit.
-  std::list<Claim*> claims;     ///< Oldest first.
+  ClaimList claims;             ///< Oldest first.
   Time earliest_due = 0;        ///< Of its next claim, since the last one came to nothing.
+  /// The rule under which the claimant on trial may take its running units, as it stood at that step of the trial.
+  std::optional<PreemptionRule> verdict;
+  std::uint64_t judged_at = 0;
 };
 
 /// One stage of a job.
@@ -68,25 +104,14 @@ struct Request {
 struct Unit {
   Line* line = nullptr;
   Claim* claim = nullptr;  ///< The one for which it is under notice.
+  Time start = 0;
   Time noticed = kNever;
   TaskId first = kNone;
   TaskId next_part = kNone;
   TaskId older = kNone;  ///< Among those of its leaf that are not under notice.
   TaskId newer = kNone;
-};
-
-/// Room that a waiting unit is to get when its victims' grace is over.
-struct Claim {
-  Line* line = nullptr;
-  Rank turn;  ///< When it falls due.
-  bool by_ownership = false;
-  boost::container::small_vector<TaskId, 4> victims;
-  Parts parts;
-  /// What it expects earlier claims' victims to leave over, and so need not keep.
-  Resources expects_in_plan{};
-  Resources expects_on_host{};
-  Resources leaves_on_host{};  ///< What it will leave over itself, if it is for one task.
-  std::list<Claim*>::iterator in_line;
+  bool is_master = false;
+  bool on_trial = false;  ///< A victim of the Eviction that is going on.
 };
 
 /// Use is counted twice: as it is, and as it will be once every notice has run out.
@@ -100,6 +125,8 @@ struct Node {
     Resources held{};   ///< That, or its reservation where that is more.
   };
 
+  [[nodiscard]] bool is_exclusive() const { return consumer->placement == Placement::kExclusive; }
+
   QueueId id = 0;
   std::uint32_t depth = 0;  ///< 0 for the plan.
   Node* parent = nullptr;
@@ -111,6 +138,7 @@ struct Node {
   /// How far work counts as owned: `terms.owned`, and in each metric that it does not own, what no sibling owns either.
   Resources cover{};
   std::array<Use, 2> use;
+  mutable std::array<double, 2> borrowed_share{-1, -1};  ///< By view; negative until it is next asked for.
   /// The best standing that it would keep if one of its leaves lost its newest unit; negative if none may be taken.
   double ceiling = -1;
   /// Units under notice that are to leave it, and to come to it. While it loses it claims no share, and while it gains
@@ -124,6 +152,7 @@ struct Node {
   Resources smallest{};  ///< The least of each metric that a waiting task needs.
   Resources smallest_nonzero{};
   TaskId newest = kNone;
+  TaskId last_relisted = kNone;  ///< Units are reprieved in runs of about one age, so the next belongs near it.
 };
 
 /// The two consumers at which the paths of two leaves part.

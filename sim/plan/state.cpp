@@ -8,7 +8,8 @@ State::State(Engine& engine, const Configuration& configuration, const Plan& pla
     : engine(engine),
       pools(configuration, plan, engine.cluster().resources.size()),
       hosts(engine.cluster(), configuration, plan),
-      units(units) {}
+      units(units),
+      tried_at(engine.cluster().hosts.size()) {}
 
 void State::set_waiting(Request& request, std::int32_t waiting) {
   const std::int32_t more = waiting - request.waiting;
@@ -102,28 +103,48 @@ void State::start(Line& line, const Parts& parts) {
 void State::launch(Line& line, StageId stage, const Parts& parts) {
   TaskId first = kNone;
   TaskId last = kNone;
+  const bool is_master = engine.trace().stages[stage].kind == StageKind::kMaster;
   for (const Part& part : parts) {
     const TaskId task = engine.start(stage, part.host, part.tasks);
     if (task >= units.size()) units.resize(task + 1);
     (first == kNone ? first : units[last].next_part) = task;
-    units[task] = {.line = &line, .first = first};
+    units[task] = {.line = &line, .start = engine.now(), .first = first, .is_master = is_master};
     last = task;
   }
   list(first);
 }
 
+std::int32_t State::tasks_on(TaskId unit, HostId host) const {
+  for (TaskId part = unit; part != kNone; part = units[part].next_part) {
+    if (engine.task(part).host == host) return engine.task(part).count;
+  }
+  return 0;
+}
+
+/// The listed unit that a unit of this age goes behind; kNone if it is the newest.
+TaskId State::next_newer(const Node& leaf, Time start) const {
+  if (leaf.newest == kNone || units[leaf.newest].start <= start) return kNone;
+  TaskId newer = leaf.last_relisted != kNone ? leaf.last_relisted : leaf.newest;
+  while (units[newer].start < start) newer = units[newer].newer;
+  while (units[newer].older != kNone && units[units[newer].older].start > start) newer = units[newer].older;
+  return newer;
+}
+
 void State::list(TaskId id) {
   Unit& unit = units[id];
-  TaskId& newest = unit.line->leaf->newest;
-  if (newest != kNone) units[newest].newer = id;
-  unit.newer = kNone;
-  unit.older = std::exchange(newest, id);
+  Node& leaf = *unit.line->leaf;
+  unit.newer = next_newer(leaf, unit.start);
+  if (unit.newer != kNone) leaf.last_relisted = id;
+  unit.older = std::exchange(unit.newer == kNone ? leaf.newest : units[unit.newer].older, id);
+  if (unit.older != kNone) units[unit.older].newer = id;
 }
 
 void State::unlist(TaskId id) {
   const Unit& unit = units[id];
+  Node& leaf = *unit.line->leaf;
+  if (leaf.last_relisted == id) leaf.last_relisted = unit.newer;
   if (unit.older != kNone) units[unit.older].newer = unit.newer;
-  (unit.newer == kNone ? unit.line->leaf->newest : units[unit.newer].older) = unit.older;
+  (unit.newer == kNone ? leaf.newest : units[unit.newer].older) = unit.older;
 }
 
 void State::release(TaskId id, const Task& task) {
@@ -134,7 +155,7 @@ void State::release(TaskId id, const Task& task) {
   pools.add(leaf, kActual, size, -task.count);
   pools.add(leaf, kProjected, size, -task.count);
   engine.ledger().post(leaf.id, kDefaultPartition, size, {.used = -task.count});
-  if (unit.first == id) unlist(id);
+  if (unit.first == id && unit.noticed == kNever) unlist(id);
 }
 
 }  // namespace headroom::plan

@@ -21,7 +21,9 @@ class State {
   void start(Line& line, const Parts& parts);
   void release(TaskId id, const Task& task);
 
-  /// Puts a unit at the head of its leaf's list of those that may be given notice, or takes it off.
+  /// How many of a running unit's tasks are on the host.
+  [[nodiscard]] std::int32_t tasks_on(TaskId unit, HostId host) const;
+  /// Puts a unit in its leaf's list of those that may be given notice, by its age, or takes it off.
   void list(TaskId id);
   void unlist(TaskId id);
 
@@ -37,11 +39,15 @@ class State {
   Hosts hosts;
   std::vector<Unit>& units;     ///< By TaskId, for all plans.
   bool shares_settled = false;  ///< No more claims to a share are made for now.
+  /// Rises with each Eviction and each unit that it moves. What was found at one step need not be worked out again.
+  std::uint64_t trial_step = 0;
+  std::vector<std::uint64_t> tried_at;  ///< By HostId: the step at which the last search that failed there began.
 
  private:
   void add_waiting(Request& request, std::int32_t more);
   void leaf_changed(Node& leaf);
   void survey();
+  [[nodiscard]] TaskId next_newer(const Node& leaf, Time start) const;
   void launch(Line& line, StageId stage, const Parts& parts);
 
   std::vector<Node*> demanding_;

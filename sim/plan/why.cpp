@@ -21,13 +21,35 @@ const Node& largest_reserver(const Pools& pools, std::size_t metric) {
   return *std::ranges::max_element(pools.nodes(), {}, idle);
 }
 
+/// A line's claims go to its units in order. Null if they do not reach to this request.
+const Claim* claim_for(const Request& request) {
+  const Line& line = *request.line;
+  std::int64_t ahead = 0;
+  for (const auto& [rank, other] : line.requests) {
+    if (ahead >= std::ssize(line.claims)) break;
+    if (other == &request) return &*std::next(line.claims.begin(), ahead);
+    ahead += other->waiting;
+  }
+  return nullptr;
+}
+
+/// The one with the longest grace among its victims or, if it is to have what others' leave over, among all those.
+const Node& slowest_borrower(const State& state, const Claim& claim) {
+  std::vector<const Node*> borrowers;
+  for (const TaskId victim : claim.victims) borrowers.push_back(state.units[victim].line->leaf);
+  for (const Node& node : state.pools.nodes()) {
+    if (claim.victims.empty() && node.children.empty() && node.losing > 0) borrowers.push_back(&node);
+  }
+  const auto grace = [](const Node* node) { return node->consumer->reclaim_grace; };
+  return borrowers.empty() ? *claim.line->leaf : *std::ranges::max(borrowers, {}, grace);
+}
+
 }  // namespace
 
 Cause find_cause(const State& state, const Request& request) {
   const Line& line = *request.line;
   const Pools& pools = state.pools;
-  if (!line.claims.empty() && line.requests.begin()->second == &request)
-    return {CauseKind::kReclaimGrace, line.leaf->id};
+  if (claim_for(request) != nullptr) return {CauseKind::kReclaimGrace, line.leaf->id};
   const std::optional<Bar> bar = pools.bar(*line.leaf, kActual, *line.shape, 1);
   if (!bar) return {CauseKind::kFragments, line.leaf->id};
   if (bar->kind == Bar::Kind::kLimit) return {CauseKind::kQueueMaximum, bar->node->id};
@@ -56,8 +78,7 @@ Explanation explain(const State& state, const Configuration& configuration, std:
       fmt::format("{} in use + {} asked", amount(bar.node->use[kActual].used), amount(shape.need));
   switch (find_cause(state, request).kind) {
     case CauseKind::kReclaimGrace: {
-      const Claim& claim = *request.line->claims.front();
-      const Node& borrower = claim.victims.empty() ? leaf : *state.units[claim.victims.front()].line->leaf;
+      const Node& borrower = slowest_borrower(state, *claim_for(request));
       return {fmt::format("{} has {} to give back {}", borrower.consumer->path,
                           format_duration(borrower.consumer->reclaim_grace), describe(shape.need, types)),
               setting(borrower, "reclaim_grace"), "shorten reclaim_grace of " + borrower.consumer->path};

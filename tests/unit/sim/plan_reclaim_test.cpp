@@ -77,6 +77,46 @@ TEST_CASE("a gang starts whole, and dies whole") {
   CHECK(run.job("b").end == 190 * kSecond);
 }
 
+TEST_CASE("a gang's odd tasks need only their own room, and are booked there") {
+  // a's 3 tasks go 2 and 1. The keeper owns 3 cores of the second host, so b can give up only 1 there.
+  const Replay run(plan_story("2x:cpu=4", "{name: a, owned: {cpu: 3}}, {name: keeper, owned: {cpu: 5}}, {name: b}",
+                              "k1,0,keeper,tasks,1,900,2,\nk2,0,keeper,tasks,1,900,3,\nb,1,b,tasks,3,900,1,\n"
+                              "a,10,a,gang,3,100,1,2\n",
+                              "", "job,submit,queue,kind,tasks,duration,cpu,tasks_per_host\n"));
+  CHECK(running(run, "a", 40, 0) == 2);
+  CHECK(running(run, "a", 40, 1) == 1);
+  CHECK(running(run, "b", 139) == 0);
+  CHECK(running(run, "b", 140) == 3);
+}
+
+TEST_CASE("an owner that needs a master's room takes the master's tasks too") {
+  const std::string columns = "job,submit,queue,stage,kind,duration,cpu\n";
+  SUBCASE("though a task on the same host would fit beside it") {
+    const Replay run(plan_story("1x:cpu=4", "{name: a, owned: {cpu: 3}}, {name: b}",
+                                "b,0,b,am,master,,3\nb,0,b,t,tasks,900,1\na,10,a,t,tasks,5,3\n", "", columns));
+    CHECK(run.job("a").start == 40 * kSecond);
+    CHECK(run.job("b").preempted_tasks == 2);
+  }
+  SUBCASE("from a host that is of no use to it") {
+    const Replay run(plan_story("2x:cpu=4", "{name: a, owned: {cpu: 4}}, {name: keeper, owned: {cpu: 3}}, {name: b}",
+                                "k,0,keeper,t,tasks,2000,3\nb,1,b,am,master,,4\nb,1,b,t,tasks,900,1\n"
+                                "a,10,a,t,tasks,5,4\n",
+                                "", columns));
+    CHECK(run.job("a").start == 40 * kSecond);
+    CHECK(run.job("b").preempted_tasks == 2);
+  }
+}
+
+TEST_CASE("a unit whose notice is withdrawn does not become the newest") {
+  // `old` is warned at 10. `young` starts at 15, and at 20 `first` finds free room after all.
+  const Replay run(plan_story("1x:cpu=5", "{name: a, owned: {cpu: 3}}, {name: b}",
+                              "one,0,b,1,15,1,0\ntwo,0,b,1,20,2,0\nold,1,b,1,900,2,0\nyoung,2,b,1,900,1,0\n"
+                              "first,10,a,1,900,2,0\nsecond,100,a,1,900,1,0\n"));
+  CHECK(run.job("first").start == 20 * kSecond);
+  CHECK(run.job("old").preempted_tasks == 0);
+  CHECK(run.job("young").preempted_tasks == 1);
+}
+
 TEST_CASE("a window changes ownership at once, and work may wait for one") {
   const Replay run(plan_story(
       "1x:cpu=4", R"({name: day, ratio: 0, windows: [{from: 08:00, to: 20:00, owned: {cpu: 4}}]}, {name: b})",

@@ -1,0 +1,33 @@
+#pragma once
+
+#include <vector>
+
+#include "sim/plan/state.h"
+
+namespace headroom::plan {
+
+/// A survey of who borrows, which spares most waiting units a search for victims.
+class Rivals {
+ public:
+  Rivals(State& state, std::size_t consumers) : state_(state), by_parent_(consumers) {}
+
+  /// Also sets each node's `ceiling`.
+  void survey();
+  /// False only if nobody borrowed then with less right than the line's next unit would.
+  [[nodiscard]] bool may_yield_to(const Line& line) const;
+
+ private:
+  /// Those of a parent's children that borrow.
+  struct Borrowers {
+    double first = -1;  ///< The highest ceiling.
+    double second = -1;
+    std::int32_t priority = 0;  ///< The lowest, which is the highest number; 0 if none borrows.
+  };
+
+  void raise_ceilings(Node& leaf) const;
+
+  State& state_;
+  std::vector<Borrowers> by_parent_;
+};
+
+}  // namespace headroom::plan
