@@ -13,7 +13,7 @@ constexpr std::size_t kHostsTriedForFairness = 16;
 }  // namespace
 
 Eviction::Eviction(State& state, Line& line, View view, Reach reach)
-    : state_(state), leaf_(*line.leaf), shape_(*line.shape), view_(view), reach_(reach) {
+    : state_(state), line_(line), leaf_(*line.leaf), shape_(*line.shape), view_(view), reach_(reach) {
   ++state_.trial_step;
   state_.pools.add(leaf_, view_, shape_.need, 1);  // Both sides are compared as they would be after the move.
 }
@@ -99,7 +99,7 @@ bool Eviction::candidates(const Node& within, Visit& visit) {
   for (const Node* pool = &within; pool != &leaf_;) {
     const Node* own = &leaf_;
     while (own->parent != pool) own = own->parent;
-    const double claimant = state_.pools.standing(*own, view_, shape_);
+    const double claimant = state_.pools.standing(*own, view_, line_);
     const bool owns = owns_within(*own);
     const auto wanted = [&](const Node& other) {
       const Right claim = right(*own, other, owns);

@@ -66,6 +66,7 @@ class Eviction {
   bool richest_first(const Node& parent, const Wanted& wanted, const Visit& visit);
 
   State& state_;
+  const Line& line_;
   Node& leaf_;
   const Shape& shape_;
   View view_;

@@ -36,9 +36,9 @@ std::optional<PreemptionRule> Eviction::judge(const Line& line) const {
   if (!replaced && pools.nearest_cover(*line.leaf, view_, *line.shape, 0).depth >= other->depth) return {};
   if (claim == Right::kOwnership) return PreemptionRule::kOwnership;
   if (claim == Right::kPriority) return PreemptionRule::kSharePriority;
-  const double claimant = pools.standing(*own, view_, shape_);
-  const double after = pools.standing(*other, view_, *line.shape, -1);
-  if (after < claimant || (after == claimant && pools.standing(*other, view_, *line.shape) == claimant)) return {};
+  const double claimant = pools.standing(*own, view_, line_);
+  const double after = pools.standing(*other, view_, line, -1);
+  if (after < claimant || (after == claimant && pools.standing(*other, view_, line) == claimant)) return {};
   return PreemptionRule::kShareRatio;
 }
 

@@ -1,6 +1,5 @@
 #include "sim/plan/pools.h"
 
-#include <cmath>
 #include <ranges>
 
 namespace headroom::plan {
@@ -46,7 +45,7 @@ void Pools::enter_period(std::size_t period) {
   for (Node& node : nodes_ | std::views::reverse) {
     node.terms = node.consumer->terms[period];
     node.owned = node.limited = 0;
-    node.borrowed_share.fill(-1);
+    node.known = {};
     for (std::size_t metric = 0; metric < metrics_; ++metric) {
       if (node.terms.owned[metric] > 0 && node.parent != nullptr) node.owned |= 1U << metric;
       if (node.terms.limit[metric] != kUnlimited) node.limited |= 1U << metric;
@@ -73,7 +72,7 @@ void Pools::set_cover(Node& parent) const {
 
 void Pools::add_capacity(const Resources& size, std::int64_t hosts) {
   for (std::size_t metric = 0; metric < metrics_; ++metric) capacity_[metric] += size[metric] * hosts;
-  for (const Node& node : nodes_) node.borrowed_share.fill(-1);
+  for (const Node& node : nodes_) node.known = {};
 }
 
 void Pools::add(Node& leaf, View view, const Resources& amount, std::int64_t times) {
@@ -87,7 +86,7 @@ void Pools::add(Node& leaf, View view, const Resources& amount, std::int64_t tim
       use.used[metric] += used;
       use.below[metric] += held;
       use.held[metric] += grown;
-      node->borrowed_share[view] = -1;
+      node->known[view] = {};
       held = grown;
     }
   }
@@ -215,12 +214,34 @@ bool Pools::borrows(const Node& node, View view) const {
   return false;
 }
 
-double Pools::standing(const Node& node, View view, const Shape& shape, std::int64_t more) const {
+double Pools::richest_child(const Node& parent, View view) const {
+  double& richest = parent.known[view].richest_child;
+  if (richest >= 0) return richest;
+  for (const Node* child : parent.children) richest = std::max(richest, borrowed_share(*child, view));
+  return richest;
+}
+
+/// The leaf's borrowed share as a part of its richest sibling's, and so on up to the parent.
+double Pools::part_of_richest(const Node& parent, View view, const Node& leaf) const {
+  double part = 1;
+  for (const Node* node = &leaf; node != &parent; node = node->parent) {
+    const double richest = richest_child(*node->parent, view);
+    if (const double own = borrowed_share(*node, view); own < richest) part *= own / richest;
+  }
+  return part;
+}
+
+double Pools::standing(const Node& node, View view, const Line& line, std::int64_t more) const {
+  const Shape& shape = *line.shape;
   Resources held{};
   for (std::size_t metric = 0; metric < metrics_; ++metric) {
     held[metric] = node.use[view].held[metric] + growth(node, view, metric, shape.need[metric] * more);
   }
-  return share(node, borrowed(node, held), node.children.empty() ? ~Metrics{0} : shape.dominant);
+  const Resources amount = borrowed(node, held);
+  if (node.children.empty()) return share(node, amount, ~Metrics{0});
+  const double dominant = share(node, amount, shape.dominant);
+  const double other = share(node, amount, shape.used & ~shape.dominant);
+  return other <= dominant ? dominant : std::max(dominant, other * part_of_richest(node, view, *line.leaf));
 }
 
 double Pools::share(const Node& node, const Resources& amount, Metrics among) const {

@@ -57,14 +57,15 @@ class Pools {
   [[nodiscard]] Resources borrowed(const Node& node, const Resources& held) const;
   /// The largest share of the plan in any of these metrics, over the consumer's ratio.
   [[nodiscard]] double share(const Node& node, const Resources& amount, Metrics among) const;
-  /// What siblings are compared by over a unit of this shape. For a parent only the unit's dominant metrics count, so
-  /// that one child's hoard of cores does not cost another its GPUs.
-  [[nodiscard]] double standing(const Node& node, View view, const Shape& shape, std::int64_t more = 0) const;
+  /// What siblings are compared by over a unit of a line at or below `node`, with so many more of them. For a parent
+  /// the unit's dominant metrics count in full. Its others count too, or two parents that are each richer in one would
+  /// take from each other for ever; but less for a poorer leaf, so that a sibling's hoard of cores leaves it its GPUs.
+  [[nodiscard]] double standing(const Node& node, View view, const Line& line, std::int64_t more = 0) const;
   /// Whether it holds more of some metric than it owns.
   [[nodiscard]] bool borrows(const Node& node, View view) const;
   /// No standing of the consumer's is above this.
   [[nodiscard]] double borrowed_share(const Node& node, View view) const {
-    double& known = node.borrowed_share[view];
+    double& known = node.known[view].borrowed_share;
     if (known < 0) known = share(node, borrowed(node, node.use[view].held), ~Metrics{0});
     return known;
   }
@@ -73,6 +74,8 @@ class Pools {
   void add_node(const Configuration& configuration, QueueId id, Node* parent);
   /// The memory that goes with owned cores does not count against a share, though it is not owned.
   void borrow_in_proportion(const Node& node, const Resources& held, Resources& beyond) const;
+  [[nodiscard]] double part_of_richest(const Node& parent, View view, const Node& leaf) const;
+  [[nodiscard]] double richest_child(const Node& parent, View view) const;
   void set_cover(Node& parent) const;
   [[nodiscard]] bool passes_gates(const Node& leaf, View view, const Shape& shape, std::int64_t times) const;
   [[nodiscard]] std::int64_t closed_to(const Node& node, View view, Time grace, std::size_t metric) const;

@@ -125,6 +125,12 @@ struct Node {
     Resources held{};   ///< That, or its reservation where that is more.
   };
 
+  /// What follows from a Use; negative until it is next asked for.
+  struct Known {
+    double borrowed_share = -1;
+    double richest_child = -1;  ///< The largest borrowed share among its children.
+  };
+
   [[nodiscard]] bool is_exclusive() const { return consumer->placement == Placement::kExclusive; }
 
   QueueId id = 0;
@@ -138,7 +144,7 @@ struct Node {
   /// How far work counts as owned: `terms.owned`, and in each metric that it does not own, what no sibling owns either.
   Resources cover{};
   std::array<Use, 2> use;
-  mutable std::array<double, 2> borrowed_share{-1, -1};  ///< By view; negative until it is next asked for.
+  mutable std::array<Known, 2> known;
   /// The best standing that it would keep if one of its leaves lost its newest unit; negative if none may be taken.
   double ceiling = -1;
   /// Units under notice that are to leave it, and to come to it. While it loses it claims no share, and while it gains

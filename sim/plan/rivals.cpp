@@ -20,9 +20,10 @@ void Rivals::survey() {
 /// From the leaf up to the consumer that owns its newest unit.
 void Rivals::raise_ceilings(Node& leaf) const {
   const Pools& pools = state_.pools;
-  const Shape& shape = *state_.units[leaf.newest].line->shape;
+  const Line& line = *state_.units[leaf.newest].line;
+  const Shape& shape = *line.shape;
   for (Node* node = &leaf; node->parent != nullptr && !pools.covers(*node, kProjected, shape, 0); node = node->parent) {
-    if (node->gaining == 0) node->ceiling = std::max(node->ceiling, pools.standing(*node, kProjected, shape, -1));
+    if (node->gaining == 0) node->ceiling = std::max(node->ceiling, pools.standing(*node, kProjected, line, -1));
   }
 }
 
@@ -34,7 +35,7 @@ bool Rivals::may_yield_to(const Line& line) const {
     owner = owner || pools.covers(*node, kProjected, *line.shape, 1);
     if (borrowers.priority > (owner ? 0 : node->terms.priority)) return true;
     const double richest = node->ceiling == borrowers.first ? borrowers.second : borrowers.first;
-    if (richest >= 0 && node->losing == 0 && richest >= pools.standing(*node, kProjected, *line.shape, 1)) return true;
+    if (richest >= 0 && node->losing == 0 && richest >= pools.standing(*node, kProjected, line, 1)) return true;
   }
   return false;
 }

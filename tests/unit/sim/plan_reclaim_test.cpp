@@ -52,6 +52,24 @@ TEST_CASE("an owner of small units has all its own after one grace") {
   }
 }
 
+TEST_CASE("a parent takes no cores from a poorer one, though its unit needs more of the memory") {
+  // A holds 60 % of the cores and 30 % of the memory, and B 40 % of both.
+  const Replay run(plan_story("1x:cpu=100,memory=100",
+                              "{name: A, consumers: [{name: a}]}, {name: B, consumers: [{name: b}]}",
+                              "b,0,b,40,900,1,1\na,1,a,30,900,2,1\nmore,10,a,1,5,1,2\n"));
+  CHECK(run.preemptions.empty());
+  CHECK(run.job("more").start == 900 * kSecond);
+}
+
+TEST_CASE("a leaf reclaims GPUs though its sibling hoards cores") {
+  // With 4 GPUs n2 stands at 0.84 * 0.4 / 0.8 = 0.42 against 0.6. With 5 it would at 0.53 against 0.5.
+  const Replay run(plan_story("1x:cpu=100,gpu=10", "{name: n1}, {name: n2, consumers: [{name: n21}, {name: n22}]}",
+                              "n1,0,n1,10,900,1,1\nn21,0,n21,80,900,1,0\nn22,10,n22,10,900,1,1\n", "",
+                              "job,submit,queue,tasks,duration,cpu,gpu\n"));
+  CHECK(running(run, "n22", 40) == 4);
+  CHECK(running(run, "n1", 899) == 6);
+}
+
 TEST_CASE("a higher priority takes from a lower") {
   const Replay run(plan_story("1x:cpu=4", "{name: a, priority: 1}, {name: b}", "b,0,b,4,100,1,0\na,10,a,4,100,1,0\n"));
   CHECK(running(run, "a", 40) == 4);
