@@ -1,8 +1,10 @@
 #include "models/readers/trace_builder.h"
 
 #include <fmt/core.h>
+#include <sys/mman.h>
 
 #include <algorithm>
+#include <memory>
 #include <utility>
 
 #include "models/limits.h"
@@ -13,6 +15,16 @@ namespace {
 
 /// Room is reserved on a guess only up to here.
 constexpr std::size_t kMostStagesReserved = 4'000'000;
+
+/// Asks for huge pages too: faulting small ones in would be a third of the time that reading takes.
+template <typename Item>
+void reserve_room(std::vector<Item>& items, std::size_t count) {
+  constexpr std::size_t kHugePage = std::size_t{2} << 20;
+  items.reserve(count);
+  void* start = items.data();
+  std::size_t bytes = count * sizeof(Item);
+  if (std::align(kHugePage, kHugePage, start, bytes) != nullptr) madvise(start, bytes, MADV_HUGEPAGE);
+}
 
 /// Moves each item to its place, with no second copy of a list that may be most of the memory in use.
 template <typename Item>
@@ -34,8 +46,8 @@ TraceBuilder::TraceBuilder(const ResourceTypes& resources) {
 
 void TraceBuilder::begin_file(const std::string& path, bool by_rules, std::size_t expected_stages) {
   if (sources_.empty()) {
-    trace_.stages.reserve(std::min(expected_stages, kMostStagesReserved));
-    trace_.jobs.reserve(trace_.stages.capacity());
+    reserve_room(trace_.stages, std::min(expected_stages, kMostStagesReserved));
+    reserve_room(trace_.jobs, trace_.stages.capacity());
     lines_.reserve(trace_.stages.capacity());
   }
   sources_.push_back({path, static_cast<JobId>(trace_.jobs.size()), by_rules});

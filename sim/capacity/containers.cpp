@@ -61,6 +61,14 @@ void add_pending(State& state, Request& request, std::int32_t tasks) {
   ++state.changes;
 }
 
+/// The amount may be negative.
+void count_master(const App& app, HostState& host, const Amount& amount) {
+  host.masters += amount;
+  for (Usage* usage = &app.leaf->node->in [host.partition]; usage != nullptr; usage = usage->parent) {
+    usage->masters += amount;
+  }
+}
+
 /// Runs one of the request's pending tasks. `charged` says if its room was taken already, by a reservation.
 void launch(State& state, Container container, bool charged) {
   Request& request = *container.request;
@@ -72,6 +80,7 @@ void launch(State& state, Container container, bool charged) {
   classify(state, container.host);
   app.in[host.partition].used += request.size;
   app.used_memory += request.size[kMemory];
+  if (request.is_master()) count_master(app, host, request.size);
 
   const bool borrows = request.partition != host.partition;
   post(state, request, host.partition,
@@ -138,6 +147,7 @@ void end_container(State& state, const Task& task) {
   classify(state, task.host);
   app.in[host.partition].used -= request.size;
   app.used_memory -= request.size[kMemory];
+  if (request.is_master()) count_master(app, host, Amount{} - request.size);
   charge(state, app, host.partition, Amount{} - request.size);
   post(state, request, host.partition, {.used = -1});
 }

@@ -4,14 +4,6 @@ namespace headroom::capacity::HEADROOM_WIDTH {
 
 std::pair<JobId, std::uint32_t> Container::order() const { return {request->app->job, number}; }
 
-Amount App::demand(PartitionId partition) const {
-  Amount total;
-  for (const Request* request : asking) {
-    if (request->partition == partition) total += request->size * request->pending;
-  }
-  return total;
-}
-
 std::vector<const Request*> App::reserving() const {
   std::vector<const Request*> found;
   if (user->reservations == 0) return found;

@@ -41,6 +41,7 @@ struct Request {
   std::uint32_t priority = 0;  ///< The master has 0, and the lowest is served first.
   std::uint32_t missed = 0;    ///< Chances passed up, as far as the number of hosts.
   bool offswitch = true;
+  bool gang = false;
   std::vector<HostId> reserved;  ///< Oldest first.
   Retries retries;
   Resources posted;  ///< Its size in the ledger's units.
@@ -120,8 +121,6 @@ struct App {
 
   Request& request(StageId stage) { return requests[stage - first_stage]; }
   [[nodiscard]] Rank fifo_rank() const { return {by_falling(priority), job}; }
-  /// The size of its pending tasks in a partition.
-  [[nodiscard]] Amount demand(PartitionId partition) const;
   /// Its requests that have reservations, by priority.
   [[nodiscard]] std::vector<const Request*> reserving() const;
 };
@@ -152,6 +151,7 @@ struct Usage {
   std::array<Children, kPasses> children;
   Amount reserved;
   Amount guarantee;  ///< As the ledger last heard.
+  Amount masters;    ///< Those that run.
 };
 
 struct Leaf {
@@ -216,6 +216,7 @@ struct HostState {
   Time reserved_at = 0;
   bool reservation_moved = false;
   Amount size;
+  Amount masters;
 
   [[nodiscard]] bool reserved() const { return reservation.request != nullptr; }
 };

@@ -3,6 +3,7 @@
 #include "sim/capacity/activation.h"
 #include "sim/capacity/config/placement/monitors.h"
 #include "sim/capacity/containers.h"
+#include "sim/capacity/gangs.h"
 #include "sim/capacity/heartbeats.h"
 #include "sim/capacity/job_order.h"
 #include "sim/capacity/preemption/monitor.h"
@@ -26,6 +27,7 @@ class CapacityScheduler final : public Scheduler, JobCounts, QueueOwner {
         queue_monitors_(configuration_->tree, *this),
         inquiry_(state_, gate_, heartbeats_) {
     refresh(state_, *state_.root);
+    gang_admission_.emplace(state_);
   }
 
   void begin_instant() override { heartbeats_.begin_instant(); }
@@ -33,8 +35,9 @@ class CapacityScheduler final : public Scheduler, JobCounts, QueueOwner {
   Acceptance submit(JobId job) override {
     const Verdict& verdict = admission_.decide(job, *this);
     for (const QueueId queue : verdict.created) take_in(queue);
-    if (verdict.rejection.empty()) add_app(job, verdict);
-    return {verdict.queue, verdict.rejection};
+    std::string rejection = verdict.rejection.empty() ? gang_admission_->rejection(job, verdict) : verdict.rejection;
+    if (rejection.empty()) add_app(job, verdict);
+    return {verdict.queue, std::move(rejection)};
   }
 
   void begin_attempt(JobId job) override {
@@ -193,6 +196,7 @@ class CapacityScheduler final : public Scheduler, JobCounts, QueueOwner {
                               .partition = rounded.partition,
                               .priority = stage.kind == StageKind::kMaster ? 0 : position + 1,
                               .offswitch = !stage.local && !state_.settings.asynchronous,
+                              .gang = stage.kind == StageKind::kGang,
                               .posted = state_.settings.types.resources(rounded.size)});
       state_.engine.grant(id, app.requests.back().posted);
     }
@@ -208,6 +212,7 @@ class CapacityScheduler final : public Scheduler, JobCounts, QueueOwner {
   Monitor monitor_;
   QueueMonitors queue_monitors_;
   Inquiry inquiry_;
+  std::optional<GangAdmission> gang_admission_;   ///< Made once the limits are known.
   std::vector<std::unique_ptr<App>> spare_apps_;  ///< Of jobs that ended: their counts are all back at zero.
   std::int64_t jobs_ = 0;
   std::uint64_t attempts_ = 0;

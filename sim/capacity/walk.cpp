@@ -1,6 +1,7 @@
 #include "sim/capacity/walk.h"
 
 #include "sim/capacity/containers.h"
+#include "sim/capacity/gangs.h"
 #include "sim/capacity/growth.h"
 #include "sim/capacity/job_order.h"
 #include "sim/capacity/limits.h"
@@ -24,7 +25,11 @@ const Proposal& Walk::propose(HostId host, WalkNotes& notes) {
   notes.growth = kNoTick;
   notes.blocked = notes.failed = nullptr;
   proposal_.request = nullptr;
-  if (!run_pass(kOwnPass) && state_.lends(partition_)) run_pass(kBorrowingPass);
+  spare_gang_ = nullptr;
+  gang_waits_ = false;
+  if (run_pass(kOwnPass)) return proposal_;
+  if (spare_gang_ != nullptr && !gang_waits_) return proposal_ = {spare_gang_, Proposal::Kind::kGang};
+  if (state_.lends(partition_)) run_pass(kBorrowingPass);
   return proposal_;
 }
 
@@ -103,7 +108,8 @@ Walk::Result Walk::visit_job(App& app, const Amount& base_limit, const Amount& h
     return Result::kNothing;
   }
   Request* request = first_request(app);
-  return request == nullptr ? Result::kNothing : try_request(*request, headroom, *over);
+  if (request == nullptr) return Result::kNothing;
+  return request->gang ? try_gang(*request, headroom) : try_request(*request, headroom, *over);
 }
 
 /// The request that decides for the whole job: a smaller one behind it is not tried.
@@ -134,6 +140,25 @@ Walk::Result Walk::try_request(Request& request, const Amount& headroom, const A
   return proposed ? Result::kProposed : Result::kNothing;
 }
 
+/// The answer is the same for every host of the partition.
+Walk::Result Walk::try_gang(Request& gang, const Amount& headroom) {
+  if (pass_ == kBorrowingPass) return Result::kNothing;
+  const Reach reach = reach_of(state_, gang);
+  const bool spare = reach != Reach::kWithinGuarantee;
+  const bool fits = reach != Reach::kPastUserCap && state_.calculator.fits(whole(gang), headroom) &&
+                    first_past_maximum(state_, gang.app->leaf->node->in[partition_], pass_, whole(gang)) == nullptr &&
+                    fits_hosts(state_, gang);
+  if (fits && !spare) {
+    proposal_ = {&gang, Proposal::Kind::kGang};
+    return Result::kProposed;
+  }
+  if (fits && spare_gang_ == nullptr) spare_gang_ = &gang;
+  if (!holds_back_leaf(state_, gang, reach)) return Result::kNothing;
+  if (notes_->blocked == nullptr) notes_->blocked = &gang;
+  gang_waits_ |= !spare;
+  return spare ? Result::kPaused : Result::kBlocked;
+}
+
 bool Walk::try_host(Request& request, const Amount& headroom, const Amount& over) {
   const Calculator& calculator = state_.calculator;
   const std::optional<Amount> excess = squeeze(state_, request, headroom, over);
@@ -161,6 +186,10 @@ bool Walk::may_grow(Request& request) {
 
 bool commit(State& state, const Proposal& proposal, HostId host) {
   Request& request = *proposal.request;
+  if (proposal.kind == Proposal::Kind::kGang) {
+    start_gang(state, request);
+    return true;
+  }
   const App& app = *request.app;
   const PartitionId partition = state.hosts[host].partition;
   const bool swap = proposal.kind == Proposal::Kind::kSwap;

@@ -8,7 +8,7 @@
 namespace headroom::capacity::HEADROOM_WIDTH {
 
 struct Proposal {
-  enum class Kind : std::uint8_t { kStart, kSwap, kReserve };
+  enum class Kind : std::uint8_t { kStart, kSwap, kReserve, kGang };
 
   Request* request = nullptr;  ///< Null if there is no proposal.
   Kind kind = Kind::kStart;
@@ -28,7 +28,7 @@ struct WalkNotes {
   std::vector<Candidate> candidates;
   Tick growth = kNoTick;                              ///< When the first request that may not grow comes to.
   std::vector<std::pair<Leaf*, Amount>> seen_limits;  ///< Only with several partitions.
-  const Request* blocked = nullptr;                   ///< The first that did not fit in its leaf.
+  const Request* blocked = nullptr;                   ///< The first that held back its leaf.
   const Request* failed = nullptr;                    ///< That of a proposal that could not be committed.
 
   /// Whether a walk for this host could end otherwise.
@@ -44,8 +44,8 @@ class Walk {
   const Proposal& propose(HostId host, WalkNotes& notes);
 
  private:
-  /// How a queue or a job answers.
-  enum class Result : std::uint8_t { kNothing, kBlocked, kProposed };
+  /// How a queue or a job answers. A blocked or paused leaf serves no later job, and a blocked one keeps its room.
+  enum class Result : std::uint8_t { kNothing, kPaused, kBlocked, kProposed };
 
   bool run_pass(Pass pass);
   Result visit(Usage& usage, const Amount& given, Amount& blocked);
@@ -56,6 +56,7 @@ class Walk {
   Result visit_job(App& app, const Amount& base_limit, const Amount& headroom);
   Request* first_request(const App& app);
   Result try_request(Request& request, const Amount& headroom, const Amount& over);
+  Result try_gang(Request& gang, const Amount& headroom);
   bool try_host(Request& request, const Amount& headroom, const Amount& over);
   bool may_grow(Request& request);
 
@@ -66,6 +67,8 @@ class Walk {
   WalkNotes* notes_ = nullptr;
   std::uint64_t number_ = 0;  ///< Counts passes.
   Proposal proposal_;
+  Request* spare_gang_ = nullptr;  ///< The first that fits but is past its share. It starts if nothing else would.
+  bool gang_waits_ = false;        ///< One within its share does, so no room is spare.
 };
 
 /// Carries out a proposal if it passes the last checks, which look at each resource type by itself.

@@ -3,6 +3,7 @@
 #include <ranges>
 #include <utility>
 
+#include "sim/capacity/gangs.h"
 #include "sim/capacity/limits.h"
 #include "sim/capacity/user_limit.h"
 
@@ -24,7 +25,7 @@ Obstacle before_activation(const State& state, const App& app) {
 /// A maximum that is the whole partition is no setting's doing: it is the hosts that are full.
 std::optional<Obstacle> at_maximum(const State& state, const Request& request) {
   const Usage& leaf = request.app->leaf->node->in[request.partition];
-  const Usage* full = first_past_maximum(state, leaf, kOwnPass, request.size);
+  const Usage* full = first_past_maximum(state, leaf, kOwnPass, request.gang ? whole(request) : request.size);
   while (full != nullptr && full->parent != nullptr && full->maximum == full->parent->maximum) full = full->parent;
   if (full == nullptr || full->parent == nullptr) return std::nullopt;
   return Obstacle{
@@ -39,6 +40,18 @@ std::optional<Obstacle> at_user_limit(const State& state, const Request& request
   return Obstacle{.kind = base.capped ? CauseKind::kUserLimit : CauseKind::kUserShare,
                   .held = app.user->in[request.partition].used,
                   .limit = limit};
+}
+
+std::optional<Obstacle> in_way_of_gang(const State& state, const Request& gang) {
+  const App& app = *gang.app;
+  if (const Amount cap = user_cap(state, *app.leaf, *app.user, gang.partition); !within_user_limit(state, gang, cap)) {
+    return Obstacle{.kind = CauseKind::kUserLimit, .held = app.user->in[gang.partition].used, .limit = cap};
+  }
+  if (fits_hosts(state, gang)) return std::nullopt;
+  const Amount& used = state.root->in[gang.partition].used;
+  const Amount& total = state.totals.partitions[gang.partition];
+  const bool room_in_all = state.calculator.fits(used + whole(gang), total);
+  return Obstacle{.kind = room_in_all ? CauseKind::kFragments : CauseKind::kHostsFull, .held = used, .limit = total};
 }
 
 std::optional<Obstacle> survey_hosts(const State& state, const Request& request) {
@@ -89,7 +102,7 @@ Obstacle Inquiry::when_active(const Request& request) const {
   // A limit comes before the hosts, as room that came free would not help while it stands.
   if (const auto obstacle = at_maximum(state_, request)) return *obstacle;
   if (const auto obstacle = at_user_limit(state_, request)) return *obstacle;
-  if (const auto obstacle = on_hosts(request)) return *obstacle;
+  if (const auto obstacle = request.gang ? in_way_of_gang(state_, request) : on_hosts(request)) return *obstacle;
   const WalkNotes* notes = heartbeats_.notes(request.partition);
   const Request* ahead = notes == nullptr ? nullptr : notes->failed != nullptr ? notes->failed : notes->blocked;
   if (ahead == nullptr) return {.kind = CauseKind::kHeartbeat};

@@ -48,4 +48,11 @@ class Inquiry {
 
 Explanation explain(const State& state, const Obstacle& obstacle);
 
+/// Only the types that count.
+std::string amount_text(const State& state, const Amount& amount);
+/// `gang of 8 tasks of 2 GiB (4 to a host)`.
+std::string gang_text(const State& state, const Stage& gang, const Amount& size);
+/// A queue's key as it is written for a partition.
+std::string key_in(const State& state, PartitionId partition, const std::string& key);
+
 }  // namespace headroom::capacity::HEADROOM_WIDTH

@@ -1,6 +1,7 @@
 #include <fmt/core.h>
 
 #include "models/units.h"
+#include "sim/capacity/gangs.h"
 #include "sim/capacity/why.h"
 
 namespace headroom::capacity::HEADROOM_WIDTH {
@@ -28,11 +29,12 @@ class Wording {
       case CauseKind::kUserShare:
         return user_limit();
       case CauseKind::kQueueMaximum:
-        return {fmt::format("maximum of {}: {}", queue_->path, sum(request_.size)),
+        return {fmt::format("maximum of {}: {}", queue_->path, sum(request_.gang ? whole(request_) : request_.size)),
                 setting(in_label("maximum-capacity")), change(in_label("maximum-capacity"), 100)};
       case CauseKind::kLabel:
         return {queue_->path + " may not use the label that it asks for", setting("accessible-node-labels")};
       case CauseKind::kJobAhead:
+        if (obstacle_.ahead->gang) return behind_gang();
         return {fmt::format("job {} is served first, and its {} does not fit under the maximum of {}", job_ahead(),
                             text(obstacle_.ahead->size), queue_->path),
                 setting(in_label("maximum-capacity")), change(in_label("maximum-capacity"), 100)};
@@ -44,13 +46,9 @@ class Wording {
   }
 
  private:
-  /// Only the types that count.
-  [[nodiscard]] std::string text(const Amount& amount) const {
-    std::string words = format_size(amount[kMemory]);
-    for (std::size_t type = 1; type < state_.calculator.counted(); ++type) {
-      words += fmt::format(", {} {}", amount[type], type == kCpu ? "vcores" : state_.settings.types.names[type]);
-    }
-    return state_.calculator.dominant() ? "<" + words + ">" : words;
+  [[nodiscard]] std::string text(const Amount& amount) const { return amount_text(state_, amount); }
+  [[nodiscard]] std::string gang(const Request& request) const {
+    return gang_text(state_, trace_.stages[request.stage], request.size);
   }
 
   [[nodiscard]] std::string sum(const Amount& asked) const {
@@ -63,10 +61,7 @@ class Wording {
   [[nodiscard]] std::string setting(std::string_view key) const {
     return state_.configuration.describe(obstacle_.queue, key);
   }
-  [[nodiscard]] std::string in_label(const std::string& key) const {
-    const std::string& label = state_.engine.cluster().partitions[request_.partition].label;
-    return label.empty() ? key : "accessible-node-labels." + label + "." + key;
-  }
+  [[nodiscard]] std::string in_label(const std::string& key) const { return key_in(state_, request_.partition, key); }
   [[nodiscard]] std::string change(std::string_view key, double value) const {
     return fmt::format("-D yarn.scheduler.capacity.{}{}={:.4g}", queue_ == nullptr ? "" : queue_->path + ".", key,
                        value);
@@ -95,13 +90,19 @@ class Wording {
   }
 
   [[nodiscard]] Explanation user_limit() const {
-    const std::string figures = fmt::format("user limit of {} in {}: {} in use > {}", user_, queue_->path,
-                                            text(obstacle_.held), text(obstacle_.limit));
+    const std::string figures =
+        fmt::format("user limit of {} in {}: {} in use{} > {}", user_, queue_->path, text(obstacle_.held),
+                    request_.gang ? " + its " + gang(request_) : "", text(obstacle_.limit));
     if (obstacle_.kind == CauseKind::kUserLimit) {
       return {figures, setting("user-limit-factor"), change("user-limit-factor", 2.0 * queue_->user_limit_factor)};
     }
     return {figures, setting("minimum-user-limit-percent"),
             change("minimum-user-limit-percent", std::min(100.0, 2.0 * queue_->minimum_user_limit_percent))};
+  }
+
+  [[nodiscard]] Explanation behind_gang() const {
+    return {fmt::format("job {} is served first, and its {} waits for room", job_ahead(), gang(*obstacle_.ahead)),
+            "hosts", "add hosts"};
   }
 
   [[nodiscard]] Explanation heartbeat() const {
@@ -119,6 +120,11 @@ class Wording {
   [[nodiscard]] Explanation hosts() const {
     const std::string size = text(request_.size);
     if (obstacle_.kind == CauseKind::kHostsDown) return {"every host is down", "outages"};
+    if (request_.gang) {
+      return {fmt::format("the hosts have no room for its {}: {} of {} is in use", gang(request_), text(obstacle_.held),
+                          text(obstacle_.limit)),
+              "hosts", "add hosts"};
+    }
     if (obstacle_.kind == CauseKind::kHostsTooSmall) {
       return {fmt::format("no host of its partition that is up has the {} that it asks for", size), "hosts",
               "ask for less"};
@@ -162,5 +168,23 @@ class Wording {
 }  // namespace
 
 Explanation explain(const State& state, const Obstacle& obstacle) { return Wording(state, obstacle).explain(); }
+
+std::string amount_text(const State& state, const Amount& amount) {
+  std::string words = format_size(amount[kMemory]);
+  for (std::size_t type = 1; type < state.calculator.counted(); ++type) {
+    words += fmt::format(", {} {}", amount[type], type == kCpu ? "vcores" : state.settings.types.names[type]);
+  }
+  return state.calculator.dominant() ? "<" + words + ">" : words;
+}
+
+std::string gang_text(const State& state, const Stage& gang, const Amount& size) {
+  return fmt::format("gang of {} task{} of {}{}", gang.tasks, gang.tasks == 1 ? "" : "s", amount_text(state, size),
+                     gang.tasks_per_host == 0 ? "" : fmt::format(" ({} to a host)", gang.tasks_per_host));
+}
+
+std::string key_in(const State& state, PartitionId partition, const std::string& key) {
+  const std::string& label = state.engine.cluster().partitions[partition].label;
+  return label.empty() ? key : "accessible-node-labels." + label + "." + key;
+}
 
 }  // namespace headroom::capacity::HEADROOM_WIDTH

@@ -47,10 +47,6 @@ bool Admission::take_requests(JobId job) {
 
 bool Admission::take_request(const Stage& stage) {
   const Settings& settings = configuration_.settings;
-  if (stage.kind == StageKind::kGang) {
-    return reject(
-        fmt::format("stage '{}' is a gang, which the capacity policy does not model", trace_.names[stage.name]));
-  }
   Amount size = settings.types.request(stage.size);
   if (low(size, maximum_allocation()) != size) return reject(why_too_large(stage, size));
   const PartitionId partition = partition_for(stage);

@@ -2,6 +2,7 @@
 
 #include <ranges>
 
+#include "sim/capacity/gangs.h"
 #include "sim/capacity/preemption/line.h"
 #include "sim/capacity/user_limit.h"
 
@@ -78,7 +79,8 @@ void LeafPlan::set_ideals(const Round& round, Amount pool) {
     user.chosen += job->chosen;
     if (state_.compare(user.ideal, user.limit) >= 0) continue;
     const Amount has = job->used - job->master - job->chosen;
-    job->ideal = state_.min(pool, state_.min(has + job->app->demand(partition), user.limit - user.ideal));
+    const Demand demand = demand_of(state_, *job->app, partition);
+    job->ideal = state_.min(pool, state_.min(has + demand.claimed + demand.in_leaf, user.limit - user.ideal));
     user.ideal += job->ideal;
     if (state_.compare(job->ideal, has) > 0) job->need = job->ideal - has;
     pool = clip(pool - job->ideal);

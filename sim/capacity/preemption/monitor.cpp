@@ -120,6 +120,7 @@ void Monitor::warn_or_kill(const Choice& choice) {
   const bool reservation = choice.victim->task == kNone;
   Container& victim =
       reservation ? state_.hosts[choice.victim->host].reservation : state_.containers[choice.victim->task];
+  if (!reservation && state_.engine.task(victim.task).ticket == 0) return;  // It has just died with its gang.
   const Time wait = choice.rule == PreemptionRule::kBalance ? settings_.balance.wait : settings_.wait;
   // Every round, skipped or not, forgets the warnings that are older than twice the general wait.
   if (victim.warned == kNever || victim.warned + 2 * settings_.wait < now - settings_.interval) {

@@ -2,6 +2,7 @@
 
 #include <utility>
 
+#include "sim/capacity/gangs.h"
 #include "sim/capacity/user_limit.h"
 
 namespace headroom::capacity::HEADROOM_WIDTH {
@@ -48,9 +49,10 @@ void describe_tree(State& state, Snapshot& snapshot) {
 void count_demand(const State& state, Leaf& leaf, PartitionId partition, Row& row) {
   for (const auto& [rank, app] : leaf.asking) app->user->demand = app->user->unreserved_demand = {};
   for (const auto& [rank, app] : leaf.asking) {
-    const Amount demand = app->demand(partition);
-    app->user->demand += demand;
-    app->user->unreserved_demand += positive(demand - app->in[partition].reserved);
+    const Demand demand = demand_of(state, *app, partition);
+    app->user->demand += demand.claimed;
+    app->user->unreserved_demand += positive(demand.claimed - app->in[partition].reserved);
+    if (demand.last) break;
   }
   const Amount& base = read_base_limit(state, leaf, partition, kOwnPass);
   for (const auto& [rank, app] : leaf.asking) {

@@ -73,7 +73,6 @@ TEST_CASE("a request that is too large is rejected with the setting that caps it
   CHECK(Submission{.stages = {{.size = {1024, 5000}}}}.rejected_with("maximum-allocation-vcores = 4 (default)"));
   CHECK(Submission{.keys = "root.maximum-allocation-mb=4096", .stages = large}.rejected_with("= 4096 (conf:4)"));
   CHECK(Submission{.stages = large, .cluster = {.hosts = {host(4096, 4)}}}.rejected_with("no host has more"));
-  CHECK(Submission{.stages = {{.kind = StageKind::kGang}}}.rejected_with("gang"));
 }
 
 TEST_CASE("a label is the stage's own, else the masters', else the queue's") {
