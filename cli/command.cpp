@@ -11,7 +11,7 @@ std::vector<Flag> input_flags(Inputs& inputs, const std::vector<Flag>& own) {
       {"--hosts", "FILE|SPEC", "A hosts file, or a spec such as 100x:cpu=32,memory=128GiB", &inputs.hosts},
       {"--trace", "FILE", "The jobs to replay", &inputs.traces},
       {"--outages", "FILE", "When hosts go down and come back", &inputs.outages},
-      {"--policy", "NAME", "The scheduler; --config implies capacity", &inputs.policy},
+      {"--policy", "NAME", "capacity, plan, fcfs, first-fit, easy, easy-shortest-first or conservative", &inputs.policy},
       {"--set", "PATH=VALUE", "Changes a setting, as hosts.worker.count=120", &inputs.sets},
       {"-D", "PROPERTY=VALUE", "Sets a Hadoop property", &inputs.properties},
       {"--step", "DURATION", "The step of timelines; by default it is fitted to the run", &inputs.step},

@@ -17,8 +17,8 @@ class Validate final : public Command {
 
   ExitStatus execute(Warnings& warnings) override {
     const Scenario scenario = load_and_report(inputs_, warnings);
-    const auto validate = policy_of(*scenario.settings) == Policy::kPlan ? validate_plans : validate_capacity;
-    validate(scenario, csv_, warnings);
+    constexpr std::array kByPolicy{validate_capacity, validate_plans, validate_batch};
+    kByPolicy.at(static_cast<std::size_t>(policy_of(*scenario.settings)))(scenario, csv_, warnings);
     std::cout.flush();  // The warnings go below the table, where they are seen.
     return ExitStatus::kDone;
   }

@@ -164,6 +164,7 @@ Scenario ScenarioLoader::load(pb::Scenario settings, Warnings& warnings) {
   if (kept_ && kept_->files != files_key(settings)) kept_.reset();
   const Implied implied = kept_ ? kept_->implied : files.implied();
   imply_hosts(settings, implied.hosts, scenario.notes);
+  if (!implied.policy.empty()) imply_policy(settings, implied.policy);
   settle_policy(settings);
   resolve_hadoop(settings, warnings);
 

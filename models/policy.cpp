@@ -3,42 +3,70 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <array>
 
 #include "models/settings.h"
-#include "models/settings/fields.h"
+#include "models/settings/paths.h"
 #include "models/text.h"
 #include "proto/scenario.pb.h"
 
 namespace headroom {
 namespace {
 
+constexpr std::array<std::string_view, 5> kBatchPolicies{"fcfs", "first-fit", "easy", "easy-shortest-first",
+                                                         "conservative"};
+
+/// The position of `name` among the batch policies, followed by the others.
+std::size_t find_policy(std::string_view name, const std::vector<std::string>& others) {
+  std::vector<std::string> names(kBatchPolicies.begin(), kBatchPolicies.end());
+  names.insert(names.end(), others.begin(), others.end());
+  std::string plain = lower(trim(name));
+  std::ranges::replace(plain, '_', '-');
+  if (const auto found = std::ranges::find(names, plain); found != names.end()) return found - names.begin();
+  throw InputError(
+      fmt::format("'{}' is not one of the policies ({}){}", name, fmt::join(names, ", "), did_you_mean(name, names)));
+}
+
 /// The keys of the policies' sections that the settings have.
 std::vector<std::string> sections(const pb::Scenario& settings) {
   std::vector<std::string> keys;
   if (settings.has_capacity()) keys.emplace_back("capacity");
   if (!settings.plans().empty()) keys.emplace_back("plans");
+  if (settings.has_batch()) keys.emplace_back("batch");
   return keys;
+}
+
+void set_policy(pb::Scenario& settings, std::string_view name, const Origin& origin) {
+  const std::size_t position = find_policy(name, {"capacity", "plan"});
+  if (position < kBatchPolicies.size()) {
+    set_path(settings, "batch.policy", kBatchPolicies[position], origin);
+  } else if (position == kBatchPolicies.size()) {
+    if (!settings.has_capacity()) set_origin(settings, "capacity", origin);
+    settings.mutable_capacity();
+  } else if (settings.plans().empty()) {
+    throw InputError("the policy 'plan' needs a scenario file that has 'plans'");
+  }
 }
 
 }  // namespace
 
+BatchPolicy parse_batch_policy(std::string_view name) { return static_cast<BatchPolicy>(find_policy(name, {})); }
+
+std::string_view name_of(BatchPolicy policy) { return kBatchPolicies.at(static_cast<std::size_t>(policy)); }
+
 void choose_policy(pb::Scenario& settings, std::string_view name) {
   const Origin flag{"--policy"};
-  const std::vector<std::string> policies{"capacity", "plan"};
-  const std::string policy = lower(name);
-  if (std::ranges::count(policies, policy) == 0) {
-    throw InputError(flag, fmt::format("'{}' is not one of the policies ({}){}", name, fmt::join(policies, ", "),
-                                       did_you_mean(name, policies)));
+  try {
+    set_policy(settings, name, flag);
+  } catch (const InputError& error) {
+    throw InputError(flag, error.what());
   }
-  if (policy == "plan" && settings.plans().empty()) {
-    throw InputError(flag, "the policy 'plan' needs a scenario file that has 'plans'");
-  }
-  const Section root = root_section(settings);
-  const std::string kept = policy == "plan" ? "plans" : policy;
-  for (const std::string& key : sections(settings)) {
-    if (key != kept) root.clear(root.field(key, flag));
-  }
-  if (policy == "capacity") settings.mutable_capacity();
+}
+
+void imply_policy(pb::Scenario& settings, std::string_view name) {
+  const bool completes =
+      settings.has_batch() && settings.batch().policy().empty() && std::ranges::count(kBatchPolicies, name) > 0;
+  if (sections(settings).empty() || completes) set_policy(settings, name, {"implied by the trace's format"});
 }
 
 void settle_policy(pb::Scenario& settings) {
@@ -53,6 +81,9 @@ void settle_policy(pb::Scenario& settings) {
                   place(keys[0]), keys[1], place(keys[1])));
 }
 
-Policy policy_of(const pb::Scenario& settings) { return settings.plans().empty() ? Policy::kCapacity : Policy::kPlan; }
+Policy policy_of(const pb::Scenario& settings) {
+  if (settings.has_batch()) return Policy::kBatch;
+  return settings.plans().empty() ? Policy::kCapacity : Policy::kPlan;
+}
 
 }  // namespace headroom

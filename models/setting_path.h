@@ -3,7 +3,7 @@
 #include <string>
 #include <string_view>
 
-#include "models/diagnostics.h"
+#include "models/findings.h"
 
 namespace headroom {
 
@@ -36,6 +36,15 @@ class SettingPath {
       return parser();
     } catch (const InputError& error) {
       throw InputError(say(error.what()));
+    }
+  }
+
+  /// Takes a step. If that finds a fault, notes it with this place, so that the reading can go on to the others.
+  void attempt(Findings& findings, auto step) const {
+    try {
+      step();
+    } catch (const InputError& error) {
+      findings.refuse(say(error.what()));
     }
   }
 

@@ -22,3 +22,5 @@ add_unit(plan "" plan/*.cpp host_tree.cpp)
 foreach(width narrow wide)
   add_unit(capacity_${width} "#define HEADROOM_WIDTH ${width}\n" capacity/*.cpp capacity/preemption/*.cpp)
 endforeach()
+
+add_unit(batch "" batch/*.cpp)

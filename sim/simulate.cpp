@@ -1,6 +1,7 @@
 #include "sim/simulate.h"
 
 #include "models/policy.h"
+#include "sim/batch/scheduler.h"
 #include "sim/capacity/scheduler.h"
 #include "sim/engine.h"
 #include "sim/plan/scheduler.h"
@@ -12,6 +13,8 @@ std::unique_ptr<Scheduler> make_scheduler(Engine& engine, const RunOptions& opti
   switch (policy_of(*engine.scenario().settings)) {
     case Policy::kPlan:
       return plan::make_scheduler(engine, warnings);
+    case Policy::kBatch:
+      return batch::make_scheduler(engine, warnings);
     default:
       return capacity::make_scheduler(engine, options.exhaustive, warnings);
   }

@@ -8,6 +8,7 @@ namespace headroom {
 // Each checks its policy's settings, and prints what every queue gets. They throw InputError.
 
 void validate_capacity(const Scenario& scenario, bool csv, Warnings& warnings);
+void validate_batch(const Scenario& scenario, bool csv, Warnings& warnings);
 void validate_plans(const Scenario& scenario, bool csv, Warnings& warnings);
 
 }  // namespace headroom

@@ -1,0 +1,61 @@
+#include <algorithm>
+#include <iostream>
+
+#include "analysis/csv_writer.h"
+#include "analysis/text_table.h"
+#include "cli/validate/policies.h"
+#include "models/units.h"
+#include "sim/batch/configuration.h"
+#include "sim/describe.h"
+
+namespace headroom {
+namespace {
+
+Resources size_of(const batch::Queue& queue, const Cluster& cluster) {
+  Resources sum{};
+  for (HostId host = 0; host < cluster.hosts.size(); ++host) {
+    if (queue.hosts[host]) std::ranges::transform(sum, cluster.hosts[host].size, sum.begin(), std::plus());
+  }
+  return sum;
+}
+
+void write_csv(const std::vector<batch::Queue>& queues, const Cluster& cluster) {
+  CsvWriter csv(std::cout);
+  csv.row({"queue", "resource", "maximum", "priority", "default_limit", "maximum_limit", "slots_per_user"});
+  for (const batch::Queue& queue : queues) {
+    const Resources size = size_of(queue, cluster);
+    for (std::size_t type = 0; type < cluster.resources.size(); ++type) {
+      csv.text("root." + queue.name).text(cluster.resources[type].name).amount(size[type], cluster.resources[type]);
+      csv.integer(queue.priority).seconds(queue.default_limit).seconds(queue.maximum_limit);
+      queue.slots_per_user ? csv.integer(*queue.slots_per_user) : csv.empty();
+      csv.end_row();
+    }
+  }
+  csv.flush();
+}
+
+void write_table(const std::vector<batch::Queue>& queues, const Cluster& cluster) {
+  const auto duration = [](Time time) { return time == kNever ? "-" : format_duration(time); };
+  constexpr std::array kPreempts{"-", "by suspending", "by requeueing"};
+  std::vector<std::vector<std::string>> rows{{"queue", "priority", "hosts", "at most", "default limit", "maximum limit",
+                                              "slots a user", "fair share half-life", "preempts"}};
+  for (const batch::Queue& queue : queues) {
+    rows.push_back({printable(queue.name), std::to_string(queue.priority),
+                    with_commas(std::count(queue.hosts.begin(), queue.hosts.end(), true)),
+                    describe(size_of(queue, cluster), cluster.resources), duration(queue.default_limit),
+                    duration(queue.maximum_limit), queue.slots_per_user ? with_commas(*queue.slots_per_user) : "-",
+                    duration(queue.half_life.value_or(kNever)), kPreempts.at(static_cast<std::size_t>(queue.preempt))});
+  }
+  std::cout << text_table(rows);
+}
+
+}  // namespace
+
+void validate_batch(const Scenario& scenario, bool csv, Warnings& warnings) {
+  batch::Configuration configuration(scenario, warnings);
+  std::ranges::stable_sort(configuration.queues, std::greater(), &batch::Queue::priority);
+  if (!csv) std::cout << configuration.describe_policy() << "\n\n";
+  (csv ? write_csv : write_table)(configuration.queues, scenario.cluster);
+}
+
+}  // namespace headroom

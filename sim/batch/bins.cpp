@@ -1,0 +1,163 @@
+#include "sim/batch/bins.h"
+
+#include <limits>
+
+#include "sim/host_changes.h"
+
+namespace headroom::batch {
+namespace {
+
+constexpr std::uint64_t bit(std::size_t position) { return std::uint64_t{1} << (position % 64); }
+constexpr std::size_t words(std::size_t bits) { return (bits + 63) / 64; }
+
+/// The extremes of what the trace's tasks ask for.
+struct Sizes {
+  explicit Sizes(const Trace& trace) {
+    least.fill(std::numeric_limits<std::int64_t>::max());
+    for (const Stage& stage : trace.stages) {
+      std::ranges::transform(least, stage.size, least.begin(), std::ranges::min);
+      std::ranges::transform(most, stage.size, most.begin(), std::ranges::max);
+      spans |= stage.tasks_per_host > 0;
+    }
+  }
+
+  Resources least{};
+  Resources most{};
+  bool spans = false;
+};
+
+/// How many tasks each host holds, if that is the same whichever tasks they are; or else nothing.
+std::vector<std::int64_t> slots_of(const Cluster& cluster, const Sizes& sizes) {
+  constexpr std::int64_t kCountless = std::numeric_limits<std::int32_t>::max();
+  std::vector<std::int64_t> slots;
+  for (const Host& host : cluster.hosts) {
+    slots.push_back(copies(sizes.most, host.size.data(), kCountless));
+    if (slots.back() != copies(sizes.least, host.size.data(), kCountless)) return {};
+  }
+  return slots;
+}
+
+bool hosts_differ_over_time(const Scenario& scenario, const Configuration& configuration) {
+  return HostChanges(scenario, 0).any() || configuration.has_thresholds ||
+         std::ranges::count(configuration.queues, Preempt::kSuspend, &Queue::preempt) > 0;
+}
+
+}  // namespace
+
+Bins::Bins(const Scenario& scenario, const Configuration& configuration)
+    : cluster_(scenario.cluster), width_(cluster_.resources.size()) {
+  const Sizes sizes(*scenario.trace);
+  const std::vector<std::int64_t> slots = slots_of(cluster_, sizes);
+  if (slots.empty() || sizes.spans || hosts_differ_over_time(scenario, configuration)) {
+    least_ = sizes.least;
+    for (HostId host = 0; host < cluster_.hosts.size(); ++host) {
+      capacities_.push_back(cluster_.hosts[host].size);
+      hosts_.push_back({host});
+    }
+  } else {
+    merge_hosts(configuration, slots);
+  }
+  free_ = capacities_;
+  closed_.resize(free_.size());
+  has_room_.resize(words(free_.size()));
+  for (BinId bin = 0; bin < free_.size(); ++bin) mark(bin);
+}
+
+void Bins::merge_hosts(const Configuration& configuration, const std::vector<std::int64_t>& slots) {
+  width_ = 1;
+  least_ = {1};
+  std::map<std::pair<PartitionId, std::vector<bool>>, BinId> kinds;
+  for (HostId host = 0; host < slots.size(); ++host) {
+    std::vector<bool> users;
+    for (const Queue& queue : configuration.queues) users.push_back(queue.hosts[host]);
+    const BinId bin = kinds.try_emplace({cluster_.hosts[host].partition, users}, kinds.size()).first->second;
+    capacities_.resize(kinds.size());
+    hosts_.resize(kinds.size());
+    host_has_slot_.resize(kinds.size());
+    slots_.push_back({bin, static_cast<std::uint32_t>(hosts_[bin].size())});
+    hosts_[bin].push_back(host);
+    host_has_slot_[bin].resize(words(hosts_[bin].size()));
+    capacities_[bin][0] += slots[host];
+    if (slots[host] > 0) give_back(host, static_cast<std::int32_t>(slots[host]));
+  }
+}
+
+Demand Bins::demand(const Queue& queue, const Stage& stage, PartitionId partition) {
+  const auto [entry, added] = sets_.try_emplace({queue.id, partition});
+  BinSet& set = entry->second;
+  set.mask.resize(has_room_.size());
+  for (BinId bin = 0; added && bin < hosts_.size(); ++bin) {
+    const PartitionId label = cluster_.hosts[hosts_[bin][0]].partition;
+    const bool lent = partition == kDefaultPartition && !cluster_.partitions[label].exclusive;
+    if (!queue.hosts[hosts_[bin][0]] || (label != partition && !lent)) continue;
+    set.members.push_back(bin);
+    set.mask[bin / 64] |= bit(bin);
+  }
+  const bool gang = stage.kind == StageKind::kGang;
+  return {&set, gang ? stage.tasks : 1, gang ? stage.tasks_per_host : 0, merged() ? least_ : stage.size};
+}
+
+/// A resource that is overdrawn, as cores are under suspended work, bars only those who need it.
+std::int64_t Bins::room_in(const Resources& free, const Demand& demand, std::int64_t most) const {
+  for (std::size_t resource = 0; resource < width_; ++resource) {
+    const std::int64_t size = demand.size[resource];
+    if (size > 0 && free[resource] < size * most) most = std::max<std::int64_t>(free[resource] / size, 0);
+  }
+  return most;
+}
+
+bool Bins::could_hold(const Demand& demand) const {
+  std::int32_t left = demand.tasks;
+  for (const BinId bin : demand.bins->members) {
+    if ((left -= demand.takes(room_in(capacities_[bin], demand, left), left)) == 0) return true;
+  }
+  return false;
+}
+
+void Bins::mark(BinId bin) {
+  const bool room = !closed_[bin] && room_in(free_[bin], {.size = least_}, 1) > 0;
+  if (room == ((has_room_[bin / 64] & bit(bin)) != 0)) return;
+  has_room_[bin / 64] ^= bit(bin);
+  bins_with_room_ += room ? 1 : -1;
+}
+
+void Bins::occupy(const Resources& size, const Parts& parts, std::int64_t sign) {
+  for (const Part& part : parts) {
+    for (std::size_t resource = 0; resource < width_; ++resource)
+      free_[part.where][resource] -= size[resource] * part.tasks * sign;
+    mark(part.where);
+  }
+}
+
+void Bins::set_open(BinId bin, bool open) {
+  closed_[bin] = !open;
+  mark(bin);
+}
+
+void Bins::take_hosts(const Parts& in_bins, Parts& on_hosts) {
+  if (!merged()) {
+    on_hosts = in_bins;
+    return;
+  }
+  on_hosts.clear();
+  for (auto [bin, left] : in_bins) {
+    std::vector<std::uint64_t>& bits = host_has_slot_[bin];
+    for (std::size_t word = 0; left > 0;) {
+      while (bits[word] == 0) ++word;
+      const HostId host = hosts_[bin][word * 64 + std::countr_zero(bits[word])];
+      const auto tasks = static_cast<std::int32_t>(std::min<std::int64_t>(left, slots_[host].free));
+      on_hosts.push_back({host, tasks});
+      left -= tasks;
+      if ((slots_[host].free -= tasks) == 0) bits[word] &= bits[word] - 1;
+    }
+  }
+}
+
+void Bins::give_back(HostId host, std::int32_t tasks) {
+  if (!merged()) return;
+  Slots& slots = slots_[host];
+  slots.free += tasks;
+  host_has_slot_[slots.bin][slots.position / 64] |= bit(slots.position);
+}
+
+}  // namespace headroom::batch

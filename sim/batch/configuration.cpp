@@ -1,0 +1,136 @@
+#include "sim/batch/configuration.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "models/findings.h"
+#include "models/host_groups.h"
+#include "models/text.h"
+#include "models/units.h"
+#include "proto/scenario.pb.h"
+
+namespace headroom::batch {
+namespace {
+
+Time parse_period(const std::string& text) {
+  if (const Time period = parse_duration(text); period > 0) return period;
+  throw InputError(fmt::format("'{}' is too short; the least is 1ms", text));
+}
+
+Preempt parse_preempt(const std::string& text) {
+  const std::vector<std::string> names{"none", "suspend", "requeue"};
+  const auto found = std::ranges::find(names, lower(text));
+  if (found != names.end()) return static_cast<Preempt>(found - names.begin());
+  throw InputError(fmt::format("'{}' is not suspend, requeue or none{}", text, did_you_mean(text, names)));
+}
+
+double parse_shares(const std::string& text) {
+  if (const double shares = parse_number(text); shares > 0) return shares;
+  throw InputError(fmt::format("'{}' is not above 0", text));
+}
+
+/// Leaves `into` as it is if there is no text.
+void take(Findings& findings, const SettingPath& path, const std::string& text, auto parser, auto& into) {
+  if (!text.empty()) path.attempt(findings, [&] { into = parser(text); });
+}
+
+void read_hosts(const pb::BatchQueue& message, const Cluster& cluster, Findings& findings, Queue& queue) {
+  queue.hosts.assign(cluster.hosts.size(), message.groups().empty());
+  for (int position = 0; position < message.groups_size() && !cluster.hosts.empty(); ++position) {
+    (queue.path / "groups").item(position, "").attempt(findings, [&] {
+      for (const HostId host : hosts_in(cluster, message.groups(position))) queue.hosts[host] = true;
+    });
+  }
+}
+
+Queue read_queue(const pb::BatchQueue& message, const SettingPath& path, const Cluster& cluster, Findings& findings) {
+  Queue queue{.name = message.name(), .path = path, .priority = message.priority()};
+  if (queue.name.empty()) findings.refuse(path.say("a queue needs a name"));
+  read_hosts(message, cluster, findings, queue);
+  take(findings, path / "default_limit", message.default_limit(), parse_period, queue.default_limit);
+  take(findings, path / "maximum_limit", message.maximum_limit(), parse_period, queue.maximum_limit);
+  if (queue.default_limit != kNever && queue.default_limit > queue.maximum_limit) {
+    findings.refuse((path / "default_limit").say("it is longer than maximum_limit"));
+  }
+  if (message.has_slots_per_user()) queue.slots_per_user = message.slots_per_user();
+  if (message.slots_per_user() < 0) findings.refuse((path / "slots_per_user").say("it cannot be negative"));
+  if (message.has_fair_share()) queue.half_life = 7 * kDay;
+  take(findings, path / "fair_share" / "half_life", message.fair_share().half_life(), parse_period, queue.half_life);
+  for (const auto& share : std::map(message.fair_share().shares().begin(), message.fair_share().shares().end())) {
+    (path / "fair_share" / "shares" / share.first).attempt(findings, [&] {
+      queue.shares[share.first] = parse_shares(share.second);
+    });
+  }
+  take(findings, path / "preempt", message.preempt(), parse_preempt, queue.preempt);
+  queue.preemptable = !message.has_preemptable() || message.preemptable();
+  for (const auto& entry : std::map(message.thresholds().begin(), message.thresholds().end())) {
+    (path / "thresholds" / entry.first).attempt(findings, [&] {
+      queue.thresholds.push_back(parse_threshold(entry.first, entry.second));
+    });
+  }
+  return queue;
+}
+
+void check_queues(const std::vector<Queue>& queues, Findings& findings) {
+  for (const Queue& queue : queues) {
+    if (std::ranges::find(queues, queue.name, &Queue::name)->id != queue.id) {
+      findings.refuse(queue.path.say("another queue has this name too"));
+    }
+    const auto is_prey = [&](const Queue& other) { return other.preemptable && other.priority < queue.priority; };
+    if (queue.preempt != Preempt::kNone && std::ranges::none_of(queues, is_prey)) {
+      findings.warn((queue.path / "preempt").say("no preemptable queue has a lower priority, so it preempts nothing"));
+    }
+  }
+}
+
+}  // namespace
+
+Configuration::Configuration(const Scenario& scenario, Warnings& warnings) : path(*scenario.settings, "batch") {
+  const pb::Batch& message = scenario.settings->batch();
+  Findings findings(warnings);
+  take(findings, path / "policy", message.policy(), parse_batch_policy, policy);
+  take(findings, path / "load_check", message.load_check(), parse_period, load_check);
+  policy_is_default = message.policy().empty();
+  kill_at_limit = message.kill_at_limit();
+  one_queue_takes_all = message.queues().empty();
+  if (one_queue_takes_all) {
+    queues.push_back(
+        {.name = "default", .path = path / "queues", .hosts = std::vector(scenario.cluster.hosts.size(), true)});
+  }
+  for (int position = 0; position < message.queues_size(); ++position) {
+    const pb::BatchQueue& queue = message.queues(position);
+    queues.push_back(read_queue(queue, (path / "queues").item(position, queue.name()), scenario.cluster, findings));
+  }
+  for (QueueId position = 0; position < queues.size(); ++position) queues[position].id = position + 1;
+  check_queues(queues, findings);
+  if (!message.default_queue().empty() && std::ranges::count(queues, message.default_queue(), &Queue::name) == 0) {
+    findings.refuse((path / "default_queue").say(why_not_found(message.default_queue())));
+  }
+  default_queue = message.default_queue();
+  const auto has_any = [](const auto& owner) { return !owner.thresholds.empty(); };
+  has_thresholds = std::ranges::any_of(queues, has_any) || std::ranges::any_of(scenario.cluster.hosts, has_any);
+  findings.throw_if_refused();
+}
+
+const Queue* Configuration::find(std::string_view name) const {
+  if (one_queue_takes_all) return &queues.front();
+  if (name == "default" && !default_queue.empty()) name = default_queue;
+  const auto named = [&](const Queue& queue) { return queue.name == name || "root." + queue.name == name; };
+  const auto found = std::ranges::find_if(queues, named);
+  return found == queues.end() ? nullptr : &*found;
+}
+
+std::string Configuration::why_not_found(std::string_view name) const {
+  std::vector<std::string> names;
+  names.reserve(queues.size());
+  for (const Queue& queue : queues) names.push_back(queue.name);
+  return fmt::format("there is no queue '{}'{}", name,
+                     name == "default" ? "; name one as batch.default_queue" : did_you_mean(name, names));
+}
+
+std::string Configuration::describe_policy() const {
+  return policy_is_default ? (path / "policy").left_at(name_of(policy)) : (path / "policy").set_to(name_of(policy));
+}
+
+}  // namespace headroom::batch

@@ -1,0 +1,55 @@
+#pragma once
+
+#include <map>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "models/policy.h"
+#include "models/scenario.h"
+#include "models/setting_path.h"
+#include "sim/load/threshold.h"
+
+namespace headroom::batch {
+
+enum class Preempt : std::uint8_t { kNone, kSuspend, kRequeue };
+
+struct Queue {
+  std::string name;
+  SettingPath path;
+  QueueId id = 0;  ///< In the results, where root comes first.
+  std::int32_t priority = 0;
+  std::vector<bool> hosts;  ///< By HostId: whether it may use it.
+  Time default_limit = kNever;
+  Time maximum_limit = kNever;
+  std::optional<std::int64_t> slots_per_user;
+  std::optional<Time> half_life;  ///< If it shares fairly.
+  std::map<std::string, double> shares;
+  Preempt preempt = Preempt::kNone;
+  bool preemptable = true;
+  std::vector<Threshold> thresholds;
+};
+
+/// A scenario's batch settings, understood.
+struct Configuration {
+  /// Throws InputError, listing every fault.
+  Configuration(const Scenario& scenario, Warnings& warnings);
+
+  /// Where a job that names this queue goes; null if nowhere.
+  [[nodiscard]] const Queue* find(std::string_view name) const;
+  [[nodiscard]] std::string why_not_found(std::string_view name) const;
+  /// "batch.policy = easy (file:line)".
+  [[nodiscard]] std::string describe_policy() const;
+
+  SettingPath path;
+  BatchPolicy policy = BatchPolicy::kEasy;
+  bool policy_is_default = true;
+  std::vector<Queue> queues;
+  bool one_queue_takes_all = false;
+  std::string default_queue;
+  bool kill_at_limit = false;
+  Time load_check = 30 * kSecond;
+  bool has_thresholds = false;  ///< On a queue or a host.
+};
+
+}  // namespace headroom::batch

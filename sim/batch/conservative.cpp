@@ -1,0 +1,163 @@
+#include <utility>
+
+#include "sim/batch/pass.h"
+#include "sim/batch/preemption.h"
+
+namespace headroom::batch {
+namespace {
+
+class Conservative final : public Pass {
+ public:
+  explicit Conservative(State& state)
+      : state_(state),
+        planner_(state.planner),
+        fair_(std::ranges::any_of(state.configuration.queues,
+                                  [](const Queue& queue) { return queue.half_life.has_value(); })) {}
+
+  void run() override {
+    if (std::exchange(upset_, false)) book_all_again();
+    if (next_due_ < now()) rebook_the_late();
+    if (std::exchange(work_ended_, false)) compress();
+    book_arrivals();
+    if (next_due_ <= now()) start_those_due();
+    if (upset_) run();
+  }
+
+  [[nodiscard]] Time next_wake() const override { return next_wake_; }
+  void work_ended() override { work_ended_ = true; }
+  void hosts_changed() override { upset_ = true; }
+
+  void cancel(Request& request) override {
+    std::erase_if(reservations_, [&](const Reservation& reservation) {
+      if (reservation.request != &request) return false;
+      planner_.book(request.line->demand, reservation.booking, -1);
+      if (request.line->account != nullptr) request.line->account->slots -= request.line->slots;
+      return true;
+    });
+    request.booked = 0;
+  }
+
+  [[nodiscard]] Time reserved_for(const Request& request) const override {
+    const auto found = std::ranges::find(reservations_, &request, &Reservation::request);
+    return found == reservations_.end() ? kNever : found->booking.start;
+  }
+
+ private:
+  struct Reservation {
+    Request* request;
+    const Line* line;
+    Booking booking;
+  };
+
+  [[nodiscard]] Time now() const { return state_.engine.now(); }
+  [[nodiscard]] Order order(const Reservation& reservation) const {
+    return reservation.line->order(reservation.request->turn, now());
+  }
+
+  void note(const Reservation& reservation) {
+    next_due_ = std::min(next_due_, reservation.booking.start);
+    if (reservation.booking.start > now()) next_wake_ = std::min(next_wake_, reservation.booking.start);
+  }
+
+  void book(Reservation& reservation) {
+    reservation.booking = planner_.earliest(reservation.line->demand, reservation.request->limit);
+    planner_.book(reservation.line->demand, reservation.booking);
+    note(reservation);
+  }
+
+  void book_all_again() {
+    for (const Reservation& reservation : reservations_)
+      planner_.book(reservation.line->demand, reservation.booking, -1);
+    for (Reservation& reservation : reservations_) book(reservation);
+  }
+
+  /// Their time came while overdue work, or the hosts' load, kept them out.
+  void rebook_the_late() {
+    for (Reservation& reservation : reservations_) {
+      if (reservation.booking.start >= now()) continue;
+      planner_.book(reservation.line->demand, reservation.booking, -1);
+      book(reservation);
+    }
+  }
+
+  void compress() {
+    if (fair_) std::ranges::stable_sort(reservations_, {}, [&](const Reservation& each) { return order(each); });
+    next_due_ = next_wake_ = kNever;
+    const Reservation* last = nullptr;
+    for (Reservation& reservation : reservations_) {
+      Booking& booking = reservation.booking;
+      if (booking.start == kNever) continue;
+      // Jobs come in batches. What the last one could not have, one like it cannot either.
+      const bool alike = last != nullptr && last->line == reservation.line &&
+                         last->booking.end - last->booking.start <= booking.end - booking.start;
+      if (booking.start > now())
+        planner_.bring_forward(reservation.line->demand, booking, alike ? last->booking.start : 0);
+      note(reservation);
+      last = &reservation;
+    }
+  }
+
+  void book_arrivals() {
+    const auto entry_of = [&](Line& line) {
+      return std::optional<Agenda::Entry>({0, line.order(line.first_turn, now()), &line});
+    };
+    agenda_.serve(state_.backlog.lines(), entry_of, [&](Line& line) {
+      Request& request = line.first();
+      if (line.queue->preempt != Preempt::kNone && !state_.find_room(line, parts_, now() + request.limit) &&
+          preempt_for(state_, line, parts_)) {
+        state_.dispatch(request, parts_);
+        upset_ = true;
+        return true;
+      }
+      state_.backlog.set_waiting(request, request.waiting - 1);
+      ++request.booked;
+      if (line.account != nullptr) line.account->slots += line.slots;
+      Reservation reservation{&request, &line};
+      book(reservation);
+      const auto place = std::ranges::upper_bound(reservations_, order(reservation), {},
+                                                  [&](const Reservation& each) { return order(each); });
+      reservations_.insert(place, std::move(reservation));
+      return true;
+    });
+  }
+
+  void start_those_due() {
+    next_due_ = next_wake_ = kNever;
+    std::erase_if(reservations_, [&](const Reservation& reservation) {
+      const bool started = reservation.booking.start <= now() && start(reservation);
+      if (!started) note(reservation);
+      return started;
+    });
+  }
+
+  /// Its own hosts are free unless overdue work holds them, and then others may do.
+  bool start(const Reservation& reservation) {
+    const Line& line = *reservation.line;
+    if (!state_.find_room(line, parts_)) return false;
+    planner_.book(line.demand, reservation.booking, -1);
+    if (!state_.find_room(line, parts_, reservation.booking.end)) {
+      planner_.book(line.demand, reservation.booking);
+      return false;
+    }
+    --reservation.request->booked;
+    state_.start(*reservation.request, parts_);
+    return true;
+  }
+
+  State& state_;
+  Planner& planner_;
+  bool fair_;
+  bool work_ended_ = false;
+  bool upset_ = false;  ///< Reservations may lie on room that is no longer there.
+  Time next_due_ = kNever;
+  Time next_wake_ = kNever;
+  std::vector<Reservation> reservations_;  ///< In the order of their jobs.
+  Agenda agenda_;
+  Parts parts_;
+};
+
+}  // namespace
+
+std::unique_ptr<Pass> make_conservative(State& state) { return std::make_unique<Conservative>(state); }
+
+}  // namespace headroom::batch

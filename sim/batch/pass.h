@@ -1,0 +1,78 @@
+#pragma once
+
+#include <memory>
+
+#include "sim/batch/state.h"
+
+namespace headroom::batch {
+
+/// What tells the policies apart: which waiting units start now.
+class Pass {
+ public:
+  Pass() = default;
+  Pass(const Pass&) = delete;
+  Pass& operator=(const Pass&) = delete;
+  virtual ~Pass() = default;
+
+  virtual void run() = 0;
+  [[nodiscard]] virtual Time next_wake() const { return kNever; }
+
+  virtual void work_ended() {}
+  virtual void hosts_changed() {}
+  /// Drops the reservations of its booked units.
+  virtual void cancel(Request& /*request*/) {}
+  /// The start of its first reservation, or kNever.
+  [[nodiscard]] virtual Time reserved_for(const Request& /*request*/) const { return kNever; }
+};
+
+/// `fcfs`, `first-fit` and both kinds of `easy`.
+std::unique_ptr<Pass> make_backfill(State& state);
+std::unique_ptr<Pass> make_conservative(State& state);
+
+/// Lines in the order of their next units. A line's order may fall behind while it waits here, as its user starts jobs.
+class Agenda {
+ public:
+  struct Entry {
+    Time limit = 0;  ///< Where the shortest go first.
+    Order order;
+    Line* line = nullptr;
+
+    auto operator<=>(const Entry&) const = default;
+  };
+
+  /// Serves the lines by the entries that `entry_of` gives, until `serve` returns false. A line leaves the agenda when
+  /// it is empty, at its slot limit or has no entry.
+  void serve(const std::vector<Line*>& lines, auto entry_of, auto serve) {
+    const auto current = [&](Line& line) {
+      return !line.by_turn.empty() && line.within_slot_limit() ? entry_of(line) : std::nullopt;
+    };
+    entries_.clear();
+    for (Line* line : lines) {
+      if (const std::optional<Entry> entry = current(*line)) entries_.push_back(*entry);
+    }
+    // Most passes end with their first line, and need no more order than that.
+    for (bool is_heap = false; !entries_.empty(); is_heap = true) {
+      if (is_heap) {
+        std::ranges::pop_heap(entries_, std::greater());
+      } else {
+        std::iter_swap(std::ranges::min_element(entries_), entries_.end() - 1);
+      }
+      const Entry first = entries_.back();
+      entries_.pop_back();
+      std::optional<Entry> entry = current(*first.line);
+      if (entry == first) {
+        if (!serve(*first.line)) return;
+        entry = current(*first.line);
+      }
+      if (!is_heap) std::ranges::make_heap(entries_, std::greater());
+      if (!entry) continue;
+      entries_.push_back(*entry);
+      std::ranges::push_heap(entries_, std::greater());
+    }
+  }
+
+ private:
+  std::vector<Entry> entries_;
+};
+
+}  // namespace headroom::batch

@@ -1,0 +1,52 @@
+#pragma once
+
+#include <span>
+
+#include "sim/batch/demand.h"
+#include "sim/batch/profile.h"
+
+namespace headroom::batch {
+
+/// A demand's claim on named bins, from some time on.
+struct Booking {
+  Time start = kNever;  ///< kNever if there is no time at which it fits.
+  Time end = kNever;
+  Parts parts;
+};
+
+/// What is free when, if all work ends at its limit. It knows no job and no policy.
+class Planner {
+ public:
+  /// Only the first `width` resources count.
+  Planner(std::span<const Resources> capacities, std::size_t width);
+
+  void advance(Time now) { now_ = now; }
+  /// With -1, gives back what is left of it.
+  void book(const Demand& demand, const Booking& booking, std::int64_t sign = 1);
+  /// From now on, for ever.
+  void add_capacity(BinId bin, const Resources& amount, std::int64_t sign);
+
+  /// How many of the demand's tasks a bin has room for throughout [from, to).
+  [[nodiscard]] std::int64_t room(const Demand& demand, BinId bin, Time from, Time to) const;
+  /// The first time from now at which it fits for so long, and where.
+  [[nodiscard]] Booking earliest(const Demand& demand, Time duration) const;
+  /// Takes a booking out and puts it back at its earliest time. Nothing like it can start before `not_before`, but by
+  /// using room that it holds itself.
+  void bring_forward(const Demand& demand, Booking& booking, Time not_before);
+
+ private:
+  [[nodiscard]] const Profile& profile(BinId bin, std::size_t resource) const {
+    return profiles_[bin * width_ + resource];
+  }
+  void add(BinId bin, const Resources& size, std::int64_t tasks, Time from, Time to);
+  [[nodiscard]] Time earliest_in(const Demand& demand, BinId bin, std::int64_t tasks, Time from, Time before,
+                                 Time duration) const;
+  [[nodiscard]] bool place(const Demand& demand, Booking& booking) const;
+  [[nodiscard]] Time next_chance(const Demand& demand, Time from, Time duration) const;
+
+  std::size_t width_;
+  std::vector<Profile> profiles_;
+  Time now_ = 0;
+};
+
+}  // namespace headroom::batch

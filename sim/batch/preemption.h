@@ -1,0 +1,14 @@
+#pragma once
+
+#include "sim/batch/state.h"
+
+namespace headroom::batch {
+
+/// Suspends or requeues work of lower queues, if the line's queue does that and a unit of it can then start. Says
+/// where.
+bool preempt_for(State& state, const Line& line, Parts& parts);
+
+/// Resumes the work that was suspended for a higher queue, where that has left its cores.
+void resume_preempted(State& state);
+
+}  // namespace headroom::batch

@@ -1,0 +1,147 @@
+#include "sim/batch/profile.h"
+
+#include <algorithm>
+#include <limits>
+
+namespace headroom::batch {
+namespace {
+
+constexpr std::size_t kMostSteps = 48;  ///< Of a block.
+
+}  // namespace
+
+Profile::Profile(std::int64_t capacity) : blocks_{{.least = capacity, .most = capacity, .steps = {{0, capacity}}}} {}
+
+Profile::Place Profile::find(Time time) const {
+  const std::size_t block =
+      std::ranges::upper_bound(blocks_.begin() + 1, blocks_.end(), time, {}, &Block::begin) - blocks_.begin() - 1;
+  const std::vector<Step>& steps = blocks_[block].steps;
+  std::size_t earlier = 0;  // Counting has no branch to mispredict.
+  for (const Step& step : steps) earlier += step.time <= time ? 1 : 0;
+  return {block, std::max<std::size_t>(earlier, 1) - 1};
+}
+
+void Profile::advance(Time now) {
+  if (blocks_[0].begin == now) return;
+  const Place place = find(now);
+  blocks_.erase(blocks_.begin(), blocks_.begin() + static_cast<std::ptrdiff_t>(place.block));
+  std::vector<Step>& steps = blocks_[0].steps;
+  steps.erase(steps.begin(), steps.begin() + static_cast<std::ptrdiff_t>(place.step));
+  blocks_[0].begin = steps[0].time = now;
+  if (place.step > 0) tidy(0);
+}
+
+/// Makes a step begin at this time.
+Profile::Place Profile::cut(Time time) {
+  Place place = find(time);
+  std::vector<Step>& steps = blocks_[place.block].steps;
+  if (steps[place.step].time >= time) return place;
+  const Step step{time, steps[place.step++].free};
+  steps.insert(steps.begin() + static_cast<std::ptrdiff_t>(place.step), step);
+  return place;
+}
+
+/// Removes the step if it changes nothing.
+void Profile::mend(Place place) {
+  if (place.block == 0 && place.step == 0) return;
+  Block& block = blocks_[place.block];
+  const Block& earlier = place.step > 0 ? block : blocks_[place.block - 1];
+  const Step& before = place.step > 0 ? block.steps[place.step - 1] : earlier.steps.back();
+  if (before.free + earlier.offset != block.steps[place.step].free + block.offset) return;
+  block.steps.erase(block.steps.begin() + static_cast<std::ptrdiff_t>(place.step));
+}
+
+/// Brings a block's figures up to date, and removes or splits it if it is empty or too long.
+void Profile::tidy(std::size_t index) {
+  const auto at = blocks_.begin() + static_cast<std::ptrdiff_t>(index);
+  if (at->steps.empty()) {
+    blocks_.erase(at);
+    return;
+  }
+  if (at->steps.size() > kMostSteps) {
+    Block second{.offset = at->offset, .steps = {at->steps.begin() + kMostSteps / 2, at->steps.end()}};
+    at->steps.resize(kMostSteps / 2);
+    blocks_.insert(at + 1, std::move(second));
+    tidy(index + 1);
+  }
+  Block& block = blocks_[index];
+  block.begin = block.steps[0].time;
+  std::int64_t least = block.steps[0].free;
+  std::int64_t most = least;
+  for (const Step& step : block.steps) {
+    least = std::min(least, step.free);
+    most = std::max(most, step.free);
+  }
+  block.least = least;
+  block.most = most;
+}
+
+void Profile::add(Time from, Time to, std::int64_t amount) {
+  if (from >= to) return;
+  const Place first = cut(from);
+  const Place last = to == kNever ? Place{blocks_.size() - 1, blocks_.back().steps.size()} : cut(to);
+  const auto add_to = [&](std::size_t block, std::size_t begin, std::size_t end) {
+    for (std::size_t step = begin; step < end; ++step) blocks_[block].steps[step].free += amount;
+  };
+  const bool one_block = first.block == last.block;
+  add_to(first.block, first.step, one_block ? last.step : blocks_[first.block].steps.size());
+  for (std::size_t block = first.block + 1; block < last.block; ++block) blocks_[block].offset += amount;
+  if (!one_block) add_to(last.block, 0, last.step);
+  if (to != kNever) mend(last);
+  if (!one_block) tidy(last.block);
+  mend(first);
+  tidy(first.block);
+}
+
+std::int64_t Profile::least(Time from, Time to) const {
+  std::int64_t least = std::numeric_limits<std::int64_t>::max();
+  for (Place at = find(from); at.block < blocks_.size() && blocks_[at.block].begin < to; at = {at.block + 1, 0}) {
+    const Block& block = blocks_[at.block];
+    if (at.step == 0 && end_of(at.block) <= to) {
+      least = std::min(least, block.least + block.offset);
+      continue;
+    }
+    for (; at.step < block.steps.size() && block.steps[at.step].time < to; ++at.step) {
+      least = std::min(least, block.steps[at.step].free + block.offset);
+    }
+  }
+  return least;
+}
+
+Time Profile::earliest(Time from, Time before, Time duration, std::int64_t need) const {
+  Time start = kNever;  // Of the stretch that has enough, while in one.
+  // True when the answer is known.
+  const auto pass = [&](Time time, bool enough) {
+    if (start == kNever ? time >= before : time - start >= duration) return true;
+    start = enough ? std::min(start, std::max(time, from)) : kNever;
+    return false;
+  };
+  for (Place at = find(from); at.block < blocks_.size(); at = {at.block + 1, 0}) {
+    const Block& block = blocks_[at.block];
+    const std::int64_t wanted = need - block.offset;
+    if (block.least >= wanted || block.most < wanted) {
+      if (pass(block.begin, block.least >= wanted)) break;
+      continue;
+    }
+    for (; at.step < block.steps.size(); ++at.step) {
+      if (pass(block.steps[at.step].time, block.steps[at.step].free >= wanted)) return std::min(start, before);
+    }
+  }
+  return std::min(start, before);
+}
+
+Time Profile::free_since(Time from, Time time, std::int64_t need) const {
+  if (time <= from) return from;
+  for (Place at = find(time - 1);; at = {at.block - 1, blocks_[at.block - 1].steps.size() - 1}) {
+    const Block& block = blocks_[at.block];
+    if (block.least + block.offset >= need) at.step = 0;
+    for (std::size_t step = at.step + 1; step-- > 0;) {
+      if (block.steps[step].free + block.offset < need) return time;
+      time = block.steps[step].time;
+      if (time <= from) return from;
+    }
+    if (at.block == 0) return time;
+  }
+}
+
+}  // namespace headroom::batch

@@ -1,0 +1,206 @@
+#include "sim/batch/scheduler.h"
+
+#include <fmt/core.h>
+
+#include <utility>
+
+#include "models/units.h"
+#include "sim/batch/load_check.h"
+#include "sim/batch/preemption.h"
+#include "sim/batch/why.h"
+#include "sim/describe.h"
+
+namespace headroom::batch {
+namespace {
+
+class BatchScheduler final : public Scheduler {
+ public:
+  BatchScheduler(Engine& engine, Warnings& warnings)
+      : engine_(engine),
+        trace_(engine.trace()),
+        configuration_(engine.scenario(), warnings),
+        state_(engine, configuration_),
+        pass_(configuration_.policy == BatchPolicy::kConservative ? make_conservative(state_) : make_backfill(state_)),
+        requests_(trace_.stages.size()),
+        destinations_(trace_.names.size()),
+        capacities_(configuration_.queues.size() + 1) {
+    engine.ledger().add_queue("root", kNone);
+    for (const Queue& queue : configuration_.queues) engine.ledger().add_queue("root." + queue.name, kRootQueue);
+    for (HostId host = 0; host < engine.cluster().hosts.size(); ++host) add_capacity(host, 1);
+    post_limits();
+    note_guessed_limits();
+  }
+
+  void begin_instant() override { state_.planner.advance(engine_.now()); }
+
+  Acceptance submit(JobId id) override {
+    const Queue* queue = queue_of(trace_.jobs[id]);
+    if (queue == nullptr) return {kNone, configuration_.why_not_found(trace_.names[trace_.jobs[id].queue])};
+    for (const StageId stage : trace_.stages_of(id)) {
+      if (std::string rejection = admit(*queue, stage); !rejection.empty()) return {queue->id, std::move(rejection)};
+    }
+    return {queue->id};
+  }
+
+  void ask(JobId /*job*/, std::span<const StageId> stages) override {
+    for (const StageId stage : stages) set_pending(requests_[stage], engine_.pending(stage));
+    asked_ = true;
+  }
+
+  void release(TaskId id, const Task& task, Outcome /*outcome*/) override {
+    state_.release(id, task);
+    pass_->work_ended();
+  }
+
+  void end_attempt(JobId job) override {
+    for (const StageId stage : trace_.stages_of(job)) set_pending(requests_[stage], 0);
+  }
+
+  void host_changed(HostId host, HostStatus from, HostStatus to) override {
+    const bool open = to == HostStatus::kUp;
+    if (open != (from == HostStatus::kUp)) {
+      state_.bins.set_open(host, open);
+      state_.planner.add_capacity(host, engine_.cluster().hosts[host].size, open ? 1 : -1);
+      pass_->hosts_changed();
+    }
+    if ((from == HostStatus::kDown) == (to == HostStatus::kDown)) return;
+    add_capacity(host, to == HostStatus::kDown ? -1 : 1);
+    post_limits();
+  }
+
+  void schedule() override {
+    if (!state_.loads.empty()) check_load(state_);
+    do {
+      asked_ = false;
+      if (!state_.suspended().empty()) resume_preempted(state_);
+      pass_->run();
+      engine_.let_jobs_react();
+    } while (asked_);
+  }
+
+  Time next_wake(Time /*horizon*/) override { return std::min(pass_->next_wake(), next_load_check(state_)); }
+
+  /// Load takes hours to fade.
+  [[nodiscard]] Time patience() const override {
+    return Scheduler::patience() + (state_.loads.empty() ? 0 : 4 * kHour);
+  }
+
+  [[nodiscard]] Cause cause(StageId stage) const override { return find_cause(state_, requests_[stage]); }
+  [[nodiscard]] Explanation explain(StageId stage) const override {
+    return batch::explain(state_, *pass_, requests_[stage]);
+  }
+
+  [[nodiscard]] std::string why_preemptable(QueueId queue) const override {
+    const Queue& own = configuration_.queues[queue - 1];
+    return (own.path / "priority").set_to(std::to_string(own.priority));
+  }
+
+  /// A queue has no guarantee, so its use is set against the hosts that it may use.
+  [[nodiscard]] UsedCapacity used_capacity(QueueId queue, PartitionId partition) const override {
+    const Resources used = engine_.ledger().state(queue, partition).used;
+    return {largest_share(used, capacities_[queue]), largest_share(used, capacities_[kRootQueue])};
+  }
+
+ private:
+  const Queue* queue_of(const Job& job) {
+    std::optional<const Queue*>& destination = destinations_[job.queue];
+    if (!destination) destination = configuration_.find(trace_.names[job.queue]);
+    return *destination;
+  }
+
+  /// Returns why not, or nothing.
+  std::string admit(const Queue& queue, StageId id) {
+    const Stage& stage = trace_.stages[id];
+    const Job& job = trace_.jobs[stage.job];
+    const PartitionId partition = partition_of(engine_.scenario(), stage);
+    if (partition == kNone) return "it asks for a label that no host has";
+    if (stage.limit != kNever && stage.limit > queue.maximum_limit) {
+      return "its limit is too long; " + (queue.path / "maximum_limit").set_to(format_duration(queue.maximum_limit));
+    }
+    const Demand demand = state_.bins.demand(queue, stage, partition);
+    const std::int64_t slots = demand.tasks * std::max<std::int64_t>(round_up(stage.size[kCpu], 1000) / 1000, 1);
+    if (queue.slots_per_user && slots > *queue.slots_per_user) {
+      return "it needs more slots than one user may hold; " +
+             (queue.path / "slots_per_user").set_to(std::to_string(*queue.slots_per_user));
+    }
+    Line& line = state_.backlog.line_for(queue, trace_, job, demand, slots);
+    if (!line.fits_ever && !(line.fits_ever = state_.bins.could_hold(demand))) {
+      return fmt::format("the hosts of {} cannot hold {} of {}{}", queue.name,
+                         demand.tasks == 1 ? "a task" : fmt::format("{} tasks", demand.tasks),
+                         describe(stage.size, engine_.cluster().resources),
+                         demand.tasks_per_host > 0 ? fmt::format(", {} a host", demand.tasks_per_host) : "");
+    }
+    const Time stated = stage.limit != kNever ? stage.limit : queue.default_limit;
+    const Time guess =
+        std::min(stage.kind == StageKind::kMaster ? job.critical_path : stage.duration, queue.maximum_limit);
+    requests_[id] = {&line, std::max<Time>(stated != kNever ? stated : guess, 1), std::uint64_t{stage.job} << 32U | id};
+    if (configuration_.kill_at_limit && stage.kind != StageKind::kMaster &&
+        std::min(stated, queue.maximum_limit) != kNever)
+      engine_.cut_short(id, std::min(stated, queue.maximum_limit));
+    engine_.grant(id, stage.size);
+    return {};
+  }
+
+  void set_pending(Request& request, std::int32_t tasks) {
+    const std::int32_t each = request.line->demand.tasks;
+    const std::int64_t more = tasks - std::int64_t{request.waiting + request.booked} * each;
+    if (more == 0) return;
+    engine_.ledger().post(request.line->queue->id, kDefaultPartition, trace_.stages[request.stage()].size,
+                          {.pending = more});
+    if (more < 0 && request.booked > 0) pass_->cancel(request);
+    state_.backlog.set_waiting(request, tasks / each - request.booked);
+  }
+
+  void add_capacity(HostId host, std::int64_t sign) {
+    for (QueueId queue = kRootQueue; queue < capacities_.size(); ++queue) {
+      if (queue != kRootQueue && !configuration_.queues[queue - 1].hosts[host]) continue;
+      for (std::size_t type = 0; type < kMaxResourceTypes; ++type)
+        capacities_[queue][type] += sign * engine_.cluster().hosts[host].size[type];
+    }
+  }
+
+  void post_limits() {
+    for (QueueId queue = kRootQueue; queue < capacities_.size(); ++queue) {
+      engine_.ledger().set_limits(queue, kDefaultPartition, queue == kRootQueue ? capacities_[queue] : Resources{},
+                                  capacities_[queue]);
+    }
+  }
+
+  void note_guessed_limits() {
+    std::int64_t guessed = 0;
+    std::int64_t defaulted = 0;
+    for (JobId job = 0; job < trace_.jobs.size(); ++job) {
+      const auto lacks_one = [&](StageId id) {
+        return trace_.stages[id].limit == kNever && trace_.stages[id].kind != StageKind::kMaster;
+      };
+      const Queue* queue = std::ranges::any_of(trace_.stages_of(job), lacks_one) ? queue_of(trace_.jobs[job]) : nullptr;
+      if (queue != nullptr) ++(queue->default_limit == kNever ? guessed : defaulted);
+    }
+    if (defaulted > 0)
+      engine_.note(fmt::format("{} of the jobs had no limit, and took their queue's default_limit.", defaulted));
+    if (guessed > 0) {
+      engine_.note(
+          fmt::format("{} of the jobs had no limit, so their durations stood in. That flatters backfilling; set a "
+                      "queue's default_limit.",
+                      guessed));
+    }
+  }
+
+  Engine& engine_;
+  const Trace& trace_;
+  Configuration configuration_;
+  State state_;
+  std::unique_ptr<Pass> pass_;
+  std::vector<Request> requests_;                          ///< By StageId.
+  std::vector<std::optional<const Queue*>> destinations_;  ///< By the name of a job's queue.
+  std::vector<Resources> capacities_;                      ///< By QueueId: of its hosts that are not down.
+  bool asked_ = false;
+};
+
+}  // namespace
+
+std::unique_ptr<Scheduler> make_scheduler(Engine& engine, Warnings& warnings) {
+  return std::make_unique<BatchScheduler>(engine, warnings);
+}
+
+}  // namespace headroom::batch

@@ -1,0 +1,13 @@
+#pragma once
+
+#include <memory>
+
+#include "models/diagnostics.h"
+#include "sim/engine.h"
+
+namespace headroom::batch {
+
+/// Throws InputError if the settings are refused.
+std::unique_ptr<Scheduler> make_scheduler(Engine& engine, Warnings& warnings);
+
+}  // namespace headroom::batch

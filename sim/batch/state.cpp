@@ -1,0 +1,136 @@
+#include "sim/batch/state.h"
+
+namespace headroom::batch {
+
+State::State(Engine& engine, const Configuration& configuration)
+    : engine(engine),
+      configuration(configuration),
+      bins(engine.scenario(), configuration),
+      planner(bins.capacities(), bins.width()),
+      plans_ahead_(configuration.policy != BatchPolicy::kFcfs && configuration.policy != BatchPolicy::kFirstFit),
+      idle_cores_(engine.cluster().hosts.size()) {
+  if (!configuration.has_thresholds) return;
+  engine.track_hosts();
+  for (HostId host = 0; host < engine.cluster().hosts.size(); ++host) loads.emplace_back(engine.cluster(), host);
+}
+
+/// Work that has just started counts at once, though the averages have yet to show it.
+bool State::meets(const Threshold& threshold, HostId host) const {
+  return allows_dispatch(threshold, loads[host].effective(threshold.index, engine.now())) &&
+         allows_dispatch(threshold, loads[host].effective(threshold.index, engine.now() + kDay));
+}
+
+bool State::load_allows(const Queue& queue, HostId host) const {
+  const auto met = [&](const Threshold& threshold) { return meets(threshold, host); };
+  return std::ranges::all_of(queue.thresholds, met) &&
+         std::ranges::all_of(engine.cluster().hosts[host].thresholds, met);
+}
+
+bool State::find_room(const Line& line, Parts& parts, Time until) const {
+  return bins.find(line.demand, parts, [&](BinId bin) -> std::int64_t {
+    if (!loads.empty() && !load_allows(*line.queue, bin)) return 0;
+    return until == 0 ? line.demand.tasks : planner.room(line.demand, bin, engine.now(), until);
+  });
+}
+
+void State::book(const Run& run, std::int64_t sign) {
+  if (plans_ahead_) planner.book(run.line().demand, run.booking, sign);
+}
+
+void State::add_load(const Run& run, std::int64_t running, std::int64_t resident) {
+  if (loads.empty()) return;
+  load_changed = engine.now();
+  for (const auto [host, tasks] : run.booking.parts)
+    loads[host].add(engine.now(), stage_of(run), running * tasks, resident * tasks);
+}
+
+void State::dispatch(Request& request, const Parts& parts) {
+  backlog.set_waiting(request, request.waiting - 1);
+  if (request.line->account != nullptr) request.line->account->slots += request.line->slots;
+  start(request, parts);
+}
+
+void State::start(Request& request, const Parts& parts) {
+  const Line& line = *request.line;
+  const Time now = engine.now();
+  if (spare_runs_.empty()) spare_runs_.emplace_back();
+  const auto place = spare_runs_.begin();
+  runs_.splice(runs_.end(), spare_runs_, place);
+  bins.occupy(line.demand.size, parts);
+  bins.take_hosts(parts, on_hosts_);
+  Run& run = *place = {&request, now, {now, now + request.limit, parts}, kNone, on_hosts_.size()};
+  book(run, 1);
+  add_load(run, 1, 1);
+  if (line.account != nullptr) line.account->add_running(now, line.slots);
+  engine.ledger().post(line.queue->id, kDefaultPartition, stage_of(run).size,
+                       {.used = line.demand.tasks, .pending = -line.demand.tasks});
+  for (const auto [host, tasks] : on_hosts_) {
+    run.task = engine.start(request.stage(), host, tasks);
+    if (run.task >= run_of_.size()) run_of_.resize(run.task + 1);
+    run_of_[run.task] = place;
+  }
+}
+
+void State::release(TaskId id, const Task& task) {
+  bins.give_back(task.host, task.count);
+  const auto place = run_of_[id];
+  if (--place->tasks_left > 0) return;
+  end(*place);
+  spare_runs_.splice(spare_runs_.begin(), runs_, place);
+}
+
+void State::end(Run& run) {
+  const Line& line = run.line();
+  if (run.pause != Run::Pause::kNone) count_as_idle(run, -1);
+  bins.occupy(line.demand.size, run.booking.parts, -1);
+  book(run, -1);
+  add_load(run, -1, -1);
+  if (line.account != nullptr) {
+    line.account->slots -= line.slots;
+    line.account->add_running(engine.now(), -line.slots);
+  }
+  engine.ledger().post(line.queue->id, kDefaultPartition, stage_of(run).size, {.used = -line.demand.tasks});
+}
+
+/// Suspended work keeps its slots and its memory. Cores that it lends to a higher queue count as that queue's.
+void State::count_as_idle(Run& run, std::int64_t sign) {
+  const Line& line = run.line();
+  add_load(run, -sign, 0);
+  if (line.account != nullptr) line.account->add_running(engine.now(), -sign * line.slots);
+  for (const auto [host, tasks] : run.booking.parts) idle_cores_[host] += sign * tasks * line.demand.size[kCpu];
+  if (run.pause == Run::Pause::kForQueue) {
+    Resources cores{};
+    cores[kCpu] = line.demand.size[kCpu];
+    engine.ledger().post(line.queue->id, kDefaultPartition, cores, {.used = -sign * line.demand.tasks});
+  }
+  if (sign > 0) {
+    suspended_.push_back(&run);
+  } else {
+    std::erase(suspended_, &run);
+    run.pause = Run::Pause::kNone;
+  }
+}
+
+void State::suspend(Run& run, Run::Pause pause) {
+  run.pause = pause;
+  run.paused_at = engine.now();
+  count_as_idle(run, 1);
+  engine.suspend(run.task,
+                 pause == Run::Pause::kForLoad ? PreemptionRule::kLoadThreshold : PreemptionRule::kQueuePriority);
+}
+
+bool State::has_its_cores(const Run& run) const {
+  return std::ranges::all_of(run.booking.parts, [&](const Part& part) {
+    return bins.free(part.where)[kCpu] + idle_cores_[part.where] >= part.tasks * run.line().demand.size[kCpu];
+  });
+}
+
+void State::resume(Run& run) {
+  count_as_idle(run, -1);
+  book(run, -1);
+  run.booking.end += engine.now() - run.paused_at;
+  book(run, 1);
+  engine.resume(run.task);
+}
+
+}  // namespace headroom::batch

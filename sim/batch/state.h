@@ -1,0 +1,78 @@
+#pragma once
+
+#include <list>
+
+#include "sim/batch/backlog.h"
+#include "sim/batch/bins.h"
+#include "sim/batch/planner.h"
+#include "sim/engine.h"
+#include "sim/load/host_load.h"
+
+namespace headroom::batch {
+
+/// A unit that has started.
+struct Run {
+  enum class Pause : std::uint8_t { kNone, kForLoad, kForQueue };
+
+  Request* request = nullptr;
+  Time started = 0;
+  Booking booking;  ///< Until its limit.
+  TaskId task = kNone;
+  std::size_t tasks_left = 0;  ///< Of the engine's, which are one for each host.
+  Pause pause = Pause::kNone;
+  Time paused_at = 0;
+
+  [[nodiscard]] const Line& line() const { return *request->line; }
+};
+
+/// The books: what waits, what runs where, and what is free now and later.
+class State {
+ public:
+  State(Engine& engine, const Configuration& configuration);
+
+  /// Where a unit of the line could start now. With `until`, only in room that no reservation needs before then.
+  bool find_room(const Line& line, Parts& parts, Time until = 0) const;
+  /// Whether the host meets its loadSched.
+  [[nodiscard]] bool meets(const Threshold& threshold, HostId host) const;
+
+  /// Starts a unit that has left its line.
+  void start(Request& request, const Parts& parts);
+  /// Starts one that has not.
+  void dispatch(Request& request, const Parts& parts);
+  void release(TaskId id, const Task& task);
+  void suspend(Run& run, Run::Pause pause);
+  void resume(Run& run);
+
+  /// In the order they started.
+  [[nodiscard]] std::list<Run>& runs() { return runs_; }
+  [[nodiscard]] Run& run_of(TaskId task) { return *run_of_[task]; }
+  [[nodiscard]] const std::vector<Run*>& suspended() const { return suspended_; }
+  /// Whether suspended work could run again without its hosts running more than they have cores for.
+  [[nodiscard]] bool has_its_cores(const Run& run) const;
+
+  Engine& engine;
+  const Configuration& configuration;
+  Bins bins;
+  Planner planner;
+  Backlog backlog;
+  std::vector<HostLoad> loads;  ///< By HostId; empty if there are no thresholds.
+  Time load_changed = 0;
+
+ private:
+  [[nodiscard]] const Stage& stage_of(const Run& run) const { return engine.trace().stages[run.request->stage()]; }
+  [[nodiscard]] bool load_allows(const Queue& queue, HostId host) const;
+  void book(const Run& run, std::int64_t sign);
+  void add_load(const Run& run, std::int64_t running, std::int64_t resident);
+  void count_as_idle(Run& run, std::int64_t sign);
+  void end(Run& run);
+
+  bool plans_ahead_;
+  std::list<Run> runs_;
+  std::list<Run> spare_runs_;
+  std::vector<std::list<Run>::iterator> run_of_;  ///< By TaskId.
+  std::vector<Run*> suspended_;
+  std::vector<std::int64_t> idle_cores_;  ///< By HostId: what suspended work holds.
+  Parts on_hosts_;
+};
+
+}  // namespace headroom::batch

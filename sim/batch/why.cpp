@@ -1,0 +1,114 @@
+#include "sim/batch/why.h"
+
+#include <fmt/core.h>
+
+#include "models/dates.h"
+#include "models/units.h"
+#include "sim/describe.h"
+
+namespace headroom::batch {
+namespace {
+
+/// How many of a unit's tasks the open hosts of its queue have room for.
+struct Room {
+  Room(const Bins& bins, const Demand& demand) {
+    Resources free{};
+    Resources open{};
+    for (const BinId bin : demand.bins->members) {
+      if (!bins.is_open(bin)) continue;
+      on_hosts += demand.takes(bins.room(demand, bin, demand.tasks), demand.tasks);
+      for (std::size_t resource = 0; resource < bins.width(); ++resource) {
+        free[resource] += std::max<std::int64_t>(bins.free(bin)[resource], 0);
+        open[resource] += bins.capacities()[bin][resource];
+      }
+    }
+    in_all = copies(demand.size, free.data(), demand.tasks);
+    if_empty = copies(demand.size, open.data(), demand.tasks);
+  }
+
+  std::int64_t on_hosts = 0;
+  std::int64_t in_all = 0;  ///< If the hosts were one.
+  std::int64_t if_empty = 0;
+};
+
+CauseKind kind_of(const State& state, const Request& request) {
+  const Line& line = *request.line;
+  if (request.booked == 0 && !line.within_slot_limit()) return CauseKind::kUserLimit;
+  Parts parts;
+  if (state.find_room(line, parts))
+    return state.configuration.policy == BatchPolicy::kFcfs ? CauseKind::kJobAhead : CauseKind::kReserved;
+  if (!state.loads.empty() && state.bins.find(line.demand, parts, [&](BinId) { return line.demand.tasks; }))
+    return CauseKind::kLoadThreshold;
+  const Room room(state.bins, line.demand);
+  if (room.if_empty < line.demand.tasks) return CauseKind::kHostsDown;
+  return room.in_all < line.demand.tasks ? CauseKind::kHostsFull : CauseKind::kFragments;
+}
+
+/// The first loadSched that a host with room does not meet.
+Explanation explain_threshold(const State& state, const Line& line) {
+  for (const HostId id : line.demand.bins->members) {
+    const Host& host = state.engine.cluster().hosts[id];
+    if (state.bins.room(line.demand, id, 1) == 0) continue;
+    for (const auto* thresholds : {&line.queue->thresholds, &host.thresholds}) {
+      for (const Threshold& threshold : *thresholds) {
+        if (state.meets(threshold, id)) continue;
+        const std::string index(name_of(threshold.index));
+        const std::string value = fmt::format("{:g}", threshold.sched.value_or(0));
+        return {fmt::format("{} has room, but its {} of {:.4g} is at or heading past loadSched, {}", host.name, index,
+                            state.loads[id].effective(threshold.index, state.engine.now()), value),
+                thresholds == &host.thresholds ? fmt::format("thresholds.{} of {} = {}", index, host.name, value)
+                                               : (line.queue->path / "thresholds" / index).set_to(value),
+                "ease that threshold"};
+      }
+    }
+  }
+  return {};
+}
+
+}  // namespace
+
+Cause find_cause(const State& state, const Request& request) {
+  return {kind_of(state, request), request.line->queue->id};
+}
+
+Explanation explain(const State& state, const Pass& pass, const Request& request) {
+  const Line& line = *request.line;
+  const Queue& queue = *line.queue;
+  const Scenario& scenario = state.engine.scenario();
+  const std::string policy = state.configuration.describe_policy();
+  const std::string size = describe(state.engine.trace().stages[request.stage()].size, scenario.cluster.resources);
+  const Room room(state.bins, line.demand);
+  const auto short_of = [&](std::string_view hosts, std::int64_t tasks) {
+    return fmt::format("{} of {} have room for {} tasks of {}, and it needs {}", hosts, queue.name, tasks, size,
+                       line.demand.tasks);
+  };
+  switch (kind_of(state, request)) {
+    case CauseKind::kUserLimit:
+      return {fmt::format("its user holds {} slots + {} asked > {}", line.account->slots, line.slots,
+                          queue.slots_per_user.value_or(0)),
+              (queue.path / "slots_per_user").set_to(std::to_string(queue.slots_per_user.value_or(0))),
+              fmt::format("--set {}={}", (queue.path / "slots_per_user").text(), 2 * queue.slots_per_user.value_or(0))};
+    case CauseKind::kJobAhead:
+      return {fmt::format("its {} tasks fit, but a job ahead of it does not", line.demand.tasks), policy,
+              "--policy easy"};
+    case CauseKind::kReserved: {
+      const Time start = pass.reserved_for(request);
+      const std::string own =
+          start == kNever ? "" : "; its own is at " + format_time(start, scenario.trace->dated, scenario.timezone);
+      return {fmt::format("its {} tasks fit, but in its limit of {} it would delay another job's reservation{}",
+                          line.demand.tasks, format_duration(request.limit), own),
+              policy, "ask for a shorter limit"};
+    }
+    case CauseKind::kLoadThreshold:
+      return explain_threshold(state, line);
+    case CauseKind::kHostsDown:
+      return {short_of("even when empty, the open hosts", room.if_empty), "outages", ""};
+    case CauseKind::kFragments:
+      return {short_of("there is enough in all, but the hosts", room.on_hosts), "hosts",
+              "ask for smaller tasks, or add hosts"};
+    default:
+      return {short_of("the hosts", room.on_hosts), "hosts", "add hosts"};
+  }
+}
+
+}  // namespace headroom::batch

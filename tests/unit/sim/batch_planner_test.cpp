@@ -1,0 +1,74 @@
+#include <doctest/doctest.h>
+
+#include <algorithm>
+#include <random>
+
+#include "sim/batch/planner.h"
+
+namespace headroom::batch {
+namespace {
+
+constexpr Time kEnd = 2000;
+
+/// The same as a Profile, one entry a millisecond.
+struct Plain {
+  std::vector<std::int64_t> free = std::vector<std::int64_t>(2 * kEnd, 20);
+
+  [[nodiscard]] std::int64_t least(Time from, Time to) const {
+    return *std::min_element(free.begin() + from, free.begin() + to);
+  }
+  [[nodiscard]] Time earliest(Time from, Time before, Time duration, std::int64_t need) const {
+    while (from < before && least(from, from + duration) < need) ++from;
+    return std::min(from, before);
+  }
+  [[nodiscard]] Time free_since(Time from, Time time, std::int64_t need) const {
+    while (time > from && free[time - 1] >= need) --time;
+    return time;
+  }
+};
+
+void check_against_plain(std::uint32_t seed) {
+  std::mt19937 random(seed);
+  const auto pick = [&](Time least, Time most) { return least + static_cast<Time>(random() % (most - least + 1)); };
+  Profile profile(20);
+  Plain plain;
+  for (Time round = 0; round < 3000; ++round) {
+    const Time now = round / 4;
+    profile.advance(now);
+    const Time from = pick(now, kEnd);
+    const Time to = from + pick(1, round % 10 == 0 ? 900 : 20);
+    const std::int64_t amount = pick(-2, 2);
+    profile.add(from, to, amount);
+    for (Time time = from; time < to; ++time) plain.free[time] += amount;
+
+    const auto [time, duration, need, before] =
+        std::array{pick(now, kEnd), pick(1, 300), pick(10, 30), pick(now, kEnd)};
+    REQUIRE(profile.least(time, time + duration) == plain.least(time, time + duration));
+    REQUIRE(profile.earliest(time, before, duration / 10 + 1, need) ==
+            plain.earliest(time, before, duration / 10 + 1, need));
+    REQUIRE(profile.free_since(now, time, need) == plain.free_since(now, time, need));
+  }
+}
+
+}  // namespace
+
+TEST_CASE("a profile agrees with a plain array") {
+  for (const std::uint32_t seed : {1, 2}) check_against_plain(seed);
+}
+
+TEST_CASE("a booking names hosts that have room in every resource throughout") {
+  const BinSet both{{0, 1}, {3}};
+  const std::vector<Resources> hosts{{8, 4}, {8, 4}};
+  Planner planner(hosts, 2);
+  planner.book({.size = {8, 1}}, {0, 100, {{0, 1}}});   // All of the first host's memory.
+  planner.book({.size = {1, 3}}, {50, 200, {{1, 1}}});  // Most of the second's cores, later.
+  const Demand gang{&both, 4, 0, {2, 1}};
+  CHECK(planner.earliest(gang, 50).start == 0);
+  const Booking longer = planner.earliest(gang, 51);
+  CHECK(longer.start == 100);
+  CHECK(longer.parts.at(0).where == 0);
+  CHECK(planner.earliest({&both, 4, 2, {2, 1}}, 51).start == 200);
+  CHECK(planner.earliest({&both, 9, 0, {2, 1}}, 1).start == kNever);
+}
+
+}  // namespace headroom::batch

@@ -1,0 +1,181 @@
+// Every start here is worked by hand from the rules.
+
+#include <doctest/doctest.h>
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <map>
+#include <random>
+
+#include "replay.h"
+
+namespace headroom::testing {
+namespace {
+
+using Seconds = std::vector<Time>;
+
+Story batch_story(const std::string& hosts, const std::string& batch, const std::string& jobs,
+                  const std::string& columns = "job,submit,tasks,duration,limit") {
+  std::string trace = "kind," + columns + "\n";
+  for (std::size_t at = 0; at < jobs.size(); at = jobs.find('\n', at) + 1) {
+    trace += "gang," + jobs.substr(at, jobs.find('\n', at) - at + 1);
+  }
+  return {fmt::format("hosts: [{}]\nbatch: {{{}}}\n", hosts, batch), trace};
+}
+
+Seconds times(const Replay& run, Time JobResult::* which) {
+  Seconds seconds;
+  for (const JobResult& job : run.result.jobs) seconds.push_back(job.*which / kSecond);
+  return seconds;
+}
+
+Seconds starts(const Story& story) { return times(Replay(story), &JobResult::start); }
+Seconds ends(const Story& story) { return times(Replay(story), &JobResult::end); }
+
+std::string random_jobs(std::uint32_t seed, int most_memory) {
+  std::mt19937 random(seed);
+  std::string jobs;
+  for (std::uint32_t job = 0, submit = 0; job < 60; ++job, submit += random() % 20) {
+    const std::array draws{1 + random() % 12,          1 + random() % 100, 1 + random() % 150,
+                           1 + random() % most_memory, random() % 2,       random() % 3};
+    jobs += fmt::format("j{},{},{},{},{},{},q{},u{}\n", job, submit, draws[0], draws[1], draws[2], draws[3], draws[4],
+                        draws[5]);
+  }
+  return jobs;
+}
+
+constexpr const char* kFourCores = "'1x:cpu=4'";
+constexpr const char* kWithQueues = "job,submit,tasks,duration,queue,user";
+constexpr const char* kRandomColumns = "job,submit,tasks,duration,limit,memory,queue,user";
+constexpr std::array kPolicies{"fcfs", "first-fit", "easy", "easy-shortest-first", "conservative"};
+
+}  // namespace
+
+TEST_CASE("the five policies on one queue") {
+  // a leaves one core until 100. b needs two, c all four; d and e are long and short jobs of one core.
+  const std::string jobs = "a,0,3,100,100\nb,1,2,100,100\nc,2,4,100,100\nd,3,1,300,300\ne,3,1,50,50\n";
+  const auto under = [&](const std::string& policy) {
+    return starts(batch_story(kFourCores, "policy: " + policy, jobs));
+  };
+  CHECK(under("fcfs") == Seconds{0, 100, 200, 300, 300});
+  CHECK(under("first-fit") == Seconds{0, 100, 303, 3, 100});
+  CHECK(under("easy") == Seconds{0, 100, 303, 3, 100});
+  CHECK(under("easy-shortest-first") == Seconds{0, 100, 353, 53, 3});
+  CHECK(under("conservative") == Seconds{0, 100, 200, 300, 3});
+}
+
+TEST_CASE("easy lets a job pass only if it ends by the shadow time") {
+  const auto with_limit = [](int limit) {
+    return starts(batch_story(kFourCores, "", fmt::format("a,0,3,100,100\nb,1,4,10,10\nc,2,1,5,{}\n", limit)));
+  };
+  CHECK(with_limit(98) == Seconds{0, 100, 2});
+  CHECK(with_limit(99) == Seconds{0, 100, 110});
+}
+
+TEST_CASE("an overdue job counts as about to end, unless it is killed at its limit") {
+  const std::string jobs = "a,0,3,100,10\nb,1,4,10,10\nc,20,1,5,5\n";
+  CHECK(starts(batch_story(kFourCores, "", jobs)) == Seconds{0, 100, 110});
+  // At 20 b is put back at 20, so c gets 30. At 30 b is put back behind c.
+  CHECK(starts(batch_story(kFourCores, "policy: conservative", jobs)) == Seconds{0, 100, 30});
+  CHECK(starts(batch_story(kFourCores, "kill_at_limit: true", jobs)) == Seconds{0, 10, 20});
+}
+
+TEST_CASE("a reservation holds named hosts") {
+  // b needs all of a host's memory, and gets the first at 100. c may not take memory there, so it goes to the second.
+  const Replay run(batch_story("'2x:cpu=4,memory=8'", "",
+                               "a,0,1,100,100,5\nx,0,1,900,900,5\nb,1,1,10,10,8\nc,2,1,500,500,2\nd,3,1,500,500,2\n",
+                               "job,submit,tasks,duration,limit,memory"));
+  CHECK(times(run, &JobResult::start) == Seconds{0, 0, 100, 2, 110});
+  CHECK(run.attempts("c").at(0).host == 1);
+}
+
+TEST_CASE("queues have priorities, hosts, limits and slot limits") {
+  const std::string hosts = "{name: a, resources: {cpu: 4}, group: small}, {name: b, resources: {cpu: 4}}";
+  const Replay run(batch_story(
+      hosts, "queues: [{name: low, slots_per_user: 4, maximum_limit: 1h}, {name: high, priority: 1, groups: [small]}]",
+      "a,0,4,10,low,ann,\nb,0,4,10,low,ann,\nc,0,4,10,high,bob,\nd,0,5,10,high,bob,\ne,0,1,1,low,bob,2h\nf,0,1,1,lwo,"
+      "bob,\n",
+      std::string(kWithQueues) + ",limit"));
+  CHECK(run.attempts("c").at(0).host == 0);
+  CHECK(run.job("a").start == 0);
+  CHECK(run.job("b").start == 10 * kSecond);
+  CHECK(run.reason("d") == "the hosts of high cannot hold 5 tasks of 1 core");
+  CHECK(run.reason("e").find("batch.queues.low.maximum_limit = 1h") != std::string::npos);
+  CHECK(run.reason("f") == "there is no queue 'lwo'; did you mean 'low'?");
+  CHECK(run.result.notes.at(0).starts_with("4 of the jobs had no limit"));
+}
+
+TEST_CASE("fair share serves the user who has had least of late") {
+  const auto ann_is_first = [](const std::string& half_life) {
+    const std::string jobs =
+        "a,0,4,10h,q,ann\nb,20h,4,1h,q,bob\nwall,21h,4,1h,q,cy\nann,21.5h,4,1h,q,ann\nbob,21.6h,4,1h,q,bob\n";
+    const Replay run(
+        batch_story(kFourCores, "queues: [{name: q, fair_share: {half_life: " + half_life + "}}]", jobs, kWithQueues));
+    return run.job("ann").start < run.job("bob").start;
+  };
+  CHECK_FALSE(ann_is_first("7d"));
+  CHECK(ann_is_first("1h"));
+}
+
+TEST_CASE("a higher queue requeues or suspends the latest work of a lower one") {
+  const auto story = [](const std::string& policy, const std::string& how) {
+    return batch_story(kFourCores,
+                       "policy: " + policy + ", queues: [{name: low}, {name: high, priority: 1, preempt: " + how + "}]",
+                       "old,0,2,100,low,u\nnew,1,2,100,low,u\nurgent,11,1,20,high,u\n", kWithQueues);
+  };
+  for (const char* policy : kPolicies) {
+    CAPTURE(policy);
+    CHECK(ends(story(policy, "requeue")) == Seconds{100, 131, 31});
+    CHECK(ends(story(policy, "suspend")) == Seconds{100, 121, 31});
+  }
+}
+
+TEST_CASE("load thresholds stop dispatch, suspend and resume") {
+  const auto story = [](const std::string& jobs) {
+    return batch_story("'1x:cpu=4,memory=1000'", "queues: [{name: default, thresholds: {mem: 100/10}}]", jobs,
+                       "job,submit,duration,memory,memory_used");
+  };
+  // With 50 MiB free nothing starts and nothing stops.
+  CHECK(ends(story("a,0,100,1,950\nb,1,10,1,1\n")) == Seconds{100, 110});
+  // With 10 free the later job stops, at the check at 30. It resumes at the first after a ends.
+  CHECK(ends(story("a,0,100,1,500\nb,0,100,1,490\n")) == Seconds{100, 120 + 70});
+  // A host's only job is left alone.
+  CHECK(ends(story("a,0,100,1,995\n")) == Seconds{100});
+}
+
+TEST_CASE("hosts that are merged into one bin give the schedule of hosts told apart") {
+  for (std::uint32_t seed = 1; seed <= 10; ++seed) {
+    for (const char* policy : {"fcfs", "first-fit"}) {  // A reservation of named hosts is stricter than one of slots.
+      CAPTURE(seed);
+      Story story =
+          batch_story("'4x:cpu=4,memory=8'", std::string("policy: ") + policy, random_jobs(seed, 2), kRandomColumns);
+      const Seconds merged = starts(story);
+      story.outages = "host,down\nhost-1,99999\n";
+      CHECK(starts(story) == merged);
+    }
+  }
+}
+
+TEST_CASE("random batch runs finish every job, and overfill no host") {
+  for (std::uint32_t seed = 1; seed <= 20; ++seed) {
+    CAPTURE(seed);
+    Story story = batch_story("'4x:cpu=4,memory=12'",
+                              fmt::format("policy: {}, queues: [{{name: q0, slots_per_user: 14, fair_share: {{}}}}, "
+                                          "{{name: q1, priority: 1, preempt: {}}}]",
+                                          kPolicies.at(seed % kPolicies.size()), seed % 2 == 0 ? "requeue" : "suspend"),
+                              random_jobs(seed, 4), kRandomColumns);
+    story.outages = "host,down,up\nhost-2,100,300\n";
+    const Replay run(story);
+    CHECK(std::ranges::count(run.result.jobs, JobState::kFinished, &JobResult::state) == 60);
+    std::map<std::pair<HostId, Time>, std::int64_t> changes;
+    for (const TaskRecord& task : run.ended) {
+      const std::int64_t memory = run.scenario.trace->stages[task.stage].size[kMemory] * task.count;
+      changes[{task.host, task.start}] += memory;
+      changes[{task.host, task.end}] -= memory;
+    }
+    std::int64_t held = 0;
+    for (const auto& [when, change] : changes) REQUIRE((held += change) <= 12);
+  }
+}
+
+}  // namespace headroom::testing
