@@ -47,7 +47,20 @@ bool deal(const State& state, const Request& gang, auto room_on, auto take) {
   return deal(state, state.engine.trace().stages[gang.stage], gang.size, gang.partition, if_open, take);
 }
 
+/// Whether the gang's user could start each of its containers in turn under this limit.
+bool within_user_limit(const State& state, const Request& gang, const Amount& limit) {
+  return state.compare(gang.app->user->in[gang.partition].used + whole(gang) - gang.size, limit) <= 0;
+}
+
 Amount free_on(const HostState& host) { return host.free; }
+
+/// Masters and reservations may be waiting for the very work that the gang holds back, so they are taken to stay.
+bool fits_once_tasks_end(const State& state, const Request& gang) {
+  for (const Usage* usage = &gang.app->leaf->node->in [gang.partition]; usage != nullptr; usage = usage->parent) {
+    if (!state.calculator.fits(usage->masters + usage->reserved + whole(gang), usage->maximum)) return false;
+  }
+  return deal(state, gang, [](const HostState& host) { return host.size - host.masters; }, take_nothing);
+}
 
 }  // namespace
 
@@ -55,19 +68,17 @@ Amount user_cap(const State& state, const Leaf& leaf, const User& user, Partitio
   return limit_of(state, user, state.calculator.up(leaf.in[partition].cap, state.step));
 }
 
-bool within_user_limit(const State& state, const Request& gang, const Amount& limit) {
-  return state.compare(gang.app->user->in[gang.partition].used + whole(gang) - gang.size, limit) <= 0;
-}
-
 Reach reach_of(const State& state, const Request& gang) {
   const Leaf& leaf = *gang.app->leaf;
   const User& user = *gang.app->user;
-  if (!within_user_limit(state, gang, user_cap(state, leaf, user, gang.partition))) return Reach::kPastUserCap;
+  const Usage& usage = leaf.node->in[gang.partition];
+  const Amount cap = user_cap(state, leaf, user, gang.partition);
+  const bool cap_binds = !state.calculator.fits(usage.maximum, cap);
+  if (cap_binds && !within_user_limit(state, gang, cap)) return Reach::kPastUserCap;
   if (leaf.sharers.size() > 1 && leaf.queue->minimum_user_limit_percent < 100) {
     const Amount share = limit_of(state, user, base_limit(state, leaf, gang.partition, kOwnPass).amount);
     if (!within_user_limit(state, gang, share)) return Reach::kPastUserShare;
   }
-  const Usage& usage = leaf.node->in[gang.partition];
   const bool within = state.calculator.fits(usage.used + whole(gang), usage.load_base);
   return within ? Reach::kWithinGuarantee : Reach::kPastGuarantee;
 }
@@ -75,11 +86,16 @@ Reach reach_of(const State& state, const Request& gang) {
 bool fits_hosts(const State& state, const Request& gang) { return deal(state, gang, free_on, take_nothing); }
 
 bool holds_back_leaf(const State& state, const Request& gang, Reach reach) {
-  if (reach > Reach::kPastGuarantee) return false;
-  for (const Usage* usage = &gang.app->leaf->node->in [gang.partition]; usage != nullptr; usage = usage->parent) {
-    if (!state.calculator.fits(usage->masters + usage->reserved + whole(gang), usage->maximum)) return false;
-  }
-  return deal(state, gang, [](const HostState& host) { return host.size - host.masters; }, take_nothing);
+  return reach <= Reach::kPastGuarantee && fits_once_tasks_end(state, gang);
+}
+
+bool holds_back_user(const State& state, const Request& gang, Reach reach) {
+  if (reach != Reach::kPastUserCap) return false;
+  const App& app = *gang.app;
+  const Usage& usage = app.leaf->node->in[gang.partition];
+  const Amount cap = user_cap(state, *app.leaf, *app.user, gang.partition);
+  return state.compare(usage.masters + usage.reserved + whole(gang) - gang.size, cap) <= 0 &&
+         fits_once_tasks_end(state, gang);
 }
 
 Demand demand_of(const State& state, const App& app, PartitionId partition) {

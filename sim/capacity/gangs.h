@@ -15,8 +15,6 @@ inline Amount whole(const Request& gang) { return gang.size * gang.pending; }
 
 /// The most that a user may hold of a leaf, however few others want it.
 Amount user_cap(const State& state, const Leaf& leaf, const User& user, PartitionId partition);
-/// Whether the gang's user could start each of its containers in turn under this limit.
-bool within_user_limit(const State& state, const Request& gang, const Amount& limit);
 
 /// How far a gang would take its leaf and its user. One past a share goes last: otherwise one that was preempted would
 /// take back at once the room that it was killed for.
@@ -26,8 +24,9 @@ Reach reach_of(const State& state, const Request& gang);
 /// Whether the hosts have room for all of it now.
 bool fits_hosts(const State& state, const Request& gang);
 /// Whether later jobs of its leaf wait for a gang that has no room. They do only if the running tasks need just end.
-/// Masters and reservations may be waiting for the very work that is held back, so they are taken to stay.
 bool holds_back_leaf(const State& state, const Request& gang, Reach reach);
+/// The same for its user's later jobs, which would otherwise keep that user at the limit.
+bool holds_back_user(const State& state, const Request& gang, Reach reach);
 
 /// A job's pending tasks in a partition, as far as room that preemption frees would go to them.
 struct Demand {

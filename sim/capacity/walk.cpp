@@ -153,8 +153,13 @@ Walk::Result Walk::try_gang(Request& gang, const Amount& headroom) {
     return Result::kProposed;
   }
   if (fits && spare_gang_ == nullptr) spare_gang_ = &gang;
-  if (!holds_back_leaf(state_, gang, reach)) return Result::kNothing;
+  const bool only_user = holds_back_user(state_, gang, reach);
+  if (!only_user && !holds_back_leaf(state_, gang, reach)) return Result::kNothing;
   if (notes_->blocked == nullptr) notes_->blocked = &gang;
+  if (only_user) {
+    gang.app->user->refused_in = number_;
+    return Result::kNothing;
+  }
   gang_waits_ |= !spare;
   return spare ? Result::kPaused : Result::kBlocked;
 }

@@ -44,8 +44,10 @@ std::optional<Obstacle> at_user_limit(const State& state, const Request& request
 
 std::optional<Obstacle> in_way_of_gang(const State& state, const Request& gang) {
   const App& app = *gang.app;
-  if (const Amount cap = user_cap(state, *app.leaf, *app.user, gang.partition); !within_user_limit(state, gang, cap)) {
-    return Obstacle{.kind = CauseKind::kUserLimit, .held = app.user->in[gang.partition].used, .limit = cap};
+  if (reach_of(state, gang) == Reach::kPastUserCap) {
+    return Obstacle{.kind = CauseKind::kUserLimit,
+                    .held = app.user->in[gang.partition].used,
+                    .limit = user_cap(state, *app.leaf, *app.user, gang.partition)};
   }
   if (fits_hosts(state, gang)) return std::nullopt;
   const Amount& used = state.root->in[gang.partition].used;

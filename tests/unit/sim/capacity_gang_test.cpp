@@ -1,6 +1,7 @@
 // Gangs under the capacity policy. Hadoop has none, so the figures are worked out by hand.
 
 #include <doctest/doctest.h>
+#include <fmt/core.h>
 
 #include <map>
 #include <random>
@@ -12,7 +13,9 @@ namespace {
 
 // Their heartbeats come at 0, 0.25, 0.5 and 0.75 s.
 const std::string kHosts = "hosts: [{name: h, count: 4, resources: {cpu: 4, memory: 4GiB}}]\n";
-const std::string kOneQueue = kHosts + "capacity: {}";
+// So that the budget for masters lets every job in.
+const std::string kAllActive = "  properties: {yarn.scheduler.capacity.maximum-am-resource-percent: 1}\n";
+const std::string kOneQueue = kHosts + "capacity:\n" + kAllActive;
 const std::string kTwoQueues = kHosts + R"(
 capacity:
   queues: [{name: a, capacity: 50, user_limit_factor: 2}, {name: b, capacity: 50, user_limit_factor: 2}]
@@ -48,6 +51,16 @@ TEST_CASE("a waiting gang holds back the later jobs of its leaf") {
   const Replay run({kOneQueue, kHeader + "x,0,,,gang,8,10,1G,\ny,1,,,gang,12,10,1G,\nz,2,,,tasks,1,50,1G,\n"});
   CHECK(run.job("y").start == 10'000);
   CHECK(run.job("z").start == 10'750);  // At the heartbeat of the one host that y leaves.
+}
+
+TEST_CASE("a gang at its user's limit holds back only that user's later jobs") {
+  const std::string queues = "capacity:\n  queues: [{name: a, capacity: 50}, {name: b, capacity: 50}]\n";
+  const Replay run({kHosts + queues + kAllActive,
+                    kHeader + "x,0,a,ann,gang,4,10,1G,\ny,1,a,ann,gang,8,10,1G,\nhers,2,a,ann,tasks,1,50,1G,\n"
+                              "his,3,a,bob,tasks,1,1,1G,\n"});
+  CHECK(run.job("his").start == 3'250);  // The first host is full.
+  CHECK(run.job("y").start == 10'000);
+  CHECK(run.job("hers").start == 10'500);
 }
 
 TEST_CASE("a gang within its guarantee keeps the room that comes free from busier queues") {
@@ -111,7 +124,7 @@ std::string random_jobs(std::uint32_t seed) {
         master ? 2 : 6;  // Masters that leave no room for each other's work are YARN's own deadlock.
     const std::string tasks = pick(gang ? widest_gang : 12);
     const std::string duration = pick(40);
-    trace += row + (gang ? ",gang," : ",tasks,") + tasks + "," + duration + "," + pick(2) + "G,";
+    trace += fmt::format("{},{},{},{},{}G,", row, gang ? "gang" : "tasks", tasks, duration, pick(2));
     trace += gang && random() % 2 == 0 ? "2\n" : "\n";
   }
   return trace;
@@ -121,7 +134,7 @@ TEST_CASE("gangs among other jobs all finish, and skipping heartbeats changes no
   const std::string sharing_users = kHosts + R"(
 capacity:
   queues:
-    - {name: a, capacity: 25, user_limit_factor: 4, minimum_user_limit_percent: 30}
+    - {name: a, capacity: 25, user_limit_factor: 3, minimum_user_limit_percent: 30}
     - {name: b, capacity: 75, user_limit_factor: 2, minimum_user_limit_percent: 50}
 )";
   const std::vector scenarios{kTwoQueues, kTwoQueues + kPreempting, sharing_users, sharing_users + kPreempting};
