@@ -33,6 +33,7 @@ foreach(profile ${profiles})
 endforeach()
 
 add_script_test(conformance/published tests/conformance/test_published.py ${headroom})
+add_script_test(conformance/batch tests/conformance/test_batch.py ${headroom})
 
 file(GLOB transcripts CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/scenarios/*/transcript.txt)
 foreach(transcript ${transcripts})

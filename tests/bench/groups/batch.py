@@ -2,6 +2,7 @@
 
 import gzip
 import json
+import os
 import subprocess
 from functools import partial
 from pathlib import Path
@@ -31,7 +32,7 @@ def replay(bench: Bench, log: Path, what: str, hosts: str, policy: str) -> Row:
     metrics = json.loads((bench.scratch / "output").read_text())["metrics"]
     if metrics["rejected_jobs"] + metrics["unfinished_jobs"] > 0:
         raise subprocess.CalledProcessError(1, command, stderr="some jobs did not finish")
-    zcat = bench.measure(["zcat", bench.data_file(RICC)])
+    zcat = bench.measure(["zcat", bench.data_file(RICC)], output=os.devnull)
     return Row(f"{what}: {metrics['jobs']:,} jobs on {hosts}", cost, "zcat of RICC", zcat)
 
 
