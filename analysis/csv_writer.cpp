@@ -13,12 +13,14 @@ namespace {
 constexpr std::size_t kFlushBytes = 1 << 16;
 constexpr std::size_t kNumberBytes = 32;
 
-char* put_thousandths(char* at, std::int64_t value) {
+/// `value` counts in parts of which `One`, a power of ten, make a whole.
+template <std::int64_t One>
+char* put_fixed(char* at, std::int64_t value) {
   if (value < 0) *at++ = '-';
-  at = std::to_chars(at, at + kNumberBytes, std::abs(value / 1000)).ptr;
-  const auto decimals = std::abs(value % 1000);
+  at = std::to_chars(at, at + kNumberBytes, std::abs(value / One)).ptr;
+  const auto decimals = std::abs(value % One);
   *at++ = '.';
-  for (const int place : {100, 10, 1}) *at++ = static_cast<char>('0' + decimals / place % 10);
+  for (std::int64_t place = One / 10; place > 0; place /= 10) *at++ = static_cast<char>('0' + decimals / place % 10);
   return at;
 }
 
@@ -63,7 +65,7 @@ CsvWriter& CsvWriter::integer(std::int64_t value) {
 }
 
 CsvWriter& CsvWriter::seconds(Time time) {
-  return time == kNever ? empty() : end_cell(put_thousandths(begin_cell(kNumberBytes), time));
+  return time == kNever ? empty() : end_cell(put_fixed<1000>(begin_cell(kNumberBytes), time));
 }
 
 CsvWriter& CsvWriter::time(Time time) {
@@ -72,7 +74,7 @@ CsvWriter& CsvWriter::time(Time time) {
 
 CsvWriter& CsvWriter::amount(std::int64_t units, const ResourceType& type) {
   if (units % type.scale() == 0) return integer(units / type.scale());
-  char* end = put_thousandths(begin_cell(kNumberBytes), units);
+  char* end = put_fixed<1000>(begin_cell(kNumberBytes), units);
   while (end[-1] == '0') --end;
   return end_cell(end);
 }
@@ -80,6 +82,13 @@ CsvWriter& CsvWriter::amount(std::int64_t units, const ResourceType& type) {
 CsvWriter& CsvWriter::number(double value) { return end_cell(put_real(begin_cell(kNumberBytes), value)); }
 
 CsvWriter& CsvWriter::number(float value) { return end_cell(put_real(begin_cell(kNumberBytes), value)); }
+
+CsvWriter& CsvWriter::rounded(double value) {
+  if (std::isnan(value)) return empty();
+  char* end = put_fixed<10'000>(begin_cell(kNumberBytes), std::llround(value * 10'000));
+  while (end[-1] == '0') --end;
+  return end_cell(end[-1] == '.' ? end - 1 : end);
+}
 
 CsvWriter& CsvWriter::empty() { return end_cell(begin_cell(0)); }
 

@@ -35,6 +35,8 @@ class CsvWriter {
   /// The fewest digits that read back as the same value; NaN is an empty cell.
   CsvWriter& number(double value);
   CsvWriter& number(float value);
+  /// To four decimals, without the zeros at their end; NaN is an empty cell. It must be below 10^14.
+  CsvWriter& rounded(double value);
   CsvWriter& empty();
   void end_row();
 

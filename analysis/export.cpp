@@ -6,6 +6,7 @@
 #include <cmath>
 
 #include "analysis/csv_writer.h"
+#include "analysis/hosts/load_csv.h"
 #include "analysis/timeline/format.h"
 #include "analysis/timeline/results_file.h"
 #include "models/diagnostics.h"
@@ -66,6 +67,14 @@ void export_preemptions(const ResultsFile& file, CsvWriter& csv) {
     write_attempt(file.scenario(), *record, csv);
     csv.text(file.result().queues[record->queue].path).time(record->start);
     csv.text(word(format::kRules, record->rule)).number(tidy(record->lost_work)).end_row();
+  }
+}
+
+void export_suspensions(const ResultsFile& file, CsvWriter& csv) {
+  csv.row({"job", "stage", "host", "count", "from", "to"});
+  for (auto records = file.open(format::suspensions()); const auto* record = records.row(); records.next()) {
+    write_attempt(file.scenario(), *record, csv);
+    csv.integer(record->count).time(record->from).time(record->to).end_row();
   }
 }
 
@@ -138,7 +147,7 @@ constexpr auto kExporters = std::to_array<Exporter>({{"jobs", export_jobs},
                                                      {"tasks", export_tasks},
                                                      {"queues", export_queues},
                                                      {"rounds", export_rounds},
-                                                     {"preemptions", export_preemptions}});
+                                                     {"preemptions", export_preemptions}, {"suspensions", export_suspensions}, {"hosts", export_hosts}});
 
 }  // namespace
 

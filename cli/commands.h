@@ -10,5 +10,6 @@ namespace headroom {
 std::unique_ptr<Command> run_command();
 std::unique_ptr<Command> validate_command();
 std::unique_ptr<Command> export_command();
+std::unique_ptr<Command> show_command();
 
 }  // namespace headroom

@@ -16,6 +16,7 @@ Commands all_commands() {
   commands.push_back(run_command());
   commands.push_back(validate_command());
   commands.push_back(export_command());
+  commands.push_back(show_command());
   return commands;
 }
 

@@ -1,0 +1,37 @@
+#include "analysis/timeline/peak.h"
+
+#include <algorithm>
+#include <functional>
+#include <utility>
+
+#include "analysis/timeline/format.h"
+#include "sim/ledger.h"
+
+namespace headroom {
+
+Time peak_allocation_time(const ResultsFile& file) {
+  const Cluster& cluster = file.scenario().cluster;
+  Resources whole{};
+  for (const Host& host : cluster.hosts) std::ranges::transform(whole, host.size, whole.begin(), std::plus());
+  for (std::size_t type = file.result().counted_types; type < kMaxResourceTypes; ++type) whole[type] = 0;
+
+  BySeries<std::int64_t> last(cluster.partitions.size(), cluster.resources.size());
+  Resources allocated{};
+  float most = 0;
+  Time peak = file.result().begin;
+  for (auto rows = file.open(format::queues()); rows.row() != nullptr;) {
+    const Time time = rows.row()->time;
+    for (const UseRow* row = rows.row(); row != nullptr && row->time == time; rows.next(), row = rows.row()) {
+      if (row->series.queue != kRootQueue) continue;
+      const std::int64_t held = row->value.used - row->value.reserved;
+      allocated[row->series.resource] += held - std::exchange(last[row->series], held);
+    }
+    if (const float share = largest_share(allocated, whole); share > most) {
+      most = share;
+      peak = time;
+    }
+  }
+  return peak;
+}
+
+}  // namespace headroom

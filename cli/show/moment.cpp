@@ -1,0 +1,30 @@
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "analysis/timeline/peak.h"
+#include "cli/show/views.h"
+#include "models/diagnostics.h"
+
+namespace headroom::show {
+
+Moment choose_moment(const ResultsFile& file, const Options& options) {
+  const Scenario& scenario = file.scenario();
+  const RunResult& result = file.result();
+  const auto text = [&](Time time) { return format_time(time, scenario.trace->dated, scenario.timezone); };
+  if (options.at.empty()) {
+    const Time peak = peak_allocation_time(file);
+    return {peak, fmt::format("at {}, the step of peak allocation", text(peak))};
+  }
+  try {
+    const Time time = parse_time(options.at, scenario.trace->dated ? result.begin : 0, scenario.timezone);
+    const Time first = scenario.trace->dated ? std::min(result.begin, file.steps().first) : 0;
+    if (time >= first && time <= std::max(result.end, file.steps().last)) return {time, "at " + text(time)};
+    throw InputError(fmt::format("'{}' is outside the run, which lasts from {} to {}", options.at, text(result.begin),
+                                 text(result.end)));
+  } catch (const InputError& error) {
+    throw InputError({"--at"}, error.what());
+  }
+}
+
+}  // namespace headroom::show

@@ -1,0 +1,29 @@
+#pragma once
+
+#include <string>
+
+#include "analysis/timeline/results_file.h"
+
+namespace headroom::show {
+
+struct Options {
+  std::string at;
+  std::string layout;
+  bool csv = false;
+  bool by_cpu_factor = false;
+};
+
+/// The instant that a view shows.
+struct Moment {
+  Time time;
+  std::string text;  ///< `at 02:14:00`, and why then if the user named no time.
+};
+
+/// Throws InputError.
+Moment choose_moment(const ResultsFile& file, const Options& options);
+
+// Each is in the file of its name, prints to standard output, and is listed in show.cpp.
+void hosts(const ResultsFile& file, const Options& options);
+void groups(const ResultsFile& file, const Options& options);
+
+}  // namespace headroom::show
