@@ -147,7 +147,9 @@ constexpr auto kExporters = std::to_array<Exporter>({{"jobs", export_jobs},
                                                      {"tasks", export_tasks},
                                                      {"queues", export_queues},
                                                      {"rounds", export_rounds},
-                                                     {"preemptions", export_preemptions}, {"suspensions", export_suspensions}, {"hosts", export_hosts}});
+                                                     {"preemptions", export_preemptions},
+                                                     {"suspensions", export_suspensions},
+                                                     {"hosts", export_hosts}});
 
 }  // namespace
 

@@ -36,14 +36,14 @@ std::vector<Threshold> read_thresholds(const pb::Hosts& hosts, const SettingPath
   return thresholds;
 }
 
-/// The hosts that each name of a host or a group stands for.
+/// The hosts that each name of a host or a group stands for. A host's own name wins, as in the outages.
 class HostNames {
  public:
   explicit HostNames(const Cluster& cluster) {
     for (HostId id = 0; id < cluster.hosts.size(); ++id) {
       for (const std::string& group : cluster.hosts[id].groups) named_[group].push_back(id);
     }
-    for (HostId id = 0; id < cluster.hosts.size(); ++id) named_.try_emplace(cluster.hosts[id].name, 1, id);
+    for (HostId id = 0; id < cluster.hosts.size(); ++id) named_[cluster.hosts[id].name] = {id};
     std::vector<HostId>& all = named_[std::string(kAllHosts)];
     all.resize(cluster.hosts.size());
     std::iota(all.begin(), all.end(), 0);

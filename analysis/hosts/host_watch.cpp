@@ -40,7 +40,8 @@ void HostWatch::move_to(Time now) {
     const bool before = exceeds(threshold, now_);
     if (exceeds(threshold, now - 1) == before) continue;
     const auto times = std::views::iota(now_, now);
-    crossings.push_back(*std::ranges::partition_point(times, [&](Time time) { return exceeds(threshold, time) == before; }));
+    crossings.push_back(
+        *std::ranges::partition_point(times, [&](Time time) { return exceeds(threshold, time) == before; }));
   }
   std::ranges::sort(crossings);
   for (const Time time : crossings) note_status(time);

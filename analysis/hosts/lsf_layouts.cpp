@@ -78,7 +78,8 @@ std::string lsload_text(std::span<const HostReading> hosts) {
   for (const HostReading& reading : hosts) sorted.push_back(&reading);
   std::ranges::stable_sort(sorted, {}, lsload_order);
   constexpr std::string_view kLine = "{:<15.15} {:>6}{}\n";
-  std::string text = fmt::format(kLine, "HOST_NAME", "status", lsload_indices([](LoadIndex at) { return name_of(at); }));
+  std::string text =
+      fmt::format(kLine, "HOST_NAME", "status", lsload_indices([](LoadIndex at) { return name_of(at); }));
   for (const HostReading* reading : sorted) {
     const auto value = [&](LoadIndex index) { return lsload_value(*reading, index); };
     text += fmt::format(kLine, printable(reading->host->name), name_of(reading->status),
@@ -94,8 +95,8 @@ std::string lshosts_text(const Cluster& cluster) {
   for (const Host& host : cluster.hosts) {
     text += fmt::format(kLine, printable(host.name), or_unknown(host.type), or_unknown(host.model),
                         fmt::format("{:.1f}", host.cpu_factor), static_cast<double>(host.size[kCpu]) / 1000,
-                        lshosts_size(cluster, host, LoadIndex::kMem), lshosts_size(cluster, host, LoadIndex::kSwp), "Yes",
-                        lshosts_resources(cluster, host));
+                        lshosts_size(cluster, host, LoadIndex::kMem), lshosts_size(cluster, host, LoadIndex::kSwp),
+                        "Yes", lshosts_resources(cluster, host));
   }
   return text;
 }

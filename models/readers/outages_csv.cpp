@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <map>
 
+#include "models/host_groups.h"
 #include "models/limits.h"
 #include "models/readers/table.h"
 #include "models/text.h"
@@ -22,6 +23,7 @@ HostsByName hosts_by_name(const std::vector<Host>& hosts) {
   for (HostId id = 0; id < hosts.size(); ++id) {
     named[hosts[id].name].push_back(id);
     racks[hosts[id].rack].push_back(id);
+    groups[kAllHosts].push_back(id);
     for (const std::string& group : hosts[id].groups) groups[group].push_back(id);
   }
   named.merge(racks);

@@ -88,11 +88,11 @@ class CapacityScheduler final : public Scheduler, JobCounts, QueueOwner {
     HostState& host = state_.hosts[id];
     if (host.reserved()) drop_reservation(state_, id);
     host.up = to == HostStatus::kUp;
+    state_.hosts_up += (host.up ? 1 : 0) - (from == HostStatus::kUp ? 1 : 0);
     classify(state_, id);
     ++state_.changes;
     const bool up = to != HostStatus::kDown;
     if (up == (from != HostStatus::kDown)) return;  // A closed host still counts towards the queues' shares.
-    state_.hosts_up += up ? 1 : -1;
     state_.totals.cluster += host.size * (up ? 1 : -1);
     state_.totals.partitions[host.partition] += host.size * (up ? 1 : -1);
     configuration_->tree.resize(

@@ -119,7 +119,7 @@ class Wording {
 
   [[nodiscard]] Explanation hosts() const {
     const std::string size = text(request_.size);
-    if (obstacle_.kind == CauseKind::kHostsDown) return {"every host is down", "outages"};
+    if (obstacle_.kind == CauseKind::kHostsDown) return {"every host is down or closed", "outages"};
     if (request_.gang) {
       return {fmt::format("the hosts have no room for its {}: {} of {} is in use", gang(request_), text(obstacle_.held),
                           text(obstacle_.limit)),

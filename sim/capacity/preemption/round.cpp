@@ -40,6 +40,7 @@ void Round::choose(const Container& container, PreemptionRule rule) {
 bool Round::take(const Container& container, Wanted& wanted, bool conservative, PreemptionRule rule) {
   const Amount& size = container.request->size;
   Amount& here = wanted[state.hosts[container.host].partition];
+  if (!state.hosts[container.host].up) return false;  // Nobody could use the room on a closed host.
   if (is_chosen(container) || !state.calculator.fits(size, budget)) return false;
   if (!helps(state.calculator, size, here, conservative)) return false;
   choose(container, rule);

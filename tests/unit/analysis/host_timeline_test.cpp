@@ -57,9 +57,9 @@ TEST_CASE_FIXTURE(HostsRun, "the hosts table has raw load and allocation after e
   std::ostringstream out;
   export_table(file.path, "hosts", out);
   const std::string table = out.str();
-  CHECK(table.starts_with(
-      "time,host,status,time_in_status,running,suspended,allocated_memory,allocated_cpu,"
-      "r15s,r1m,r15m,ut,pg,io,ls,it,tmp,swp,mem,modelled\n"));
+  CHECK(
+      table.starts_with("time,host,status,time_in_status,running,suspended,allocated_memory,allocated_cpu,"
+                        "r15s,r1m,r15m,ut,pg,io,ls,it,tmp,swp,mem,modelled\n"));
   // ut is 1 - e^(-1/4) and 1 - e^(-1).
   for (const char* row : {"15.000,h1,ok,15.000,4,0,4096,4,2.5285,0.8848,0.0661,0.2212,0,0,0,1440,,,4192,pg io ls it\n",
                           "60.000,h1,ok,60.000,0,0,0,0,3.9267,2.5285,0.258,0.6321,0,0,0,1440,,,8192,pg io ls it\n",

@@ -58,6 +58,7 @@ TEST_CASE_FIXTURE(ClusterFixture, "hosts that make no sense are refused") {
 TEST_CASE_FIXTURE(ClusterFixture, "outages go by time, then file order, and overlaps merge") {
   CHECK(changes_of("c,5,7\na,1,5\nb,5,\n") == "a-1 c-5 a+5 b-5 c+7 ");
   CHECK(changes_of("r1,1,5\nbig,3,9\n") == "a-1 b-1 c-3 a+5 b+9 c+9 ");
+  CHECK(changes_of("all,1,\n") == "a-1 b-1 c-1 ");
   CHECK(changes_of("a,1,\na,3,4\n") == "a-1 ");
   CHECK_REFUSED(changes_of("bigg,1,2\n"), "did you mean 'big'");
   CHECK_REFUSED(changes_of("a,5,2\n"), "before the host goes down");

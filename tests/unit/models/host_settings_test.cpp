@@ -19,8 +19,8 @@ struct HostsFixture : InputFixture {
 }  // namespace
 
 TEST_CASE_FIXTURE(HostsFixture, "a group lists hosts and earlier groups, with all and ~name") {
-  const Cluster cluster = with(
-      "host_groups:\n- {name: small, members: [all, ~big]}\n- {name: mixed, members: ~a-1 small b-2 a-2}\n");
+  const Cluster cluster =
+      with("host_groups:\n- {name: small, members: [all, ~big]}\n- {name: mixed, members: ~a-1 small b-2 a-2}\n");
   CHECK(hosts_in(cluster, "small") == std::vector<HostId>{0, 1});
   CHECK(hosts_in(cluster, "mixed") == std::vector<HostId>{1, 3});
   CHECK(cluster.hosts[1].groups == std::vector<std::string>{"small", "mixed"});

@@ -69,7 +69,7 @@ TEST_CASE("a stuck job is told its own cause") {
       {kOneHost, "job,submit,stage,kind,duration,memory\na,0,am,master,,6144\na,0,work,tasks,60,6144\n"});
   CHECK(alone.reason("a") == "deadlock: no host has 6 GiB free beside its own master of 6 GiB");
   const Replay late({kOneHost, "job,submit,duration\na,10,60\n", "host,down\nh-1,5\n"});
-  CHECK(late.reason("a") == "deadlock: every host is down");
+  CHECK(late.reason("a") == "deadlock: every host is down or closed");
 }
 
 TEST_CASE("hosts that can hold no container are refused") {

@@ -48,9 +48,9 @@ TEST_CASE("effective and normalised run queues") {
   struct Case {
     double raw, cpus, effective, normalised;
   };
-  for (const Case& each : {Case{2.5, 1, 2.5, 1.75}, Case{2, 4, 0.125, 0.5625}, Case{3, 4, 0.1875, 0.5938},
-                           Case{3.5, 4, 0.5469, 0.7734}, Case{4, 4, 1, 1}, Case{6, 4, 1.125, 1.0625},
-                           Case{8, 16, 0.05, 0.525}, Case{15, 16, 0.4102, 0.7051}}) {
+  for (const Case& each :
+       {Case{2.5, 1, 2.5, 1.75}, Case{2, 4, 0.125, 0.5625}, Case{3, 4, 0.1875, 0.5938}, Case{3.5, 4, 0.5469, 0.7734},
+        Case{4, 4, 1, 1}, Case{6, 4, 1.125, 1.0625}, Case{8, 16, 0.05, 0.525}, Case{15, 16, 0.4102, 0.7051}}) {
     CHECK(near(effective_run_queue(each.raw, each.cpus), each.effective));
     CHECK(near(normalised_run_queue(effective_run_queue(each.raw, each.cpus), 2), each.normalised));
   }

@@ -40,8 +40,8 @@ std::vector<Time> times_of(const Replay& run, HostId host) {
 
 TEST_CASE("a closed host lets its work finish, and takes no more until it opens") {
   for (const std::string& policy : {kCapacity, kPlan}) {
-    const Replay run({hosts(1) + policy, "job,submit,duration\na,0,60\nb,20,10\n",
-                      "host,down,up,status\nh-1,10,100,closed\n"});
+    const Replay run(
+        {hosts(1) + policy, "job,submit,duration\na,0,60\nb,20,10\n", "host,down,up,status\nh-1,10,100,closed\n"});
     CHECK(run.job("a").end == 60 * kSecond);
     CHECK(run.job("b").start == 100 * kSecond);
     CHECK(run.result.host_up_time.at(0) == 110 * kSecond);
@@ -63,7 +63,9 @@ TEST_CASE("nothing is preempted on a closed host, since nobody could use the roo
   const std::string capacity = R"(
 capacity:
   queues: [{name: a, capacity: 50, user_limit_factor: 2}, {name: b, capacity: 50}]
-  properties: {yarn.resourcemanager.scheduler.monitor.enable: true}
+  properties:
+    yarn.resourcemanager.scheduler.monitor.enable: true
+    yarn.resourcemanager.monitor.capacity.preemption.total_preemption_per_round: 1
 )";
   const std::string plan = "plans: [{consumers: [{name: a}, {name: b, owned: {ncpus: 4, maxmem: 4G}}]}]";
   const char* trace = "job,submit,queue,tasks,duration,memory\nfirst,0,a,8,600,1024\nsecond,30,b,4,10,1024\n";
@@ -79,7 +81,8 @@ TEST_CASE("times to failure and to repair are exponential, with the means given"
   std::array<std::vector<double>, 2> hours;  // Working, and under repair.
   for (HostId host = 0; host < 50; ++host) {
     const std::vector<Time> times = times_of(run, host);
-    for (std::size_t at = 1; at < times.size(); ++at) hours[at % 2].push_back(double(times[at] - times[at - 1]) / kHour);
+    for (std::size_t at = 1; at < times.size(); ++at)
+      hours[at % 2].push_back(double(times[at] - times[at - 1]) / kHour);
   }
   for (const auto& [lengths, mean] : {std::pair{hours[0], 20.0}, std::pair{hours[1], 4.0}}) {
     // About 5,000 of each, so the standard error of a mean is 1.4 % and that of the share 0.007.

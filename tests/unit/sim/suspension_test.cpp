@@ -46,7 +46,9 @@ class Scripted final : public Scheduler, public Recorder {
   [[nodiscard]] UsedCapacity used_capacity(QueueId /*queue*/, PartitionId /*partition*/) const override { return {}; }
 
   void host_changed(const HostChange& /*change*/) override {}
-  void tasks(std::span<const TaskRecord> records) override { ended.insert(ended.end(), records.begin(), records.end()); }
+  void tasks(std::span<const TaskRecord> records) override {
+    ended.insert(ended.end(), records.begin(), records.end());
+  }
   void suspension(const SuspensionRecord& record) override { suspensions.push_back(record); }
   void preemption(const PreemptionRecord& record) override { preemptions.push_back(record); }
 
