@@ -3,11 +3,22 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <boost/algorithm/string/replace.hpp>
 #include <set>
 
 #include "models/diagnostics.h"
+#include "models/text.h"
 
 namespace headroom {
+
+std::vector<std::string> split_names(std::string_view list) {
+  const std::string spaced = boost::replace_all_copy(std::string(list), "\u00A0", " ");
+  std::vector<std::string> names;
+  for (const std::string_view name : split(spaced, " \t\r\n,;")) {
+    if (!name.empty()) names.emplace_back(name);
+  }
+  return names;
+}
 
 std::vector<std::string> group_names(const Cluster& cluster) {
   std::vector<std::string> names{std::string(kAllHosts)};

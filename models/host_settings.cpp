@@ -7,7 +7,6 @@
 
 #include "models/host_groups.h"
 #include "models/setting_path.h"
-#include "models/text.h"
 #include "proto/scenario.pb.h"
 
 namespace headroom {
@@ -55,8 +54,7 @@ class HostNames {
     std::vector<HostId> in;
     std::vector<HostId> out;
     for (const std::string& item : group.members()) {
-      for (const std::string_view word : split(item, " ,")) {
-        if (word.empty()) continue;
+      for (const std::string_view word : split_names(item)) {
         const bool excluded = word.starts_with('~');
         std::ranges::copy(find(word.substr(excluded ? 1 : 0)), std::back_inserter(excluded ? out : in));
       }
@@ -72,7 +70,7 @@ class HostNames {
 
  private:
   void check_name(const std::string& name) const {
-    if (name.empty() || name.starts_with('~') || name.find_first_of(" ,") != std::string::npos) {
+    if (name.starts_with('~') || split_names(name) != std::vector{name}) {
       throw InputError(fmt::format("'{:.80}' is not a name for a group; give it one word", name));
     }
     if (named_.contains(name)) {

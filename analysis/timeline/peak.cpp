@@ -18,7 +18,9 @@ Time peak_allocation_time(const ResultsFile& file) {
   BySeries<std::int64_t> last(cluster.partitions.size(), cluster.resources.size());
   Resources allocated{};
   float most = 0;
+  bool at_peak = false;
   Time peak = file.result().begin;
+  const Steps steps = file.steps();
   for (auto rows = file.open(format::queues()); rows.row() != nullptr;) {
     const Time time = rows.row()->time;
     for (const UseRow* row = rows.row(); row != nullptr && row->time == time; rows.next(), row = rows.row()) {
@@ -26,12 +28,12 @@ Time peak_allocation_time(const ResultsFile& file) {
       const std::int64_t held = row->value.used - row->value.reserved;
       allocated[row->series.resource] += held - std::exchange(last[row->series], held);
     }
-    if (const float share = largest_share(allocated, whole); share > most) {
-      most = share;
-      peak = time;
-    }
+    const float share = largest_share(allocated, whole);
+    if (at_peak) peak = time - steps.step;
+    at_peak = share > most || (at_peak && share == most);
+    most = std::max(most, share);
   }
-  return peak;
+  return at_peak ? steps.last : peak;
 }
 
 }  // namespace headroom

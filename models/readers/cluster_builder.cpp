@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "models/host_groups.h"
 #include "models/limits.h"
 #include "models/text.h"
 
@@ -48,10 +49,8 @@ void ClusterBuilder::add(const HostRecord& record) {
   host.partition = partition_of(record);
   host.thresholds = model_.thresholds;
   host.background = model_.background;
-  std::vector<std::string_view> groups;
-  split_words(record.groups, groups);
-  for (const std::string_view group : groups) {
-    if (std::ranges::find(host.groups, group) == host.groups.end()) host.groups.emplace_back(group);
+  for (std::string& group : split_names(record.groups)) {
+    if (std::ranges::find(host.groups, group) == host.groups.end()) host.groups.push_back(std::move(group));
   }
   if (!record.count) return add_host(std::move(host), record.origin);
   std::int64_t& number = numbered_[record.host.name];

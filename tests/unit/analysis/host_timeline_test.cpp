@@ -96,15 +96,15 @@ TEST_CASE_FIXTURE(HostsRun, "a host is busy from when an index crosses its thres
   CHECK(at(2 * kHour, 1).time_in_status == 2 * kHour);
 }
 
-TEST_CASE_FIXTURE(HostsRun, "the peak is the first step with the most allocated") {
+TEST_CASE_FIXTURE(HostsRun, "the peak is the last step of the first stretch with the most allocated") {
   write({}, [](Recorder& recorder) {
     Time time = 0;
-    for (const std::int64_t memory : {10, 90, 20, 90, 0}) {
+    for (const std::int64_t memory : {10, 90, 90, 20, 90, 0}) {
       recorder.sample(time, std::vector{steady_sample(kRootQueue, memory)});
       time += 15 * kSecond;
     }
   });
-  CHECK(peak_allocation_time(ResultsFile(file.path)) == 15 * kSecond);
+  CHECK(peak_allocation_time(ResultsFile(file.path)) == 30 * kSecond);
 }
 
 }  // namespace headroom

@@ -30,6 +30,10 @@ TEST_CASE_FIXTURE(HostsFixture, "a group lists hosts and earlier groups, with al
   CHECK_REFUSED(with("host_groups: [{name: x, members: ~big}]"), "has no hosts");
 }
 
+TEST_CASE("groups are told apart by any blank, a comma or a semicolon") {
+  CHECK(split_names(" a\u00A0b, c;d\te\n") == std::vector<std::string>{"a", "b", "c", "d", "e"});
+}
+
 TEST_CASE_FIXTURE(HostsFixture, "thresholds and the background belong to a shape") {
   const Cluster cluster = with("", "thresholds: {mem: 4G/512, ut: 80%}, background: {pg: 2.5, it: 0}");
   CHECK(cluster.hosts[0].thresholds.empty());
