@@ -41,6 +41,7 @@ Line* Reclaim::next_claimant(Node& leaf, const Line* failed) const {
 }
 
 void Reclaim::give_notice() {
+  notice_may_have_lapsed_ = false;
   if (state_.demanding().empty()) return;
   const std::uint64_t claims_before = claims_.made();
   state_.shares_settled = rounds_ >= kMostRounds;
@@ -130,12 +131,34 @@ bool Reclaim::displace_weaker_claims(Line& line) {
 
 // Ending one.
 
+void Reclaim::unit_ended(const Line& line) {
+  if (line.leaf->losing > 0 && is_owner(line)) notice_may_have_lapsed_ = true;
+}
+
+/// The depth of the lowest consumer on a victim's side that has come to own that unit, so that it will not be killed.
+/// 0 if there is none.
+std::uint32_t Reclaim::lapse(const Claim& claim) const {
+  std::uint32_t deepest = 0;
+  for (const TaskId victim : claim.victims) {
+    const Line& line = *state_.units[victim].line;
+    const std::uint32_t depth = state_.pools.nearest_cover(*line.leaf, kProjected, *line.shape, 1).depth;
+    if (depth >= sides(claim.line->leaf, line.leaf).second->depth) deepest = std::max(deepest, depth);
+  }
+  return deepest;
+}
+
+/// The newest, unless one would come to nothing: keeping that instead would cost its unit a second grace.
+Claim& Reclaim::least_useful(Line& line) const {
+  if (!notice_may_have_lapsed_) return line.claims.back();
+  const auto lapsed_less = [&](const Claim& a, const Claim& b) { return lapse(a) < lapse(b); };
+  return *std::max_element(line.claims.rbegin(), line.claims.rend(), lapsed_less);
+}
+
 void Reclaim::review(Line& line) {
   while (!line.claims.empty()) {
-    Claim& newest = line.claims.back();
-    const bool has_enough = newest.by_ownership && !is_owner(line, 0);
+    const bool has_enough = line.claims.back().by_ownership && !is_owner(line, 0);
     if (std::ssize(line.claims) <= line.waiting && !has_enough) return;
-    claims_.withdraw(newest);
+    claims_.withdraw(least_useful(line));
   }
 }
 

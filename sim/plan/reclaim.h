@@ -27,6 +27,8 @@ class Reclaim {
   /// The line has fewer units waiting, or its leaf holds more: some of its claims may be needless.
   void review(Line& line);
   void victim_leaves(TaskId unit) { claims_.victim_leaves(unit); }
+  /// One of the line's running units has ended.
+  void unit_ended(const Line& line);
   void host_goes_down(HostId host) { claims_.withdraw_on(host); }
 
  private:
@@ -39,14 +41,17 @@ class Reclaim {
   bool try_claim(Line& line, Reach reach);
   Time warn(const Eviction::Victim& victim);
   bool displace_weaker_claims(Line& line);
+  [[nodiscard]] std::uint32_t lapse(const Claim& claim) const;
+  Claim& least_useful(Line& line) const;
   void put_off(Line& line) const;
 
   State& state_;
   Claims claims_;
   Rivals rivals_;
   Sorter sorter_;
-  std::uint64_t surveyed_at_ = 0;  ///< How many claims had been made at the last survey.
-  int rounds_ = 0;                 ///< Of notice, since demand last changed.
+  std::uint64_t surveyed_at_ = 0;        ///< How many claims had been made at the last survey.
+  int rounds_ = 0;                       ///< Of notice, since demand last changed.
+  bool notice_may_have_lapsed_ = false;  ///< Since the last round.
   std::vector<Line*> lines_;
 };
 

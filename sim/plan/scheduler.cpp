@@ -67,6 +67,7 @@ class PlanScheduler final : public Scheduler {
     Allocator& plan = change(*units_[id].line);
     if (units_[units_[id].first].claim != nullptr) plan.reclaim.victim_leaves(units_[id].first);
     plan.state.release(id, task);
+    if (outcome != Outcome::kPreempted) plan.reclaim.unit_ended(*units_[id].line);
     if (outcome == Outcome::kFinished) plan.reclaim.demand_changed();
   }
 

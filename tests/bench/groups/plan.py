@@ -45,6 +45,6 @@ def under_plan(scale: float, hosts: int, bench: Bench) -> Row:
 
 BENCHMARKS: dict[str, Benchmark] = {
     "plan-alibaba": partial(under_plan, 1, 4 * 1313),
-    # The trace's own hosts are full all day, since each instance runs as long as its whole task. Most time goes to reclaim.
+    # The trace's own hosts are full all day, since each instance runs as long as its whole task.
     "plan-alibaba-full": partial(under_plan, 1, 1313),
 }

@@ -135,6 +135,14 @@ TEST_CASE("a unit whose notice is withdrawn does not become the newest") {
   CHECK(run.job("young").preempted_tasks == 1);
 }
 
+TEST_CASE("an owner that finds free room gives up the claim whose victim has come to own its unit") {
+  // b and c each borrow a core. At 15 b is down to what it owns, and a gets that core; the other must come from c.
+  const Replay run(plan_story("1x:cpu=4", "{name: a, owned: {cpu: 2}}, {name: c}, {name: b, owned: {cpu: 2}}",
+                              "short,0,b,1,15,1,0\nb,1,b,2,900,1,0\nc,1,c,1,900,1,0\na,10,a,2,900,1,0\n"));
+  CHECK(running(run, "a", 40) == 2);
+  CHECK(running(run, "b", 40) == 2);
+}
+
 TEST_CASE("a window changes ownership at once, and work may wait for one") {
   const Replay run(plan_story(
       "1x:cpu=4", R"({name: day, ratio: 0, windows: [{from: 08:00, to: 20:00, owned: {cpu: 4}}]}, {name: b})",
