@@ -49,6 +49,13 @@ Origin use_file(pb::Scenario& settings, const std::string& path, const std::stri
   return origin;
 }
 
+Options options_of(const pb::Scenario& settings, const auto& item, const std::string& path) {
+  Options options;
+  for (const auto& [name, text] : item.options())
+    options.add(name, text, origin_of(settings, fmt::format("{}.options.{}", path, name)));
+  return options;
+}
+
 /// Any name is a possible resource, but not one that is nearly that of something the shape lacks.
 void refuse_near_miss(const pb::Hosts& hosts, const std::string& name, const Origin& origin) {
   std::vector<std::string> absent{"cpu_factor", "price_per_hour", "count", "cpu", "memory"};
@@ -83,7 +90,9 @@ void refuse_keys_beside_file(const pb::Scenario& settings, const pb::Hosts& host
   pb::Hosts::GetReflection()->ListFields(hosts, &fields);
   for (const auto* field : fields) {
     const std::string& key = field->name();
-    if (key == "file" || key == "format" || key == "name" || key == "thresholds" || key == "background") continue;
+    if (key == "file" || key == "format" || key == "options" || key == "name" || key == "thresholds" ||
+        key == "background")
+      continue;
     throw InputError(origin_of(settings, fmt::format("{}.{}", path, key)),
                      fmt::format("{} has a file, so it can have no '{}'; make that a column of the file", path, key));
   }
@@ -95,12 +104,13 @@ ClusterBuilder read_hosts(pb::Scenario& settings, std::vector<Import>& imports, 
     const pb::Hosts& hosts = settings.hosts(i);
     const std::string path = fmt::format("hosts.{}", i);
     builder.set_model(read_host_model(settings, i, warnings));
-    if (hosts.file().empty() && hosts.format().empty()) {
+    if (hosts.file().empty() && hosts.format().empty() && hosts.options().empty()) {
       builder.add(host_record(settings, hosts, path));
     } else {
       const Origin origin = use_file(settings, path + ".file", hosts.file());
       refuse_keys_beside_file(settings, hosts, path);
-      read_hosts_file({hosts.file(), hosts.format()}, origin, builder, imports, warnings);
+      read_hosts_file({hosts.file(), hosts.format()}, origin, options_of(settings, hosts, path), builder, imports,
+                      warnings);
     }
   }
   return builder;
@@ -118,7 +128,10 @@ std::vector<TraceSource> trace_sources(pb::Scenario& settings) {
     const std::string path = fmt::format("traces.{}", i);
     const bool by_rules =
         parse_setting(settings, path + ".placement", [&] { return placed_by_rules(file.placement()); });
-    sources.push_back({{file.file(), file.format()}, use_file(settings, path + ".file", file.file()), by_rules});
+    sources.push_back({{file.file(), file.format()},
+                       use_file(settings, path + ".file", file.file()),
+                       by_rules,
+                       options_of(settings, file, path)});
   }
   return sources;
 }

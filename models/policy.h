@@ -10,7 +10,7 @@ class Scenario;
 }
 
 /// Each has a section of the scenario, and a folder of sim/.
-enum class Policy : std::uint8_t { kCapacity, kPlan, kBatch };
+enum class Policy : std::uint8_t { kCapacity, kPlan, kBatch, kRecorded };
 enum class BatchPolicy : std::uint8_t { kFcfs, kFirstFit, kEasy, kEasyShortestFirst, kConservative };
 
 /// Throws InputError.

@@ -58,7 +58,9 @@ struct Job {
   Time deadline = kNever;
   Time recorded_start = kNever;
   Time recorded_end = kNever;
-  bool placed = false;  ///< It was admitted once already, so it keeps its queue and skips mappings and ACLs.
+  bool warm_up = false;      ///< It runs, but counts in no metric.
+  std::uint32_t source = 0;  ///< The position of its file among the traces.
+  bool placed = false;       ///< It was admitted once already, so it keeps its queue and skips mappings and ACLs.
 };
 
 /// Never changed by a run, so runs can share one.

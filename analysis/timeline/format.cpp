@@ -118,6 +118,7 @@ Layout<Job> trace_jobs() {
     add("recorded_start", job.recorded_start, or_none(kTime));
     add("recorded_end", job.recorded_end, or_none(kTime));
     add("placed", job.placed);
+    add("warm_up", job.warm_up);
   });
 }
 

@@ -17,7 +17,8 @@ namespace {
 bool anything(std::string_view /*start*/) { return true; }
 
 /// Our own format keeps every row or fails, so it has nothing to tally.
-void read_own_hosts(LineReader& lines, ClusterBuilder& builder, Import& /*import*/, Warnings& warnings) {
+void read_own_hosts(LineReader& lines, ClusterBuilder& builder, Import& /*import*/, Options& /*options*/,
+                    Warnings& warnings) {
   read_hosts_csv(lines, builder, warnings);
 }
 
@@ -68,12 +69,13 @@ void close_import(Import import, std::vector<Import>& imports) {
   if (import.format != "csv") imports.push_back(std::move(import));
 }
 
-void read_hosts_file(const FileInFormat& file, const Origin& origin, ClusterBuilder& builder,
+void read_hosts_file(const FileInFormat& file, const Origin& origin, Options options, ClusterBuilder& builder,
                      std::vector<Import>& imports, Warnings& warnings) {
   LineReader lines(file.file);
   const HostsFormat& format = format_of(kHostsFormats, file.format, origin, lines);
   Import import{.format = std::string(format.name), .files = {file.file}};
-  format.read(lines, builder, import, warnings);
+  format.read(lines, builder, import, options, warnings);
+  options.refuse_unknown(format.name);
   close_import(std::move(import), imports);
 }
 

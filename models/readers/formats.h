@@ -34,7 +34,7 @@ struct TraceFormat {
 struct HostsFormat {
   std::string_view name;
   bool (*recognises)(std::string_view start);
-  void (*read)(LineReader& lines, ClusterBuilder& builder, Import& import, Warnings& warnings);
+  void (*read)(LineReader& lines, ClusterBuilder& builder, Import& import, Options& options, Warnings& warnings);
 };
 
 /// The one that is `wanted`, or with none wanted the one that the content shows. `origin` is where it was named.
@@ -44,7 +44,7 @@ const TraceFormat& trace_format(const std::string& wanted, const Origin& origin,
 /// and none was kept.
 void close_import(Import import, std::vector<Import>& imports);
 
-void read_hosts_file(const FileInFormat& file, const Origin& origin, ClusterBuilder& builder,
+void read_hosts_file(const FileInFormat& file, const Origin& origin, Options options, ClusterBuilder& builder,
                      std::vector<Import>& imports, Warnings& warnings);
 
 }  // namespace headroom

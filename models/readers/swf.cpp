@@ -195,7 +195,7 @@ class Swf {
   std::int64_t scheduled(std::size_t resource, std::string_view name, double amount) {
     if (amount <= 0) return 0;
     if (!context_.declared[resource].empty()) return std::llrint(std::ceil(amount));
-    if (!std::exchange(warned_[resource], true)) context_.warn_of_undeclared(name, lines_.origin());
+    if (!std::exchange(warned_[resource], true)) context_.resource(std::string(name), lines_.origin());
     return 0;
   }
 

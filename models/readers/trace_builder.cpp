@@ -252,7 +252,9 @@ void TraceBuilder::complete(JobId id) {
   if (job.submit == kNever) refuse(job.stages.first, "has no submit time");
   if (job.user == 0) job.user = intern("user");
   if (job.queue == 0) job.queue = intern("default");
-  job.placed = job.recorded_start != kNever && !source_of(id).by_rules;
+  const Source& source = source_of(id);
+  job.source = &source - sources_.data();
+  job.placed = job.recorded_start != kNever && !source.by_rules;
 }
 
 void TraceBuilder::measure_jobs() {

@@ -44,6 +44,7 @@ class TraceBuilder {
   void add(int line, const JobRecord& job, const StageRecord& stage);
   /// Whether this file has given a job of that name, so that `add` would add a stage to it.
   bool file_has_job(std::string_view id);
+  void add_resource(const ResourceType& type) { trace_.resources.push_back(type); }
   Trace finish() &&;
 
  private:

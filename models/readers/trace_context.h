@@ -8,6 +8,7 @@
 #include "models/diagnostics.h"
 #include "models/import.h"
 #include "models/readers/line_reader.h"
+#include "models/readers/options.h"
 #include "models/readers/trace_builder.h"
 #include "models/readers/trace_clock.h"
 
@@ -22,9 +23,11 @@ struct TraceContext {
   Warnings& warnings;
   /// The tally of the file being read, which every reader of another system's log fills.
   Import import;
-  /// For a format whose jobs may span files: closes this file and gives the next, if that has the same format and
-  /// placement; else null. The tally goes on.
+  /// For a format whose jobs may span files: closes this file and gives the next, if that has the same format,
+  /// options and placement; else null. The tally goes on.
   std::function<LineReader*()> next_file;
+  Options options;                    ///< Of the file being read.
+  bool keeps_every_resource = false;  ///< As when there are no hosts, since the trace is only to be converted.
   std::set<std::string> warned_of;
 
   /// Warns only the first time for a topic, however many files and rows have it.
@@ -32,11 +35,8 @@ struct TraceContext {
     if (warned_of.insert(topic).second) warnings.push_back(origin.say(message));
   }
 
-  void warn_of_undeclared(std::string_view resource, const Origin& origin) {
-    const std::string name(resource);
-    warn_once("resource " + name, origin,
-              "no host declares a resource '" + name + "', so what jobs ask of it is not scheduled");
-  }
+  /// Where a resource such as `gpu` or `memory` goes in a Stage's size. If no host declares it: nothing, and a warning.
+  std::optional<std::size_t> resource(const std::string& name, const Origin& origin);
 };
 
 }  // namespace headroom

@@ -49,7 +49,7 @@ class TraceCsv {
 
   void read() {
     while (table_.next()) {
-      std::erase_if(unused_, [&](const ResourceColumn& column) { return warn_of_unused(column); });
+      std::erase_if(unused_, [&](const ResourceColumn& column) { return settle_unused(column); });
       const JobRecord job = read_job();
       context_.builder.add(table_.line(), job, read_stage());
     }
@@ -67,10 +67,14 @@ class TraceCsv {
   }
 
   /// A column's first value tells a resource from notes. False while it has had none.
-  bool warn_of_unused(const ResourceColumn& column) {
+  bool settle_unused(const ResourceColumn& column) {
     const std::string_view value = table_.text(column.column);
     if (value.empty()) return false;
     const std::string& name = column.type.name;
+    if (context_.keeps_every_resource && !is_text(value)) {
+      if (const auto index = context_.resource(name, table_.origin())) resources_.emplace_back(*index, column);
+      return true;
+    }
     context_.warn_once("column " + name, table_.origin(),
                        is_text(value)
                            ? fmt::format("column '{}' is not used: a trace has no such column", name)

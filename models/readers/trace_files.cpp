@@ -30,11 +30,14 @@ Trace TraceFiles::read(TraceContext& context) && {
     const TraceFormat* format = next_format_;
     context.import = {.format = std::string(format->name)};
     context.next_file = [&] {
-      const bool alike =
-          look_at_next() && next_format_ == format && sources_[next_].by_rules == sources_[next_ - 1].by_rules;
+      const bool alike = look_at_next() && next_format_ == format &&
+                         sources_[next_].by_rules == sources_[next_ - 1].by_rules &&
+                         sources_[next_].options.same_as(context.options);
       return alike ? &begin_next(context) : nullptr;
     };
+    context.options = sources_[next_].options;
     format->read(begin_next(context), context);
+    context.options.refuse_unknown(format->name);
     close_import(std::move(context.import), imports);
   }
   context.next_file = nullptr;

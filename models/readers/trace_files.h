@@ -12,6 +12,7 @@ struct TraceSource {
   FileInFormat file;
   Origin origin;          ///< Where it was named.
   bool by_rules = false;  ///< See TraceBuilder::begin_file.
+  Options options;
 };
 
 /// What a trace says of the settings that the user left out. Each is empty if it says nothing.
