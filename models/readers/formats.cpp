@@ -7,8 +7,13 @@
 #include <filesystem>
 
 #include "models/readers/hosts_csv.h"
+#include "models/readers/rumen.h"
+#include "models/readers/sls.h"
+#include "models/readers/sls_nodes.h"
+#include "models/readers/spark.h"
 #include "models/readers/swf.h"
 #include "models/readers/trace_csv.h"
+#include "models/readers/yarn_nodes.h"
 #include "models/text.h"
 
 namespace headroom {
@@ -25,11 +30,14 @@ void read_own_hosts(LineReader& lines, ClusterBuilder& builder, Import& /*import
 // The first that recognises a file reads it. CSV comes last, and says what a file lacks.
 
 constexpr std::array kTraceFormats{
-    TraceFormat{"swf", is_swf, read_swf, "easy", swf_hosts},
+    TraceFormat{"spark", is_spark, read_spark},          TraceFormat{"rumen", is_rumen, read_rumen},
+    TraceFormat{"sls", is_sls, read_sls, "", sls_hosts}, TraceFormat{"swf", is_swf, read_swf, "easy", swf_hosts},
     TraceFormat{"csv", anything, read_trace_csv},
 };
 
 constexpr std::array kHostsFormats{
+    HostsFormat{"yarn-nodes", is_yarn_nodes, read_yarn_nodes},
+    HostsFormat{"sls-nodes", is_sls_nodes, read_sls_nodes},
     HostsFormat{"csv", anything, read_own_hosts},
 };
 

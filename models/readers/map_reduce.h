@@ -1,0 +1,34 @@
+#pragma once
+
+#include <vector>
+
+#include "models/readers/container_job.h"
+
+namespace headroom {
+
+/// Attempts at map or reduce tasks that are alike.
+struct MapReduceAttempt {
+  bool reduce = false;
+  bool succeeded = true;
+  ContainerRequest request;
+  Time duration = 0;
+  Time end = kNever;  ///< As recorded.
+  std::int64_t count = 1;
+};
+
+/// Turns attempts into stages: maps, which are local, and then reduces.
+class MapReduceStages {
+ public:
+  /// Takes the option `reduce_time`.
+  explicit MapReduceStages(Options& options);
+
+  /// Throws InputError past a limit.
+  void fill(ContainerJob& job, const std::vector<MapReduceAttempt>& attempts) const;
+
+ private:
+  std::optional<Time> reduce_time(ContainerJob& job, const MapReduceAttempt& attempt, Time maps_end) const;
+
+  bool whole_reduces_;
+};
+
+}  // namespace headroom
