@@ -35,14 +35,6 @@ constexpr auto kJobTimes = std::to_array<JobTime>({
      [](const Job& job, const JobResult& ran) { return seconds(ran.end - job.submit - ran.ideal); }},
 });
 
-/// By nearest rank: the least value that so many percent of them do not exceed.
-double percentile(std::vector<double>& values, std::size_t percent) {
-  if (values.empty()) return kNothing;
-  const auto place = values.begin() + ((values.size() * percent + 99) / 100 - 1);
-  std::nth_element(values.begin(), place, values.end());
-  return *place;
-}
-
 void add_statistics(Metrics& metrics, const JobTime& time, std::vector<double>& values) {
   const std::string name = time.name;
   const double mean = values.empty() ? kNothing : std::accumulate(values.begin(), values.end(), 0.0) / values.size();
@@ -55,6 +47,13 @@ void add_statistics(Metrics& metrics, const JobTime& time, std::vector<double>& 
 
 }  // namespace
 
+double percentile(std::vector<double>& values, std::size_t percent) {
+  if (values.empty()) return kNothing;
+  const auto place = values.begin() + ((values.size() * percent + 99) / 100 - 1);
+  std::nth_element(values.begin(), place, values.end());
+  return *place;
+}
+
 double value_of(const Metrics& metrics, std::string_view name) {
   const auto found = std::ranges::find(metrics, name, &Metric::name);
   if (found == metrics.end()) throw std::out_of_range("no metric " + std::string(name));
@@ -64,6 +63,7 @@ double value_of(const Metrics& metrics, std::string_view name) {
 MetricsTable::MetricsTable(const Scenario& scenario, const RunResult& result)
     : scenario_(scenario), result_(result), jobs_(result.queues.size()), supply_(scenario.cluster.partitions.size()) {
   for (JobId id = 0; id < result.jobs.size(); ++id) {
+    if (scenario.trace->jobs[id].warm_up) continue;
     const JobResult& job = result.jobs[id];
     QueueId queue = job.queue != kNone ? job.queue : job.intended_queue;
     if (queue == kNone) queue = kRootQueue;

@@ -23,6 +23,9 @@ struct Metric {
 /// The same names in the same order, for every scope and every run on the same resource types.
 using Metrics = std::vector<Metric>;
 
+/// By nearest rank: the least value that so many percent of them do not exceed. It reorders them.
+double percentile(std::vector<double>& values, std::size_t percent);
+
 /// Throws std::out_of_range if there is none of that name.
 double value_of(const Metrics& metrics, std::string_view name);
 

@@ -7,6 +7,7 @@
 #include <map>
 #include <tuple>
 
+#include "analysis/history.h"
 #include "analysis/metrics.h"
 #include "analysis/text_table.h"
 #include "models/units.h"
@@ -68,7 +69,8 @@ class Summary {
       : scenario_(scenario), result_(result), table_(scenario, result), cluster_(table_.of(kRootQueue)) {}
 
   [[nodiscard]] std::string text() const {
-    return headline() + period() + allocation() + losses() + job_times() + queues() + reasons() + notes();
+    return headline() + period() + allocation() + losses() + job_times() + queues() +
+           History(scenario_, result_).text() + reasons() + notes();
   }
 
  private:

@@ -1,3 +1,4 @@
+#include "analysis/history.h"
 #include "analysis/json_writer.h"
 #include "analysis/metrics.h"
 #include "analysis/summary.h"
@@ -48,6 +49,8 @@ std::string summary_json(const Scenario& scenario, const RunResult& result) {
         out.key(result.queues[queue].path).object([&] { write_scope(out, table, queue); });
       }
     });
+    if (const History history(scenario, result); !history.empty())
+      out.key("history").object([&] { history.write(out); });
     out.key("not_finished").array([&] {
       for (const Setback& setback : setbacks(result)) write_setback(out, *scenario.trace, setback);
     });

@@ -10,6 +10,8 @@ namespace headroom {
 std::unique_ptr<Command> run_command();
 std::unique_ptr<Command> validate_command();
 std::unique_ptr<Command> export_command();
+std::unique_ptr<Command> convert_command();
+std::unique_ptr<Command> generate_command();
 std::unique_ptr<Command> show_command();
 
 }  // namespace headroom

@@ -7,6 +7,10 @@
 namespace headroom {
 namespace {
 
+void validate_recorded(const Scenario& /*scenario*/, bool /*csv*/, Warnings& /*warnings*/) {
+  throw InputError("the policy 'recorded' has no queues to check; run it");
+}
+
 class Validate final : public Command {
  public:
   Usage usage() override {
@@ -17,7 +21,7 @@ class Validate final : public Command {
 
   ExitStatus execute(Warnings& warnings) override {
     const Scenario scenario = load_and_report(inputs_, warnings);
-    constexpr std::array kByPolicy{validate_capacity, validate_plans, validate_batch};
+    constexpr std::array kByPolicy{validate_capacity, validate_plans, validate_batch, validate_recorded};
     kByPolicy.at(static_cast<std::size_t>(policy_of(*scenario.settings)))(scenario, csv_, warnings);
     std::cout.flush();  // The warnings go below the table, where they are seen.
     return ExitStatus::kDone;

@@ -6,26 +6,19 @@
 
 #include "models/host_groups.h"
 #include "models/limits.h"
+#include "models/period.h"
+#include "models/random.h"
 #include "models/setting_path.h"
 #include "models/text.h"
-#include "models/units.h"
 #include "proto/scenario.pb.h"
 
 namespace headroom {
 namespace {
 
-/// FNV-1a, since std::hash differs between libraries.
-std::uint64_t stable_hash(std::string_view text) {
-  std::uint64_t hash = 0xCBF29CE484222325U;
-  for (const char c : text) hash = (hash ^ static_cast<unsigned char>(c)) * 0x100000001B3U;
-  return hash;
-}
-
 Time mean_time(const SettingPath& path, const std::string& text) {
   return path.parse([&] {
     if (text.empty()) throw InputError("it is missing; give a duration, such as 30d or 4h");
-    if (const Time mean = parse_duration(text); mean > 0) return mean;
-    throw InputError(fmt::format("'{}' is too short; the least is 1ms", text));
+    return parse_period(text);
   });
 }
 

@@ -8,6 +8,8 @@
 #include "models/failures.h"
 #include "models/hadoop/resolve.h"
 #include "models/host_settings.h"
+#include "models/load_alone.h"
+#include "models/period.h"
 #include "models/policy.h"
 #include "models/readers/outages_csv.h"
 #include "models/readers/trace_files.h"
@@ -17,6 +19,7 @@
 #include "models/settings/fields.h"
 #include "models/spellings.h"
 #include "models/units.h"
+#include "models/workload/reshape.h"
 #include "proto/scenario.pb.h"
 
 namespace headroom {
@@ -138,7 +141,11 @@ std::vector<TraceSource> trace_sources(pb::Scenario& settings) {
 
 std::string files_key(const pb::Scenario& settings) {
   std::string key;
-  for (const pb::TraceFile& trace : settings.traces()) key += trace.SerializeAsString();
+  for (const pb::TraceFile& trace : settings.traces()) {
+    key += fmt::format("{}\n{}\n{}\n", trace.file(), trace.format(), trace.placement());
+    for (const auto& [name, text] : std::map(trace.options().begin(), trace.options().end()))
+      key += fmt::format("{}={}\n", name, text);
+  }
   return key;
 }
 
@@ -163,8 +170,7 @@ void read_outages(pb::Scenario& settings, Cluster& cluster, TraceClock clock, Wa
 
 std::optional<Time> parse_step(const std::string& text) {
   if (text.empty()) return std::nullopt;
-  if (const Time step = parse_duration(text); step > 0) return step;
-  throw InputError(fmt::format("'{}' is too short; the least is 1ms", text));
+  return parse_period(text);
 }
 
 }  // namespace
@@ -197,6 +203,7 @@ Scenario ScenarioLoader::load(pb::Scenario settings, Warnings& warnings) {
   scenario.trace = kept_->trace;
   add_remarks(scenario.host_imports, scenario.notes);
   add_remarks(scenario.trace->imports, scenario.notes);
+  reshape_workload(settings, scenario);
   add_host_groups(settings, scenario.cluster);
   check_thresholds(scenario.cluster);
   failure_units(settings, scenario.cluster, *scenario.trace);  // To refuse bad settings before any run.
@@ -204,6 +211,30 @@ Scenario ScenarioLoader::load(pb::Scenario settings, Warnings& warnings) {
 
   scenario.input_files.assign(settings.input_files().begin(), settings.input_files().end());
   scenario.settings = std::make_shared<pb::Scenario>(std::move(settings));
+  return scenario;
+}
+
+Scenario load_hosts_alone(pb::Scenario settings, Warnings& warnings) {
+  Scenario scenario;
+  scenario.cluster = read_hosts(settings, scenario.host_imports, warnings).finish();
+  add_host_groups(settings, scenario.cluster);
+  scenario.trace = std::make_shared<Trace>();
+  return scenario;
+}
+
+Scenario load_traces_alone(pb::Scenario settings, Warnings& warnings) {
+  Scenario scenario;
+  scenario.timezone = parse_setting(settings, "timezone", [&] { return TimeZone(settings.timezone()); });
+  TraceFiles files(trace_sources(settings));
+  const Implied implied = files.implied();
+  if (!implied.policy.empty()) {
+    scenario.notes.push_back(fmt::format("a CSV implies no policy and no hosts; run it with --policy {}{}",
+                                         implied.policy, implied.hosts.empty() ? "" : " --hosts " + implied.hosts));
+  }
+  TraceContext context{TraceBuilder(memory_and_cpu()), TraceClock(scenario.timezone), {"memory", "cpu"}, warnings};
+  context.keeps_every_resource = true;
+  scenario.trace = std::make_shared<Trace>(std::move(files).read(context));
+  reshape_workload(settings, scenario);
   return scenario;
 }
 

@@ -33,16 +33,19 @@ std::vector<std::string> sections(const pb::Scenario& settings) {
   if (settings.has_capacity()) keys.emplace_back("capacity");
   if (!settings.plans().empty()) keys.emplace_back("plans");
   if (settings.has_batch()) keys.emplace_back("batch");
+  if (settings.has_recorded()) keys.emplace_back("recorded");
   return keys;
 }
 
 void set_policy(pb::Scenario& settings, std::string_view name, const Origin& origin) {
-  const std::size_t position = find_policy(name, {"capacity", "plan"});
+  const std::size_t position = find_policy(name, {"capacity", "recorded", "plan"});
   if (position < kBatchPolicies.size()) {
     set_path(settings, "batch.policy", kBatchPolicies[position], origin);
   } else if (position == kBatchPolicies.size()) {
     if (!settings.has_capacity()) set_origin(settings, "capacity", origin);
     settings.mutable_capacity();
+  } else if (position == kBatchPolicies.size() + 1) {
+    set_path(settings, "recorded", "{}", origin);
   } else if (settings.plans().empty()) {
     throw InputError("the policy 'plan' needs a scenario file that has 'plans'");
   }
@@ -82,6 +85,7 @@ void settle_policy(pb::Scenario& settings) {
 }
 
 Policy policy_of(const pb::Scenario& settings) {
+  if (settings.has_recorded()) return Policy::kRecorded;
   if (settings.has_batch()) return Policy::kBatch;
   return settings.plans().empty() ? Policy::kCapacity : Policy::kPlan;
 }

@@ -8,6 +8,12 @@ namespace {
 
 constexpr std::size_t kRecordsAtOnce = 1024;
 
+/// The first submission that counts.
+Time end_of_warm_up(const Trace& trace) {
+  const auto first = std::ranges::find(trace.jobs, false, &Job::warm_up);
+  return first == trace.jobs.end() ? 0 : first->submit;
+}
+
 }  // namespace
 
 Engine::Engine(const Scenario& scenario, Recorder& recorder)
@@ -15,7 +21,7 @@ Engine::Engine(const Scenario& scenario, Recorder& recorder)
       trace_(*scenario.trace),
       cluster_(scenario.cluster),
       recorder_(recorder),
-      result_{.begin = trace_.jobs.empty() ? 0 : trace_.jobs.front().submit},
+      result_{.begin = end_of_warm_up(trace_)},
       ledger_(cluster_, recorder, result_.begin),
       progress_(trace_),
       host_changes_(scenario, result_.begin),

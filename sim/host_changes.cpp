@@ -6,17 +6,10 @@
 
 #include "models/diagnostics.h"
 #include "models/limits.h"
+#include "models/random.h"
 
 namespace headroom {
 namespace {
-
-/// SplitMix64, whose whole state is one word for each of many hosts.
-std::uint64_t draw(std::uint64_t& state) {
-  std::uint64_t bits = state += 0x9E3779B97F4A7C15U;
-  bits = (bits ^ bits >> 30U) * 0xBF58476D1CE4E5B9U;
-  bits = (bits ^ bits >> 27U) * 0x94D049BB133111EBU;
-  return bits ^ bits >> 31U;
-}
 
 /// With mean 1, by von Neumann's method. It only compares, where `log` may differ between machines in its last bit.
 double draw_exponential(std::uint64_t& state) {

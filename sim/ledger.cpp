@@ -108,7 +108,8 @@ inline void Ledger::check_starving(Account& account) {
 
 void Ledger::set_starving(Account& account, bool starving) {
   Starvation& starvation = starvation_[account.queue];
-  if (starvation.partitions > 0) queues_[account.queue].starved += now_ - starvation.since;
+  if (starvation.partitions > 0)
+    queues_[account.queue].starved += std::max<Time>(now_ - std::max(starvation.since, begin_), 0);
   starvation.partitions += starving ? 1 : -1;
   starvation.since = now_;
   account.starving = starving;

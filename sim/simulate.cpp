@@ -5,6 +5,7 @@
 #include "sim/capacity/scheduler.h"
 #include "sim/engine.h"
 #include "sim/plan/scheduler.h"
+#include "sim/recorded/scheduler.h"
 
 namespace headroom {
 namespace {
@@ -15,6 +16,8 @@ std::unique_ptr<Scheduler> make_scheduler(Engine& engine, const RunOptions& opti
       return plan::make_scheduler(engine, warnings);
     case Policy::kBatch:
       return batch::make_scheduler(engine, warnings);
+    case Policy::kRecorded:
+      return recorded::make_scheduler(engine);
     default:
       return capacity::make_scheduler(engine, options.exhaustive, warnings);
   }

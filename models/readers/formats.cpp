@@ -6,12 +6,14 @@
 #include <array>
 #include <filesystem>
 
+#include "models/load_alone.h"
 #include "models/readers/hosts_csv.h"
 #include "models/readers/rumen.h"
 #include "models/readers/sls.h"
 #include "models/readers/sls_nodes.h"
 #include "models/readers/spark.h"
 #include "models/readers/swf.h"
+#include "models/readers/table.h"
 #include "models/readers/trace_csv.h"
 #include "models/readers/yarn_nodes.h"
 #include "models/text.h"
@@ -72,9 +74,25 @@ const TraceFormat& trace_format(const std::string& wanted, const Origin& origin,
   return format_of(kTraceFormats, wanted, origin, lines);
 }
 
+bool lists_hosts(const std::string& file) {
+  const FileInFormat named = split_format(file);
+  if (!named.format.empty() && named.format != "csv")
+    return std::ranges::count(kHostsFormats, named.format, &HostsFormat::name) > 0;
+  if (!std::filesystem::is_regular_file(named.file)) return false;
+  LineReader lines(named.file);
+  if (format_of(kTraceFormats, "", {}, lines).name != "csv") return false;
+  if (format_of(kHostsFormats, "", {}, lines).name != "csv") return true;
+  try {
+    Table table(lines, {"host"});
+    return table.next() && table.text(table.column("submit")).empty();
+  } catch (const InputError&) {
+    return false;  // The trace reader will say what it lacks.
+  }
+}
+
 void close_import(Import import, std::vector<Import>& imports) {
   if (import.kept == 0 && !import.dropped.empty()) throw InputError("no record can be used in " + import.report());
-  if (import.format != "csv") imports.push_back(std::move(import));
+  if (import.format != "csv" || !import.notes.empty()) imports.push_back(std::move(import));
 }
 
 void read_hosts_file(const FileInFormat& file, const Origin& origin, Options options, ClusterBuilder& builder,

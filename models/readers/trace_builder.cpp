@@ -151,6 +151,10 @@ void TraceBuilder::merge(Job& job, const JobRecord& record) {
   agree(job.deadline, record.deadline, kNever, "deadline");
   agree(job.recorded_start, record.recorded_start, kNever, "recorded_start");
   agree(job.recorded_end, record.recorded_end, kNever, "recorded_end");
+  job.warm_up |= record.warm_up;
+  if (!record.placed) return;
+  placed_.resize(trace_.jobs.size());
+  agree(placed_[&job - trace_.jobs.data()], record.placed, std::nullopt, "placed");
 }
 
 void TraceBuilder::set_durations(Stage& stage, std::span<const Time> durations) {
@@ -254,7 +258,8 @@ void TraceBuilder::complete(JobId id) {
   if (job.queue == 0) job.queue = intern("default");
   const Source& source = source_of(id);
   job.source = &source - sources_.data();
-  job.placed = job.recorded_start != kNever && !source.by_rules;
+  const std::optional<bool> said = id < placed_.size() ? placed_[id] : std::nullopt;
+  job.placed = said.value_or(job.recorded_start != kNever) && !source.by_rules;
 }
 
 void TraceBuilder::measure_jobs() {

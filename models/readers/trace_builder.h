@@ -24,6 +24,8 @@ struct JobRecord {
   Time deadline = kNever;
   Time recorded_start = kNever;
   Time recorded_end = kNever;
+  std::optional<bool> placed;  ///< By default, whether it has a recorded start.
+  bool warm_up = false;
 };
 
 struct StageRecord {
@@ -76,7 +78,8 @@ class TraceBuilder {
 
   Trace trace_;  ///< Until `finish`, jobs are in file order and `dependencies` holds names.
   std::vector<Source> sources_;
-  std::vector<int> lines_;  ///< Of each stage.
+  std::vector<int> lines_;                   ///< Of each stage.
+  std::vector<std::optional<bool>> placed_;  ///< By job, as far as any record has said.
   int line_ = 0;
   NameIndex name_index_;
   NameIndex job_index_;               ///< Brought up to date only when it is searched.

@@ -26,6 +26,9 @@ struct Columns {
   Column deadline = table.column("deadline");
   Column recorded_start = table.column("recorded_start");
   Column recorded_end = table.column("recorded_end");
+  Column placed = table.column("placed");
+  Column warm_up = table.column("warm_up");
+  Column caveat = table.column("caveat");
   Column stage = table.column("stage");
   Column after = table.column("after");
   Column kind = table.column("kind");
@@ -39,6 +42,13 @@ struct Columns {
   Column memory_used = table.column("memory_used");
 };
 
+/// Without the apostrophe by which our own CSV keeps a spreadsheet from taking a name for a formula.
+std::string_view unguarded(std::string_view name) {
+  const bool guarded =
+      name.size() > 1 && name[0] == '\'' && std::string_view("=+-@").find(name[1]) != std::string_view::npos;
+  return name.substr(guarded ? 1 : 0);
+}
+
 class TraceCsv {
  public:
   TraceCsv(LineReader& lines, TraceContext& context)
@@ -51,6 +61,8 @@ class TraceCsv {
     while (table_.next()) {
       std::erase_if(unused_, [&](const ResourceColumn& column) { return settle_unused(column); });
       const JobRecord job = read_job();
+      ++context_.import.kept;
+      if (!table_.text(columns_.caveat).empty()) context_.import.note(table_.text(columns_.caveat));
       context_.builder.add(table_.line(), job, read_stage());
     }
   }
@@ -84,16 +96,18 @@ class TraceCsv {
 
   JobRecord read_job() {
     using Priority = std::numeric_limits<std::int32_t>;
-    return {.id = table_.required_text(columns_.job),
+    return {.id = unguarded(table_.required_text(columns_.job)),
             .submit = table_.time(columns_.submit, context_.clock),
-            .user = table_.text(columns_.user),
-            .queue = table_.text(columns_.queue),
-            .name = table_.text(columns_.name),
-            .project = table_.text(columns_.project),
+            .user = unguarded(table_.text(columns_.user)),
+            .queue = unguarded(table_.text(columns_.queue)),
+            .name = unguarded(table_.text(columns_.name)),
+            .project = unguarded(table_.text(columns_.project)),
             .priority = table_.integer(columns_.priority, Priority::min(), Priority::max()),
             .deadline = table_.time(columns_.deadline, context_.clock),
             .recorded_start = table_.time(columns_.recorded_start, context_.clock),
-            .recorded_end = table_.time(columns_.recorded_end, context_.clock)};
+            .recorded_end = table_.time(columns_.recorded_end, context_.clock),
+            .placed = table_.boolean(columns_.placed),
+            .warm_up = table_.boolean(columns_.warm_up).value_or(false)};
   }
 
   const StageRecord& read_stage() {

@@ -69,6 +69,7 @@ void Bins::merge_hosts(const Configuration& configuration, const std::vector<std
   std::map<std::pair<PartitionId, std::vector<bool>>, BinId> kinds;
   for (HostId host = 0; host < slots.size(); ++host) {
     std::vector<bool> users;
+    users.reserve(configuration.queues.size());
     for (const Queue& queue : configuration.queues) users.push_back(queue.hosts[host]);
     const BinId bin = kinds.try_emplace({cluster_.hosts[host].partition, users}, kinds.size()).first->second;
     capacities_.resize(kinds.size());
@@ -109,7 +110,8 @@ std::int64_t Bins::room_in(const Resources& free, const Demand& demand, std::int
 bool Bins::could_hold(const Demand& demand) const {
   std::int32_t left = demand.tasks;
   for (const BinId bin : demand.bins->members) {
-    if ((left -= demand.takes(room_in(capacities_[bin], demand, left), left)) == 0) return true;
+    left -= demand.takes(room_in(capacities_[bin], demand, left), left);
+    if (left == 0) return true;
   }
   return false;
 }
@@ -148,7 +150,8 @@ void Bins::take_hosts(const Parts& in_bins, Parts& on_hosts) {
       const auto tasks = static_cast<std::int32_t>(std::min<std::int64_t>(left, slots_[host].free));
       on_hosts.push_back({host, tasks});
       left -= tasks;
-      if ((slots_[host].free -= tasks) == 0) bits[word] &= bits[word] - 1;
+      slots_[host].free -= tasks;
+      if (slots_[host].free == 0) bits[word] &= bits[word] - 1;
     }
   }
 }

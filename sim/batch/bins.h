@@ -39,7 +39,8 @@ class Bins {
         if (tasks < left && demand.bins->members.size() == 1) return false;
         if (tasks > 0) tasks = demand.takes(std::min<std::int64_t>(tasks, most(bin)), left);
         if (tasks > 0) parts.push_back({bin, tasks});
-        if ((left -= tasks) == 0) return true;
+        left -= tasks;
+        if (left == 0) return true;
       }
     }
     return false;

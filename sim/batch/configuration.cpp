@@ -6,17 +6,12 @@
 
 #include "models/findings.h"
 #include "models/host_groups.h"
+#include "models/period.h"
 #include "models/text.h"
-#include "models/units.h"
 #include "proto/scenario.pb.h"
 
 namespace headroom::batch {
 namespace {
-
-Time parse_period(const std::string& text) {
-  if (const Time period = parse_duration(text); period > 0) return period;
-  throw InputError(fmt::format("'{}' is too short; the least is 1ms", text));
-}
 
 Preempt parse_preempt(const std::string& text) {
   const std::vector<std::string> names{"none", "suspend", "requeue"};
@@ -44,6 +39,16 @@ void read_hosts(const pb::BatchQueue& message, const Cluster& cluster, Findings&
   }
 }
 
+Threshold read_threshold(const std::string& index, const std::string& text, const Cluster& cluster) {
+  const Threshold threshold = parse_threshold(index, text);
+  const auto lacks_it = [&](const Host& host) { return space_of(cluster, host, threshold.index).size == 0; };
+  if (is_free_space(threshold.index) && !cluster.hosts.empty() && std::ranges::all_of(cluster.hosts, lacks_it)) {
+    throw InputError(
+        fmt::format("no host has any {} among its resources; give them some", resource_of(threshold.index)));
+  }
+  return threshold;
+}
+
 Queue read_queue(const pb::BatchQueue& message, const SettingPath& path, const Cluster& cluster, Findings& findings) {
   Queue queue{.name = message.name(), .path = path, .priority = message.priority()};
   if (queue.name.empty()) findings.refuse(path.say("a queue needs a name"));
@@ -66,7 +71,7 @@ Queue read_queue(const pb::BatchQueue& message, const SettingPath& path, const C
   queue.preemptable = !message.has_preemptable() || message.preemptable();
   for (const auto& entry : std::map(message.thresholds().begin(), message.thresholds().end())) {
     (path / "thresholds" / entry.first).attempt(findings, [&] {
-      queue.thresholds.push_back(parse_threshold(entry.first, entry.second));
+      queue.thresholds.push_back(read_threshold(entry.first, entry.second, cluster));
     });
   }
   return queue;

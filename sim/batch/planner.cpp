@@ -57,7 +57,8 @@ bool Planner::place(const Demand& demand, Booking& booking) const {
   for (const BinId bin : demand.bins->members) {
     const std::int32_t tasks = demand.takes(room(demand, bin, booking.start, booking.end), left);
     if (tasks > 0) booking.parts.push_back({bin, tasks});
-    if ((left -= tasks) == 0) return true;
+    left -= tasks;
+    if (left == 0) return true;
   }
   return false;
 }

@@ -124,7 +124,8 @@ class BatchScheduler final : public Scheduler {
              (queue.path / "slots_per_user").set_to(std::to_string(*queue.slots_per_user));
     }
     Line& line = state_.backlog.line_for(queue, trace_, job, demand, slots);
-    if (!line.fits_ever && !(line.fits_ever = state_.bins.could_hold(demand))) {
+    line.fits_ever = line.fits_ever || state_.bins.could_hold(demand);
+    if (!line.fits_ever) {
       return fmt::format("the hosts of {} cannot hold {} of {}{}", queue.name,
                          demand.tasks == 1 ? "a task" : fmt::format("{} tasks", demand.tasks),
                          describe(stage.size, engine_.cluster().resources),

@@ -1,0 +1,72 @@
+#include "models/workload/anonymize.h"
+
+#include <map>
+#include <utility>
+
+#include "models/text.h"
+
+namespace headroom {
+namespace {
+
+class Masks {
+ public:
+  std::string of(const std::string& kind, const std::string& name) {
+    if (name.empty()) return "";
+    std::map<std::string, std::size_t>& numbers = numbers_[kind];
+    return kind + std::to_string(numbers.try_emplace(name, numbers.size() + 1).first->second);
+  }
+
+  /// Step by step, so that a path keeps its shape and a leaf has one mask with or without it.
+  std::string of_queue(const std::string& path) {
+    std::string masked;
+    for (const std::string_view step : split(path, ".")) {
+      masked += (masked.empty() ? "" : ".") +
+                (step == "root" || step == "default" ? std::string(step) : of("queue", std::string(step)));
+    }
+    return masked;
+  }
+
+ private:
+  std::map<std::string, std::map<std::string, std::size_t>> numbers_;
+};
+
+}  // namespace
+
+Trace anonymized(Trace trace) {
+  const std::vector<std::string> names = std::exchange(trace.names, {""});
+  std::map<std::string, NameId> ids{{"", 0}};
+  const auto rename = [&](NameId& id, const std::string& name) {
+    const auto [entry, added] = ids.try_emplace(name, trace.names.size());
+    if (added) trace.names.push_back(name);
+    id = entry->second;
+  };
+  Masks masks;
+  std::size_t number = 0;
+  for (Job& job : trace.jobs) {
+    job.id = "job" + std::to_string(++number);
+    rename(job.user, masks.of("user", names[job.user]));
+    rename(job.queue, masks.of_queue(names[job.queue]));
+    rename(job.name, masks.of("name", names[job.name]));
+    rename(job.project, masks.of("project", names[job.project]));
+  }
+  for (Stage& stage : trace.stages) {
+    rename(stage.name, masks.of("stage", names[stage.name]));
+    rename(stage.label, names[stage.label]);
+  }
+  return trace;
+}
+
+Cluster anonymized(Cluster cluster) {
+  Masks masks;
+  for (Host& host : cluster.hosts) {
+    host.name = masks.of("host", host.name);
+    host.rack = masks.of("rack", host.rack);
+    host.cluster = masks.of("cluster", host.cluster);
+    host.type = masks.of("type", host.type);
+    host.model = masks.of("model", host.model);
+    for (std::string& group : host.groups) group = masks.of("group", group);
+  }
+  return cluster;
+}
+
+}  // namespace headroom

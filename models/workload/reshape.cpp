@@ -1,0 +1,249 @@
+#include "models/workload/reshape.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <cmath>
+#include <unordered_map>
+#include <unordered_set>
+
+#include "models/limits.h"
+#include "models/random.h"
+#include "models/units.h"
+#include "models/workload/what_if.h"
+#include "proto/scenario.pb.h"
+
+namespace headroom {
+namespace {
+
+/// A job of the new workload.
+struct Pick {
+  JobId job;
+  std::int32_t copy;  ///< From 2; the original is 1.
+  Time submit;
+  NameId user;
+  NameId queue;
+  bool warm_up = false;
+};
+using Picks = std::vector<Pick>;
+
+/// What a random number is for. Each has its own, so that one setting never disturbs another's draws.
+enum class Purpose : std::uint8_t { kChoice, kTime, kJitter };
+
+class Reshaper {
+ public:
+  Reshaper(const Trace& trace, const TimeZone& zone)
+      : old_(trace),
+        zone_(zone),
+        new_{.resources = trace.resources,
+             .durations = trace.durations,
+             .names = trace.names,
+             .dated = trace.dated,
+             .imports = trace.imports} {
+    for (NameId id = 0; id < trace.names.size(); ++id) name_ids_.emplace(trace.names[id], id);
+  }
+
+  /// Returns what it did, in sentences.
+  std::vector<std::string> add(std::uint32_t source, const WhatIf& what_if) {
+    what_if_ = &what_if;
+    said_.clear();
+    Picks picks = select(source);
+    if (picks.empty()) return said_;
+    first_ = picks.front().submit;
+    last_ = picks.back().submit;
+    if (what_if.load != 1 || !what_if.queue_load.empty()) picks = scale(picks);
+    if (what_if.warm_up > 0) mark_warm_up(picks);
+    if (what_if.jitter > 0) jitter(picks);
+    picks_.insert(picks_.end(), picks.begin(), picks.end());
+    return said_;
+  }
+
+  Trace finish() && {
+    std::ranges::sort(picks_, {}, [](const Pick& pick) { return std::tuple(pick.submit, pick.copy, pick.job); });
+    for (const Pick& pick : picks_) append(pick);
+    std::unordered_set<std::string_view> ids;
+    for (const Job& job : new_.jobs) {
+      if (job.id.find('~') == std::string::npos || ids.insert(job.id).second) continue;
+      throw InputError(fmt::format(
+          "a copy would be named '{}', which the trace has already; set the load on the original trace", job.id));
+    }
+    return std::move(new_);
+  }
+
+ private:
+  NameId intern(const std::string& name) {
+    const auto [entry, added] = name_ids_.try_emplace(name, new_.names.size());
+    if (added) new_.names.push_back(name);
+    return entry->second;
+  }
+
+  /// It hangs on the job's name alone, so a window or a filter changes nothing for the jobs that stay.
+  [[nodiscard]] std::uint64_t random_state(const Pick& pick, Purpose purpose) const {
+    std::uint64_t state =
+        what_if_->seed << 32U | static_cast<std::uint64_t>(pick.copy) << 2U | static_cast<std::uint64_t>(purpose);
+    return draw(state) ^ stable_hash(old_.jobs[pick.job].id);
+  }
+
+  Picks select(std::uint32_t source) {
+    const WhatIf& what_if = *what_if_;
+    const bool excepts = what_if.except != JobFilter();
+    Picks picks;
+    std::size_t all = 0;
+    for (JobId id = 0; id < old_.jobs.size(); ++id) {
+      const Job& job = old_.jobs[id];
+      if (job.source != source) continue;
+      ++all;
+      if (job.submit < what_if.from - what_if.warm_up || job.submit >= what_if.to) continue;
+      if (!what_if.only.matches(old_, job) || (excepts && what_if.except.matches(old_, job))) continue;
+      picks.push_back({id, 1, job.submit, job.user, intern(what_if.renamed(old_.names[job.queue])), job.warm_up});
+    }
+    if (picks.size() < all)
+      said_.push_back(fmt::format("the window and the filters keep {} of its {} jobs.", picks.size(), all));
+    return picks;
+  }
+
+  Picks scale(const Picks& originals) {
+    std::map<NameId, std::pair<double, Picks>> queues;
+    std::int64_t stages = 0;
+    for (const Pick& pick : originals) {
+      const auto own = what_if_->queue_load.find(new_.names[pick.queue]);
+      const double load = own == what_if_->queue_load.end() ? what_if_->load : own->second;
+      queues[pick.queue].first = load;
+      queues[pick.queue].second.push_back(pick);
+      stages += old_.jobs[pick.job].stages.count * static_cast<std::int64_t>(std::ceil(load));
+    }
+    if (stages > kMaxStages) throw InputError(fmt::format("the load would pass the limit of {} stages", kMaxStages));
+    Picks picks;
+    for (const auto& [queue, group] : queues) scale_queue(group.second, group.first, picks);
+    const auto copies = std::ranges::count_if(picks, [](const Pick& pick) { return pick.copy > 1; });
+    const auto removed = std::ssize(originals) - (std::ssize(picks) - copies);
+    if (removed > 0) said_.push_back(fmt::format("the load removes {} of its jobs.", removed));
+    if (copies > 0) {
+      said_.push_back(fmt::format("the load adds {} copies of its jobs, named JOB~2 and on, from {} users.", copies,
+                                  what_if_->new_users ? "new" : "the same"));
+    }
+    return picks;
+  }
+
+  /// Each round of copies takes the jobs in an order of its own, so a higher load contains a lower one.
+  void scale_queue(const Picks& originals, double load, Picks& picks) {
+    auto wanted = static_cast<std::size_t>(std::llround(load * static_cast<double>(originals.size())));
+    for (std::int32_t copy = 1; wanted > 0; ++copy) {
+      std::vector<std::pair<std::uint64_t, std::size_t>> order;
+      order.reserve(originals.size());
+      for (Pick pick : originals) {
+        pick.copy = copy;
+        std::uint64_t state = random_state(pick, Purpose::kChoice);
+        order.emplace_back(draw(state), order.size());
+      }
+      std::ranges::sort(order);
+      order.resize(std::min(order.size(), wanted));
+      wanted -= order.size();
+      for (const auto& [lot, index] : order)
+        picks.push_back(copy == 1 ? originals[index] : copy_of(originals[index], copy));
+    }
+  }
+
+  /// In the same hour of another day, within the trace. If that has two weeks, on the same weekday too.
+  Pick copy_of(Pick pick, std::int32_t copy) {
+    pick.copy = copy;
+    if (what_if_->new_users) pick.user = intern(fmt::format("{}~{}", new_.names[pick.user], copy));
+    std::uint64_t state = random_state(pick, Purpose::kTime);
+    const Time period = last_ - first_ >= 14 * kDay ? 7 * kDay : kDay;
+    const Time shift = period * draw_between(state, -((pick.submit - first_) / period), (last_ - pick.submit) / period);
+    const Time clock_change = zone_.wall_clock(pick.submit + shift) - zone_.wall_clock(pick.submit) - shift;
+    const Time moved = std::clamp(pick.submit + shift - clock_change, first_, last_);
+    const Time hour = moved - (zone_.wall_clock(moved) % kHour + kHour) % kHour;
+    pick.submit = draw_between(state, std::max(hour, first_), std::min(hour + kHour - 1, last_));
+    return pick;
+  }
+
+  void mark_warm_up(Picks& picks) {
+    const Time end = what_if_->from > 0 ? what_if_->from : first_ + what_if_->warm_up;
+    for (Pick& pick : picks) pick.warm_up = pick.submit < end;
+  }
+
+  /// A user's new times are dealt to their jobs in the old order.
+  void jitter(Picks& picks) {
+    std::ranges::sort(picks, {},
+                      [](const Pick& pick) { return std::tuple(pick.user, pick.submit, pick.copy, pick.job); });
+    std::vector<std::pair<NameId, Time>> times;
+    times.reserve(picks.size());
+    for (const Pick& pick : picks) {
+      std::uint64_t state = random_state(pick, Purpose::kJitter);
+      times.emplace_back(pick.user, draw_between(state, std::max<Time>(pick.submit - what_if_->jitter, 0),
+                                                 pick.submit + what_if_->jitter));
+    }
+    std::ranges::sort(times);
+    for (std::size_t index = 0; index < picks.size(); ++index) picks[index].submit = times[index].second;
+    said_.push_back(fmt::format("submissions are moved by up to {}, with seed {}.", format_duration(what_if_->jitter),
+                                static_cast<std::int32_t>(what_if_->seed)));
+  }
+
+  void append(const Pick& pick) {
+    const Job& original = old_.jobs[pick.job];
+    const auto id = static_cast<JobId>(new_.jobs.size());
+    Job& job = new_.jobs.emplace_back(original);
+    for (Time* time : {&job.deadline, &job.recorded_start, &job.recorded_end}) {
+      if (*time != kNever) *time = std::max<Time>(*time + pick.submit - original.submit, 0);
+    }
+    if (pick.copy > 1) {
+      job.id += fmt::format("~{}", pick.copy);
+      job.recorded_start = job.recorded_end = kNever;  // It has no history.
+    }
+    job.submit = pick.submit;
+    job.user = pick.user;
+    job.queue = pick.queue;
+    job.warm_up = pick.warm_up;
+    job.stages.first = new_.stages.size();
+    for (const StageId stage : old_.stages_of(pick.job)) {
+      Stage& added = new_.stages.emplace_back(old_.stages[stage]);
+      added.job = id;
+      added.after.first = new_.dependencies.size();
+      for (const StageId earlier : old_.after(old_.stages[stage]))
+        new_.dependencies.push_back(earlier - original.stages.first + job.stages.first);
+    }
+  }
+
+  const Trace& old_;
+  const TimeZone& zone_;
+  Trace new_;
+  std::unordered_map<std::string, NameId> name_ids_;
+  Picks picks_;
+
+  // Of the file in hand.
+  const WhatIf* what_if_ = nullptr;
+  Time first_ = 0;
+  Time last_ = 0;
+  std::vector<std::string> said_;
+};
+
+void note_warm_up(Scenario& scenario) {
+  const std::vector<Job>& jobs = scenario.trace->jobs;
+  const auto warm = std::ranges::count(jobs, true, &Job::warm_up);
+  if (warm == 0) return;
+  if (warm == std::ssize(jobs))
+    throw InputError("every job lies in the warm-up, so there is nothing to measure; shorten warm_up");
+  scenario.notes.push_back(
+      fmt::format("{} more jobs ran as a warm-up, and count in no figure but that of tasks.", warm));
+}
+
+}  // namespace
+
+void reshape_workload(const pb::Scenario& settings, Scenario& scenario) {
+  const std::vector<WhatIf> what_ifs = read_what_ifs(settings, *scenario.trace, scenario.timezone);
+  if (std::ranges::count(what_ifs, WhatIf()) < std::ssize(what_ifs)) {
+    Reshaper reshaper(*scenario.trace, scenario.timezone);
+    for (int source = 0; source < settings.traces_size(); ++source) {
+      for (const std::string& said : reshaper.add(source, what_ifs[source]))
+        scenario.notes.push_back(settings.traces(source).file() + ": " + said);
+    }
+    Trace reshaped = std::move(reshaper).finish();
+    if (reshaped.jobs.empty() && !scenario.trace->jobs.empty())
+      throw InputError("no job is left after the traces' windows, filters and loads");
+    scenario.trace = std::make_shared<Trace>(std::move(reshaped));
+  }
+  note_warm_up(scenario);
+}
+
+}  // namespace headroom

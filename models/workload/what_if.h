@@ -1,0 +1,45 @@
+#pragma once
+
+#include <map>
+#include <string>
+#include <vector>
+
+#include "models/dates.h"
+#include "models/trace.h"
+
+namespace headroom {
+
+namespace pb {
+class Scenario;
+}
+
+/// Patterns, by what they are matched against. A job matches if it matches one of each list that is not empty.
+struct JobFilter {
+  std::vector<std::string> queues, users, names, projects, jobs;
+
+  bool operator==(const JobFilter&) const = default;
+  [[nodiscard]] bool matches(const Trace& trace, const Job& job) const;
+};
+
+/// How one trace file's jobs are to be changed.
+struct WhatIf {
+  Time from = 0;
+  Time to = kNever;
+  Time warm_up = 0;
+  JobFilter only;
+  JobFilter except;
+  std::map<std::string, std::string> new_names;  ///< Of queues.
+  double load = 1;
+  std::map<std::string, double> queue_load;
+  bool new_users = false;
+  Time jitter = 0;
+  std::uint64_t seed = 0;
+
+  bool operator==(const WhatIf&) const = default;
+  [[nodiscard]] const std::string& renamed(const std::string& queue) const;
+};
+
+/// One for each of the settings' traces. Throws InputError, also for a name that no job has.
+std::vector<WhatIf> read_what_ifs(const pb::Scenario& settings, const Trace& trace, const TimeZone& zone);
+
+}  // namespace headroom
