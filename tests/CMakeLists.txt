@@ -35,6 +35,8 @@ endforeach()
 add_script_test(conformance/published tests/conformance/test_published.py ${headroom})
 add_script_test(conformance/batch tests/conformance/test_batch.py ${headroom})
 
+add_script_test(convert tests/conformance/test_convert.py ${headroom})
+
 file(GLOB transcripts CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/scenarios/*/transcript.txt)
 foreach(transcript ${transcripts})
   cmake_path(GET transcript PARENT_PATH scenario)

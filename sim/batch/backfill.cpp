@@ -6,14 +6,10 @@ namespace {
 
 class Backfill final : public Pass {
  public:
-  explicit Backfill(State& state)
-      : state_(state),
-        policy_(state.configuration.policy),
-        preempts_(std::ranges::count(state.configuration.queues, Preempt::kNone, &Queue::preempt) <
-                  std::ssize(state.configuration.queues)) {}
+  explicit Backfill(State& state) : state_(state), policy_(state.configuration.policy) {}
 
   void run() override {
-    if (!state_.bins.any_room() && !preempts_) return;
+    if (!state_.bins.any_room() && !state_.configuration.preempts) return;
     head_ = nullptr;
     start_in_order();
     if (head_ != nullptr && policy_ != BatchPolicy::kFcfs && state_.bins.any_room()) backfill();
@@ -76,7 +72,7 @@ class Backfill final : public Pass {
 
   State& state_;
   BatchPolicy policy_;
-  bool preempts_;
+
   Agenda agenda_;
   std::vector<const Line*> blocked_;
   Request* head_ = nullptr;

@@ -33,7 +33,7 @@ void Account::add_running(Time now, std::int64_t slots) {
 }
 
 double Account::burden(Time now) const {
-  return (kRunTimeFactor * slot_hours(now) + kRunJobFactor * static_cast<double>(1 + slots)) / shares_;
+  return (kRunTimeFactor * slot_hours(now) + kRunJobFactor * static_cast<double>(1 + running_)) / shares_;
 }
 
 Request* Line::first_within(Time limit) const {
@@ -48,14 +48,15 @@ Request* Line::first_within(Time limit) const {
 }
 
 Line& Backlog::line_for(const Queue& queue, const Trace& trace, const Job& job, const Demand& demand,
-                        std::int64_t slots) {
+                        std::int64_t slots, bool under_way) {
   Account* account = nullptr;
   if (queue.half_life || queue.slots_per_user) {
     account = &accounts_.try_emplace({queue.id, job.user}, queue, trace.names[job.user]).first->second;
   }
   const std::int32_t priority = job.priority.value_or(0);
-  const auto [entry, added] = lines_.try_emplace({slots, account, priority, demand});  // Its bins tell the queue.
-  if (added) entry->second = {&queue, account, priority, slots, demand};
+  const auto [entry, added] =
+      lines_.try_emplace({slots, account, priority, under_way, demand});  // Its bins tell the queue.
+  if (added) entry->second = {&queue, account, priority, under_way, slots, demand};
   return entry->second;
 }
 

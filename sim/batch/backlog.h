@@ -59,6 +59,7 @@ struct Line {
   const Queue* queue = nullptr;
   Account* account = nullptr;  ///< Null unless the queue has fair share or a slot limit.
   std::int32_t priority = 0;
+  bool under_way = false;  ///< Its jobs' masters are running, and would hold their room in vain if it waited its turn.
   std::int64_t slots = 0;  ///< Of one unit.
   Demand demand;
 
@@ -75,22 +76,23 @@ struct Line {
     return account == nullptr || !queue->slots_per_user || account->slots + slots <= *queue->slots_per_user;
   }
   [[nodiscard]] Order order(std::uint64_t turn, Time now) const {
-    return {-std::int64_t{queue->priority}, account != nullptr && queue->half_life ? account->burden(now) : 0,
-            -std::int64_t{priority}, turn};
+    return {under_way ? INT64_MIN : -std::int64_t{queue->priority},
+            account != nullptr && queue->half_life ? account->burden(now) : 0, -std::int64_t{priority}, turn};
   }
 };
 
 /// All that waits.
 class Backlog {
  public:
-  Line& line_for(const Queue& queue, const Trace& trace, const Job& job, const Demand& demand, std::int64_t slots);
+  Line& line_for(const Queue& queue, const Trace& trace, const Job& job, const Demand& demand, std::int64_t slots,
+                 bool under_way);
   void set_waiting(Request& request, std::int32_t units);
   /// Those that are not empty, in no order.
   [[nodiscard]] const std::vector<Line*>& lines() const { return waiting_; }
 
  private:
   std::map<std::pair<QueueId, NameId>, Account> accounts_;
-  std::map<std::tuple<std::int64_t, Account*, std::int32_t, Demand>, Line> lines_;
+  std::map<std::tuple<std::int64_t, Account*, std::int32_t, bool, Demand>, Line> lines_;
   std::vector<Line*> waiting_;
 };
 

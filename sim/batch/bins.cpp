@@ -108,12 +108,11 @@ std::int64_t Bins::room_in(const Resources& free, const Demand& demand, std::int
 }
 
 bool Bins::could_hold(const Demand& demand) const {
-  std::int32_t left = demand.tasks;
-  for (const BinId bin : demand.bins->members) {
-    left -= demand.takes(room_in(capacities_[bin], demand, left), left);
-    if (left == 0) return true;
-  }
-  return false;
+  Parts parts;
+  Filling filling(demand, parts);
+  return std::ranges::any_of(demand.bins->members, [&](BinId bin) {
+    return filling.offer(bin, room_in(capacities_[bin], demand, filling.left()));
+  });
 }
 
 void Bins::mark(BinId bin) {

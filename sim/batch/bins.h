@@ -30,17 +30,13 @@ class Bins {
 
   /// Fills the bins in order. `most(bin)` may lower the number of tasks that a bin takes.
   bool find(const Demand& demand, Parts& parts, auto most) const {
-    parts.clear();
-    std::int32_t left = demand.tasks;
+    Filling filling(demand, parts);
     for (std::size_t word = 0; word < has_room_.size(); ++word) {
       for (std::uint64_t bits = has_room_[word] & demand.bins->mask[word]; bits != 0; bits &= bits - 1) {
         const auto bin = static_cast<BinId>(word * 64 + std::countr_zero(bits));
-        std::int32_t tasks = demand.takes(room(demand, bin, left), left);
-        if (tasks < left && demand.bins->members.size() == 1) return false;
-        if (tasks > 0) tasks = demand.takes(std::min<std::int64_t>(tasks, most(bin)), left);
-        if (tasks > 0) parts.push_back({bin, tasks});
-        left -= tasks;
-        if (left == 0) return true;
+        const std::int64_t tasks = room(demand, bin, filling.left());
+        if (tasks < filling.left() && demand.bins->members.size() == 1) return false;
+        if (tasks > 0 && filling.offer(bin, std::min<std::int64_t>(tasks, most(bin)))) return true;
       }
     }
     return false;

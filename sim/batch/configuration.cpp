@@ -9,6 +9,7 @@
 #include "models/period.h"
 #include "models/text.h"
 #include "proto/scenario.pb.h"
+#include "sim/load/host_load.h"
 
 namespace headroom::batch {
 namespace {
@@ -77,6 +78,26 @@ Queue read_queue(const pb::BatchQueue& message, const SettingPath& path, const C
   return queue;
 }
 
+/// Or a reservation could wait on them for ever.
+void drop_hosts_always_too_loaded(Queue& queue, const Cluster& cluster, Findings& findings) {
+  std::vector<HostId> dropped;
+  for (HostId host = 0; host < cluster.hosts.size(); ++host) {
+    const HostLoad empty(cluster, host);
+    const auto met = [&](const Threshold& threshold) {
+      return allows_dispatch(threshold, empty.effective(threshold.index, kDay));
+    };
+    if (!queue.hosts[host] ||
+        (std::ranges::all_of(queue.thresholds, met) && std::ranges::all_of(cluster.hosts[host].thresholds, met)))
+      continue;
+    queue.hosts[host] = false;
+    dropped.push_back(host);
+  }
+  if (dropped.empty()) return;
+  findings.warn(
+      fmt::format("the queue {} cannot use {} of its hosts, such as {}: they fail a loadSched even when empty",
+                  queue.name, dropped.size(), cluster.hosts[dropped[0]].name));
+}
+
 void check_queues(const std::vector<Queue>& queues, Findings& findings) {
   for (const Queue& queue : queues) {
     if (std::ranges::find(queues, queue.name, &Queue::name)->id != queue.id) {
@@ -113,9 +134,12 @@ Configuration::Configuration(const Scenario& scenario, Warnings& warnings) : pat
     findings.refuse((path / "default_queue").say(why_not_found(message.default_queue())));
   }
   default_queue = message.default_queue();
+  preempts = std::ranges::any_of(queues, [](const Queue& queue) { return queue.preempt != Preempt::kNone; });
   const auto has_any = [](const auto& owner) { return !owner.thresholds.empty(); };
   has_thresholds = std::ranges::any_of(queues, has_any) || std::ranges::any_of(scenario.cluster.hosts, has_any);
   findings.throw_if_refused();
+  if (!has_thresholds) return;
+  for (Queue& queue : queues) drop_hosts_always_too_loaded(queue, scenario.cluster, findings);
 }
 
 const Queue* Configuration::find(std::string_view name) const {

@@ -49,6 +49,7 @@ struct Configuration {
   std::string default_queue;
   bool kill_at_limit = false;
   Time load_check = 30 * kSecond;
+  bool preempts = false;        ///< Some queue does.
   bool has_thresholds = false;  ///< On a queue or a host.
 };
 

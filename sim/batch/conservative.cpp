@@ -16,8 +16,12 @@ class Conservative final : public Pass {
 
   void run() override {
     if (std::exchange(upset_, false)) book_all_again();
-    if (next_due_ < now()) rebook_the_late();
-    if (std::exchange(work_ended_, false)) compress();
+    // Load ends with no completion to bring anything forward, so those whom it held up keep their places.
+    if (next_due_ < now()) state_.loads.empty() ? rebook_the_late() : book_all_again();
+    if (std::exchange(work_ended_, false)) {
+      compress();
+      if (state_.configuration.preempts) preempt_for_the_waiting();
+    }
     book_arrivals();
     if (next_due_ <= now()) start_those_due();
     if (upset_) run();
@@ -71,7 +75,7 @@ class Conservative final : public Pass {
     for (Reservation& reservation : reservations_) book(reservation);
   }
 
-  /// Their time came while overdue work, or the hosts' load, kept them out.
+  /// Their time came while overdue work kept them out.
   void rebook_the_late() {
     for (Reservation& reservation : reservations_) {
       if (reservation.booking.start >= now()) continue;
@@ -97,14 +101,24 @@ class Conservative final : public Pass {
     }
   }
 
+  void preempt_for_the_waiting() {
+    std::erase_if(reservations_, [&](const Reservation& reservation) {
+      if (!preempt_for(state_, *reservation.line, parts_)) return false;
+      planner_.book(reservation.line->demand, reservation.booking, -1);
+      --reservation.request->booked;
+      state_.start(*reservation.request, parts_);
+      upset_ = true;
+      return true;
+    });
+  }
+
   void book_arrivals() {
     const auto entry_of = [&](Line& line) {
       return std::optional<Agenda::Entry>({0, line.order(line.first_turn, now()), &line});
     };
     agenda_.serve(state_.backlog.lines(), entry_of, [&](Line& line) {
       Request& request = line.first();
-      if (line.queue->preempt != Preempt::kNone && !state_.find_room(line, parts_, now() + request.limit) &&
-          preempt_for(state_, line, parts_)) {
+      if (preempt_for(state_, line, parts_)) {
         state_.dispatch(request, parts_);
         upset_ = true;
         return true;
@@ -114,8 +128,10 @@ class Conservative final : public Pass {
       if (line.account != nullptr) line.account->slots += line.slots;
       Reservation reservation{&request, &line};
       book(reservation);
-      const auto place = std::ranges::upper_bound(reservations_, order(reservation), {},
-                                                  [&](const Reservation& each) { return order(each); });
+      // Fair shares drift, so they are sorted when next they matter.
+      const auto place = fair_ ? reservations_.end()
+                               : std::ranges::upper_bound(reservations_, order(reservation), {},
+                                                          [&](const Reservation& each) { return order(each); });
       reservations_.insert(place, std::move(reservation));
       return true;
     });

@@ -32,13 +32,33 @@ struct Demand {
   Resources size{};                 ///< Of one task.
 
   auto operator<=>(const Demand&) const = default;
+};
 
-  /// How many tasks go into a bin that has room for so many, when `left` are still to be placed.
-  [[nodiscard]] std::int32_t takes(std::int64_t room, std::int32_t left) const {
-    if (tasks_per_host == 0) return static_cast<std::int32_t>(std::clamp<std::int64_t>(room, 0, left));
-    const std::int32_t wanted = std::min(tasks_per_host, left);
-    return room >= wanted ? wanted : 0;
+/// Deals a demand's tasks to the bins that are offered, in turn.
+class Filling {
+ public:
+  Filling(const Demand& demand, Parts& parts) : parts_(parts), each_(demand.tasks_per_host), left_(demand.tasks) {
+    parts.clear();
   }
+
+  [[nodiscard]] std::int32_t left() const { return left_; }
+
+  /// True once every task has a place. With `tasks_per_host`, the odd few may go to any one of the hosts.
+  bool offer(BinId bin, std::int64_t room) {
+    auto tasks = static_cast<std::int32_t>(std::clamp<std::int64_t>(room, 0, left_));
+    if (each_ > 0) {
+      const std::int32_t odd = left_ % each_;
+      tasks = tasks >= each_ ? each_ : (tasks >= odd ? odd : 0);
+    }
+    if (tasks > 0) parts_.push_back({bin, tasks});
+    left_ -= tasks;
+    return left_ == 0;
+  }
+
+ private:
+  Parts& parts_;
+  std::int32_t each_;
+  std::int32_t left_;
 };
 
 }  // namespace headroom::batch

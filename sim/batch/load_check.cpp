@@ -3,9 +3,6 @@
 namespace headroom::batch {
 namespace {
 
-/// By then the 15-minute run queue is within a millionth of its input.
-constexpr Time kSettlingTime = 210 * kMinute;
-
 class HostCheck {
  public:
   HostCheck(State& state, HostId host) : state_(state), host_(host) {

@@ -52,15 +52,10 @@ Time Planner::earliest_in(const Demand& demand, BinId bin, std::int64_t tasks, T
 
 /// Fills the bins in order.
 bool Planner::place(const Demand& demand, Booking& booking) const {
-  booking.parts.clear();
-  std::int32_t left = demand.tasks;
-  for (const BinId bin : demand.bins->members) {
-    const std::int32_t tasks = demand.takes(room(demand, bin, booking.start, booking.end), left);
-    if (tasks > 0) booking.parts.push_back({bin, tasks});
-    left -= tasks;
-    if (left == 0) return true;
-  }
-  return false;
+  Filling filling(demand, booking.parts);
+  return std::ranges::any_of(demand.bins->members, [&](BinId bin) {
+    return filling.offer(bin, room(demand, bin, booking.start, booking.end));
+  });
 }
 
 /// The first time after `from` by which the bins have gained room enough. They may have lost some too.

@@ -74,12 +74,12 @@ std::vector<Run*> candidates(State& state, const Line& line) {
 }  // namespace
 
 bool preempt_for(State& state, const Line& line, Parts& parts) {
-  if (line.queue->preempt == Preempt::kNone) return false;
+  if (line.queue->preempt == Preempt::kNone || state.find_room(line, parts)) return false;
   const std::vector<Run*> victims = Trial(state, line).choose(candidates(state, line), parts);
   for (Run* victim : victims) {
     if (line.queue->preempt == Preempt::kRequeue) {
       state.engine.preempt(victim->task, PreemptionRule::kQueuePriority);
-    } else if (victim->pause == Run::Pause::kNone) {
+    } else if (victim->pause != Run::Pause::kForQueue) {
       state.suspend(*victim, Run::Pause::kForQueue);
     }
   }

@@ -82,7 +82,7 @@ class BatchScheduler final : public Scheduler {
 
   /// Load takes hours to fade.
   [[nodiscard]] Time patience() const override {
-    return Scheduler::patience() + (state_.loads.empty() ? 0 : 4 * kHour);
+    return Scheduler::patience() + (state_.loads.empty() ? 0 : kSettlingTime + 2 * configuration_.load_check);
   }
 
   [[nodiscard]] Cause cause(StageId stage) const override { return find_cause(state_, requests_[stage]); }
@@ -123,7 +123,9 @@ class BatchScheduler final : public Scheduler {
       return "it needs more slots than one user may hold; " +
              (queue.path / "slots_per_user").set_to(std::to_string(*queue.slots_per_user));
     }
-    Line& line = state_.backlog.line_for(queue, trace_, job, demand, slots);
+    const auto is_master = [&](StageId each) { return trace_.stages[each].kind == StageKind::kMaster; };
+    const bool under_way = !is_master(id) && std::ranges::any_of(trace_.stages_of(stage.job), is_master);
+    Line& line = state_.backlog.line_for(queue, trace_, job, demand, slots, under_way);
     line.fits_ever = line.fits_ever || state_.bins.could_hold(demand);
     if (!line.fits_ever) {
       return fmt::format("the hosts of {} cannot hold {} of {}{}", queue.name,
@@ -131,15 +133,20 @@ class BatchScheduler final : public Scheduler {
                          describe(stage.size, engine_.cluster().resources),
                          demand.tasks_per_host > 0 ? fmt::format(", {} a host", demand.tasks_per_host) : "");
     }
-    const Time stated = stage.limit != kNever ? stage.limit : queue.default_limit;
-    const Time guess =
-        std::min(stage.kind == StageKind::kMaster ? job.critical_path : stage.duration, queue.maximum_limit);
-    requests_[id] = {&line, std::max<Time>(stated != kNever ? stated : guess, 1), std::uint64_t{stage.job} << 32U | id};
-    if (configuration_.kill_at_limit && stage.kind != StageKind::kMaster &&
-        std::min(stated, queue.maximum_limit) != kNever)
-      engine_.cut_short(id, std::min(stated, queue.maximum_limit));
+    requests_[id] = {&line, set_limit(queue, id), std::uint64_t{stage.job} << 32U | id};
     engine_.grant(id, stage.size);
     return {};
+  }
+
+  /// Returns how long the scheduler is to expect it to run.
+  Time set_limit(const Queue& queue, StageId id) {
+    const Stage& stage = trace_.stages[id];
+    const bool master = stage.kind == StageKind::kMaster;
+    const Time stated = stage.limit != kNever ? stage.limit : queue.default_limit;
+    const Time enforced = std::min(stated, queue.maximum_limit);
+    if (configuration_.kill_at_limit && !master && enforced != kNever) engine_.cut_short(id, enforced);
+    const Time guess = master ? trace_.jobs[stage.job].critical_path : stage.duration;
+    return std::max<Time>(stated != kNever ? stated : std::min(guess, enforced), 1);
   }
 
   void set_pending(Request& request, std::int32_t tasks) {

@@ -112,8 +112,12 @@ void State::count_as_idle(Run& run, std::int64_t sign) {
 }
 
 void State::suspend(Run& run, Run::Pause pause) {
+  if (run.pause == Run::Pause::kNone) {
+    run.paused_at = engine.now();
+  } else {
+    count_as_idle(run, -1);
+  }
   run.pause = pause;
-  run.paused_at = engine.now();
   count_as_idle(run, 1);
   engine.suspend(run.task,
                  pause == Run::Pause::kForLoad ? PreemptionRule::kLoadThreshold : PreemptionRule::kQueuePriority);

@@ -14,14 +14,17 @@ struct Room {
   Room(const Bins& bins, const Demand& demand) {
     Resources free{};
     Resources open{};
+    Parts parts;
+    Filling filling(demand, parts);
     for (const BinId bin : demand.bins->members) {
       if (!bins.is_open(bin)) continue;
-      on_hosts += demand.takes(bins.room(demand, bin, demand.tasks), demand.tasks);
+      filling.offer(bin, bins.room(demand, bin, demand.tasks));
       for (std::size_t resource = 0; resource < bins.width(); ++resource) {
         free[resource] += std::max<std::int64_t>(bins.free(bin)[resource], 0);
         open[resource] += bins.capacities()[bin][resource];
       }
     }
+    on_hosts = demand.tasks - filling.left();
     in_all = copies(demand.size, free.data(), demand.tasks);
     if_empty = copies(demand.size, open.data(), demand.tasks);
   }

@@ -143,6 +143,35 @@ TEST_CASE("load thresholds stop dispatch, suspend and resume") {
   CHECK(ends(story("a,0,100,1,995\n")) == Seconds{100});
 }
 
+TEST_CASE("reservations keep their order while load fades") {
+  // After a job, r1m takes 60 ln 2 = 42 s to fall to 0.5, so the next starts at the second check.
+  const Story story =
+      batch_story("'1x:cpu=1'", "policy: conservative, queues: [{name: default, thresholds: {r1m: 0.5}}]",
+                  "a,0,1,1h,1d\nb,0,1,1h,1d\nc,0,1,1h,1d\n");
+  CHECK(starts(story) == Seconds{0, 3660, 7320});
+}
+
+TEST_CASE("the odd tasks of a gang may take an earlier host") {
+  CHECK(starts(batch_story("{name: a, resources: {cpu: 2}}, {name: b, resources: {cpu: 4}}", "", "j,0,5,1,4\n",
+                           "job,submit,tasks,duration,tasks_per_host")) == Seconds{0});
+}
+
+TEST_CASE("the tasks of a running master do not wait behind a gang that needs its slot") {
+  const Story story{
+      "hosts: ['1x:cpu=4']\nbatch: {}\n",
+      "job,submit,stage,kind,tasks,duration\na,0,,gang,3,100\ng,1,,gang,4,10\nm,2,am,master,,\nm,2,t,,1,10\n"};
+  CHECK(ends(story) == Seconds{100, 120, 110});
+}
+
+TEST_CASE("conservative preempts when it comes to help, and never for a reservation alone") {
+  const std::string batch = "policy: conservative, queues: [{name: low}, {name: high, priority: 1, preempt: requeue}]";
+  CHECK(starts(batch_story(kFourCores, batch, "l,0,2,900,low,u\nh,0,2,10,high,u\nall,1,4,10,high,u\n", kWithQueues)) ==
+        Seconds{0, 0, 10});
+  const Replay run(
+      batch_story(kFourCores, batch, "l,0,2,100,low,u\nbig,1,4,10,low,u\nh,2,2,500,high,u\n", kWithQueues));
+  CHECK(run.job("l").preempted_tasks == 0);
+}
+
 TEST_CASE("hosts that are merged into one bin give the schedule of hosts told apart") {
   for (std::uint32_t seed = 1; seed <= 10; ++seed) {
     for (const char* policy : {"fcfs", "first-fit"}) {  // A reservation of named hosts is stricter than one of slots.

@@ -1,0 +1,84 @@
+"""A converted trace runs as its original does, and a replay is set against its history. Usage: HEADROOM"""
+
+import json
+import subprocess
+import sys
+import tempfile
+import unittest
+from pathlib import Path
+
+HEADROOM = Path(sys.argv.pop(1)).resolve()
+ROOT = Path(__file__).resolve().parents[2]
+DATA = ROOT.parent / "shared" / "data"
+HOSTS = ["--hosts", "40x:cpu=128,memory=2TiB,gpu=8"]
+SAMPLES = [
+    "swf/HPC2N-2002-head.swf",
+    "rumen/2jobs2min-rumen-jh.json",
+    "sls/inputsls.json",
+    "yarn-rest/eagle-mr-apps.json",
+    "sacct/ub-all-columns.log",
+    "lsf/lsb.acct.eda-sites",
+    "alibaba/openb_pod_list_default.csv.gz",
+]
+HISTORY = "job,submit,queue,kind,tasks,duration,recorded_start\na,0,x,gang,4,100,5\nb,10,y.z,gang,4,50,130\n"
+
+
+class Convert(unittest.TestCase):
+    def setUp(self):
+        self.folder = Path(self.enterContext(tempfile.TemporaryDirectory()))
+
+    def headroom(self, *words):
+        done = subprocess.run([HEADROOM, *words], cwd=self.folder, capture_output=True, text=True)
+        self.assertIn(done.returncode, (0, 3), done.stderr)
+        return done.stdout
+
+    def write(self, name, text):
+        (self.folder / name).write_text(text)
+        return name
+
+    def tables(self, *inputs):
+        self.headroom("run", *inputs)
+        return [self.headroom("export", "run.h5", table) for table in ("jobs", "tasks", "queues")]
+
+    def check(self, trace, *changes):
+        converted = self.write("converted.csv", self.headroom("convert", trace, *changes))
+        policy = [*HOSTS, "--policy", "easy", "--step", "1d"]
+        self.assertTrue(self.tables("--trace", trace, *policy, *changes) == self.tables("--trace", converted, *policy))
+
+    def test_real_traces(self):
+        for sample in SAMPLES:
+            if (DATA / sample).exists():
+                with self.subTest(sample):
+                    self.check(DATA / sample)
+
+    def test_what_if(self):
+        trace = self.write("made.csv", self.headroom("generate", "jobs=200,kind=mapreduce,queues=a+=b,memory=1G:8G"))
+        self.check(trace, *(f"--set=traces.0.{change}" for change in ("load=1.5", "jitter=1m", "warm_up=1h")))
+
+    def test_hosts(self):
+        hosts = self.write("hosts.csv", "Host;Count;CPU;Memory;Label\nbig;2;8;1,5G;gpu\n")
+        self.assertEqual(self.headroom("convert", hosts), "host,memory,cpu,label\nbig-1,1536,8,gpu\nbig-2,1536,8,gpu\n")
+
+    def summary(self, *flags):
+        inputs = ["--trace", self.write("history.csv", HISTORY), "--hosts", "1x:cpu=4"]
+        return json.loads(self.headroom("run", *inputs, "--json", *flags))
+
+    def test_against_history(self):
+        history = self.summary("--policy", "fcfs")["history"]  # The waits are 0 and 90, and were 5 and 120.
+        figures = [history["all"][key] for key in ("simulated.mean", "recorded.mean", "miss.mean")]
+        self.assertEqual(figures, [45, 62.5, 17.5])
+        self.assertEqual(history["worst"][0]["job"], "b")
+
+    def test_recorded(self):
+        summary = self.summary("--policy", "recorded")
+        self.assertEqual(summary["metrics"]["wait.mean"], 62.5)
+        self.assertAlmostEqual(summary["queues"]["root.y"]["metrics"]["utilization.cpu"], 50 / 180, places=5)
+
+    def test_warm_up_counts_in_no_metric(self):
+        metrics = self.summary("--policy", "recorded", "--set", "traces.0.warm_up=5")["metrics"]
+        self.assertEqual((metrics["jobs"], metrics["wait.mean"]), (1, 120))
+        self.assertAlmostEqual(metrics["utilization.cpu"], (95 + 50) / 170, places=5)
+
+
+if __name__ == "__main__":
+    unittest.main()

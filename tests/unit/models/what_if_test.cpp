@@ -1,0 +1,118 @@
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <map>
+#include <set>
+#include <utility>
+
+#include "input_fixture.h"
+#include "models/workload/anonymize.h"
+#include "models/workload/generate.h"
+
+namespace headroom {
+namespace {
+
+/// 200 jobs, one an hour, of two queues and four users.
+struct Workload : InputFixture {
+  Trace with(const std::vector<std::string>& settings) {
+    std::string csv = "job,submit,queue,user,stage,after,duration,recorded_start\n";
+    for (int job = 0; job < 200; ++job) {
+      for (const char* stage : {"map,", "reduce,map"}) {
+        csv += fmt::format("j{0},{1},{2},u{3},{4},60,{1}\n", job, job * 3600 + 60, job % 2 == 0 ? "prod" : "dev",
+                           job % 4, stage);
+      }
+    }
+    inputs.sets.clear();
+    for (const std::string& setting : settings) inputs.sets.push_back("traces.0." + setting);
+    return trace_of(csv);
+  }
+};
+
+std::set<std::pair<std::string, Time>> submissions(const Trace& trace) {
+  std::set<std::pair<std::string, Time>> found;
+  for (const Job& job : trace.jobs) found.emplace(job.id, job.submit);
+  return found;
+}
+
+std::int64_t in_queue(const Trace& trace, const std::string& queue) {
+  return std::ranges::count_if(trace.jobs, [&](const Job& job) { return trace.names[job.queue] == queue; });
+}
+
+}  // namespace
+
+TEST_CASE_FIXTURE(Workload, "a window keeps its jobs, and those of its warm-up") {
+  const Trace trace = with({"from=10h", "to=20h", "warm_up=2h"});
+  CHECK(trace.jobs.size() == 12);
+  CHECK(trace.jobs.front().id == "j8");
+  CHECK(std::ranges::count(trace.jobs, true, &Job::warm_up) == 2);
+  CHECK_REFUSED(with({"from=300h"}), "no job is left");
+}
+
+TEST_CASE_FIXTURE(Workload, "filters and new names") {
+  CHECK(with({"only.queues=prod", "except.users=u0"}).jobs.size() == 50);
+  CHECK(with({"only.jobs=j1?"}).jobs.size() == 10);
+  CHECK(in_queue(with({"rename_queues.dev=prod"}), "prod") == 200);
+  CHECK_REFUSED(with({"only.queues=prood"}), "no job of this trace has 'prood'; did you mean 'prod'?");
+  CHECK_REFUSED(with({"rename_queues.dev=test", "queue_load.dev=2"}), "no job of this trace has 'dev'");
+}
+
+TEST_CASE_FIXTURE(Workload, "a higher load contains a lower one") {
+  std::set<std::pair<std::string, Time>> lower;
+  for (const auto& [load, jobs] : {std::pair{"0.3", 60}, {"1", 200}, {"1.2", 240}, {"1.5", 300}, {"3.1", 620}}) {
+    const auto higher = submissions(with({std::string("load=") + load}));
+    CHECK(higher.size() == jobs);
+    CHECK(std::ranges::includes(higher, lower));
+    lower = higher;
+  }
+  CHECK(submissions(with({"load=1.5", "seed=1"})) != submissions(with({"load=1.5"})));
+  const Trace chosen = with({"queue_load.dev=2"});
+  CHECK(in_queue(chosen, "dev") == 200);
+  CHECK(in_queue(chosen, "prod") == 100);
+}
+
+TEST_CASE_FIXTURE(Workload, "a copy is a whole job at the same hour of the day, with no history") {
+  const Trace trace = with({"load=2", "load_users=new"});
+  for (const Job& job : trace.jobs) {
+    if (!job.id.ends_with("~2")) continue;
+    CHECK(job.submit / kHour % 24 == std::stoi(job.id.substr(1)) % 24);
+    CHECK(trace.names[job.user].ends_with("~2"));
+    CHECK((job.placed && job.recorded_start == kNever));
+    CHECK(trace.after(trace.stages[job.stages.first + 1])[0] == job.stages.first);
+  }
+}
+
+TEST_CASE_FIXTURE(Workload, "jitter keeps each user's order") {
+  const Trace trace = with({"jitter=9h"});
+  std::map<NameId, int> last;
+  int moved = 0;
+  for (const Job& job : trace.jobs) {
+    const int number = std::stoi(job.id.substr(1));
+    CHECK(std::exchange(last[job.user], number) <= number);
+    CHECK(std::abs(job.submit - number * kHour - kMinute) <= 9 * kHour);
+    moved += job.submit != number * kHour + kMinute ? 1 : 0;
+  }
+  CHECK(moved > 190);
+}
+
+TEST_CASE_FIXTURE(Workload, "no name is left in an anonymized trace") {
+  const Trace trace = anonymized(with({"rename_queues.dev=root.secret.prod"}));
+  const std::set<std::string> names(trace.names.begin(), trace.names.end());
+  CHECK(names == std::set<std::string>{"", "queue1", "root.queue2.queue1", "stage1", "stage2", "user1", "user2",
+                                       "user3", "user4"});
+  CHECK(trace.jobs[0].id == "job1");
+}
+
+TEST_CASE("a generated trace keeps to its spec and its seed") {
+  const Trace trace = generate_trace("jobs=300,span=2h,queues=a+b,kind=gang,tasks=2:8,duration=1m:5m,seed=3");
+  CHECK(in_queue(trace, "a") + in_queue(trace, "b") == 300);
+  CHECK(trace.jobs.back().submit <= 2 * kHour);
+  CHECK(std::ranges::min(trace.stages, {}, &Stage::tasks).tasks == 2);
+  CHECK(std::ranges::max(trace.stages, {}, &Stage::tasks).tasks == 8);
+  for (const Stage& stage : trace.stages)
+    CHECK((stage.duration >= kMinute && stage.duration <= std::min(5 * kMinute, stage.limit)));
+  CHECK(submissions(generate_trace("seed=1")) == submissions(generate_trace("seed=1")));
+  CHECK(submissions(generate_trace("seed=1")) != submissions(generate_trace("seed=2")));
+  CHECK_REFUSED(generate_trace("job=3"), "no option 'job'");
+}
+
+}  // namespace headroom
