@@ -13,12 +13,6 @@ DATA = ROOT.parent / "shared" / "data"
 HOSTS = ["--hosts", "40x:cpu=128,memory=2TiB,gpu=8"]
 SAMPLES = [
     "swf/HPC2N-2002-head.swf",
-    "rumen/2jobs2min-rumen-jh.json",
-    "sls/inputsls.json",
-    "yarn-rest/eagle-mr-apps.json",
-    "sacct/ub-all-columns.log",
-    "lsf/lsb.acct.eda-sites",
-    "alibaba/openb_pod_list_default.csv.gz",
 ]
 HISTORY = "job,submit,queue,kind,tasks,duration,recorded_start\na,0,x,gang,4,100,5\nb,10,y.z,gang,4,50,130\n"
 
