@@ -7,7 +7,9 @@ namespace headroom {
 std::vector<Flag> input_flags(Inputs& inputs, const std::vector<Flag>& own) {
   std::vector<Flag> flags{
       {"SCENARIO.yaml", "", "The scenario. Flags say the same things, and win", &inputs.scenario_file},
-      {"--config", "FILE", "Hadoop's configuration: a folder, or a file of XML, JSON or KEY=VALUE", &inputs.configs},
+      {"--config", "FILE",
+       "Hadoop's configuration (a folder, XML, JSON or KEY=VALUE), or LSF's lsb.queues and bmgroup -w",
+       &inputs.configs},
       {"--hosts", "FILE|SPEC", "A hosts file, or a spec such as 100x:cpu=32,memory=128GiB", &inputs.hosts},
       {"--trace", "FILE", "The jobs to replay", &inputs.traces},
       {"--outages", "FILE", "When hosts go down and come back", &inputs.outages},

@@ -9,6 +9,7 @@
 #include "models/hadoop/resolve.h"
 #include "models/host_settings.h"
 #include "models/load_alone.h"
+#include "models/lsf/resolve.h"
 #include "models/period.h"
 #include "models/policy.h"
 #include "models/readers/outages_csv.h"
@@ -183,6 +184,7 @@ Scenario ScenarioLoader::load(pb::Scenario settings, Warnings& warnings) {
   if (kept_ && kept_->files != files_key(settings)) kept_.reset();
   const Implied implied = kept_ ? kept_->implied : files.implied();
   imply_hosts(settings, implied.hosts, scenario.notes);
+  imply_lsf_policy(settings);
   if (!implied.policy.empty()) imply_policy(settings, implied.policy);
   settle_policy(settings);
   resolve_hadoop(settings, warnings);
@@ -204,6 +206,7 @@ Scenario ScenarioLoader::load(pb::Scenario settings, Warnings& warnings) {
   add_remarks(scenario.host_imports, scenario.notes);
   add_remarks(scenario.trace->imports, scenario.notes);
   reshape_workload(settings, scenario);
+  resolve_lsf(settings, scenario.cluster, warnings);
   add_host_groups(settings, scenario.cluster);
   check_thresholds(scenario.cluster);
   failure_units(settings, scenario.cluster, *scenario.trace);  // To refuse bad settings before any run.

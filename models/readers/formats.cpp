@@ -8,7 +8,11 @@
 
 #include "models/load_alone.h"
 #include "models/readers/hosts_csv.h"
+#include "models/readers/lsb_acct.h"
+#include "models/readers/lshosts.h"
 #include "models/readers/rumen.h"
+#include "models/readers/sacct.h"
+#include "models/readers/sinfo.h"
 #include "models/readers/sls.h"
 #include "models/readers/sls_nodes.h"
 #include "models/readers/spark.h"
@@ -32,14 +36,20 @@ void read_own_hosts(LineReader& lines, ClusterBuilder& builder, Import& /*import
 // The first that recognises a file reads it. CSV comes last, and says what a file lacks.
 
 constexpr std::array kTraceFormats{
-    TraceFormat{"spark", is_spark, read_spark},          TraceFormat{"rumen", is_rumen, read_rumen},
-    TraceFormat{"sls", is_sls, read_sls, "", sls_hosts}, TraceFormat{"swf", is_swf, read_swf, "easy", swf_hosts},
+    TraceFormat{"spark", is_spark, read_spark},
+    TraceFormat{"rumen", is_rumen, read_rumen},
+    TraceFormat{"sls", is_sls, read_sls, "", sls_hosts},
+    TraceFormat{"swf", is_swf, read_swf, "easy", swf_hosts},
+    TraceFormat{"lsb-acct", is_lsb_acct, read_lsb_acct, "first-fit"},
+    TraceFormat{"sacct", is_sacct, read_sacct, "easy"},
     TraceFormat{"csv", anything, read_trace_csv},
 };
 
 constexpr std::array kHostsFormats{
     HostsFormat{"yarn-nodes", is_yarn_nodes, read_yarn_nodes},
     HostsFormat{"sls-nodes", is_sls_nodes, read_sls_nodes},
+    HostsFormat{"lshosts", is_lshosts, read_lshosts},
+    HostsFormat{"sinfo", is_sinfo, read_sinfo},
     HostsFormat{"csv", anything, read_own_hosts},
 };
 

@@ -1,8 +1,10 @@
 #include <fmt/core.h>
 
+#include <algorithm>
 #include <filesystem>
 
 #include "models/load.h"
+#include "models/lsf/files.h"
 #include "models/policy.h"
 #include "models/settings.h"
 #include "models/settings/paths.h"
@@ -26,6 +28,9 @@ void rebase_paths(pb::Scenario& settings, const std::string& scenario_file) {
   for (pb::Hosts& hosts : *settings.mutable_hosts()) rebase(*hosts.mutable_file());
   for (pb::TraceFile& trace : *settings.mutable_traces()) rebase(*trace.mutable_file());
   rebase(*settings.mutable_outages());
+  if (settings.has_batch()) {
+    for (std::string& path : *settings.mutable_batch()->mutable_config()) rebase(path);
+  }
   if (!settings.has_capacity()) return;
   for (std::string& path : *settings.mutable_capacity()->mutable_config()) rebase(path);
 }
@@ -46,13 +51,18 @@ std::pair<std::string_view, std::string_view> split_assignment(std::string_view 
   return {trim(text.substr(0, equals)), text.substr(equals + 1)};
 }
 
+/// The content shows which policy's files they are.
+void apply_configs(const Section& root, const std::vector<std::string>& configs) {
+  if (configs.empty()) return;
+  const Origin flag{"--config"};
+  const bool is_lsf = std::ranges::any_of(configs, lsf::is_set_up);
+  replace_list(root.open(root.field(is_lsf ? "batch" : "capacity", flag), flag), "config", configs, flag);
+}
+
 void apply_flags(pb::Scenario& settings, const Inputs& inputs) {
   const Section root = root_section(settings);
   if (!inputs.policy.empty()) choose_policy(settings, inputs.policy);
-  if (!inputs.configs.empty()) {
-    const Origin flag{"--config"};
-    replace_list(root.open(root.field("capacity", flag), flag), "config", inputs.configs, flag);
-  }
+  apply_configs(root, inputs.configs);
   replace_list(root, "hosts", inputs.hosts, {"--hosts"});
   replace_list(root, "traces", inputs.traces, {"--trace"});
   if (!inputs.outages.empty()) set_path(settings, "outages", inputs.outages, {"--outages"});

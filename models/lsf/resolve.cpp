@@ -1,0 +1,218 @@
+#include "models/lsf/resolve.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <boost/algorithm/string/case_conv.hpp>
+#include <cmath>
+#include <filesystem>
+#include <limits>
+
+#include "models/limits.h"
+#include "models/lsf/groups.h"
+#include "models/lsf/preemption.h"
+#include "models/settings.h"
+#include "models/settings/fields.h"
+#include "models/text.h"
+#include "models/units.h"
+#include "proto/scenario.pb.h"
+
+namespace headroom {
+namespace lsf {
+namespace {
+
+constexpr std::int64_t kMostPriority = std::numeric_limits<std::int32_t>::max();
+
+/// `[HOURS:]MINUTES[/HOST]`, as a duration.
+std::string run_limit(std::string_view text) {
+  const std::vector<std::string_view> parts = split(text.substr(0, text.find('/')), ":");
+  if (parts.size() > 2) throw InputError(fmt::format("'{:.80}' is not [HOURS:]MINUTES", text));
+  const std::int64_t hours = parts.size() == 2 ? parse_integer(parts[0], 0, kMaxDuration / kHour) : 0;
+  return fmt::format("{}m", hours * 60 + parse_integer(parts.back(), 0, kMaxDuration / kMinute));
+}
+
+/// The pairs of `USER_SHARES[[ann, 10] [default, 1]]`.
+std::vector<std::pair<std::string, std::string>> user_shares(std::string_view text) {
+  std::vector<std::pair<std::string, std::string>> shares;
+  const std::vector<std::string_view> pieces = split(text, "[]");
+  for (const std::string_view piece : std::span(pieces).subspan(1)) {
+    const std::vector<std::string_view> pair = split(piece, ",");
+    if (pair.size() == 2 && trim(piece) != ",") shares.emplace_back(trim(pair[0]), trim(pair[1]));
+    if (pair.size() != 2 && !trim(piece).empty()) throw InputError(fmt::format("'{:.80}' is not USER, SHARES", piece));
+  }
+  if (lower(trim(pieces[0])) == "user_shares" && !shares.empty()) return shares;
+  throw InputError(fmt::format("'{:.80}' is not like USER_SHARES[[ann, 10] [default, 1]]", text));
+}
+
+/// Carries one section of lsb.queues over to a queue of the scenario, taking out the keys that it uses.
+class QueueWriter {
+ public:
+  QueueWriter(QueueSection& section, const Section& queue, Warnings& warnings)
+      : section_(section), queue_(queue), warnings_(warnings) {}
+
+  RankedQueue write(const std::string& name, Groups& groups) {
+    section_.values.try_emplace("priority", Value{"1", section_.origin});
+    use("priority", [&](const Value& value) {
+      set("priority", std::to_string(parse_integer(value.text, 0, kMostPriority)), value.origin);
+    });
+    use("ujob_limit", [&](const Value& value) {
+      set("slots_per_user", std::to_string(parse_integer(value.text, 0, kMaxTasks)), value.origin);
+    });
+    use("runlimit", [&](const Value& value) { write_limits(value); });
+    use("fairshare", [&](const Value& value) { write_fair_share(value); });
+    for (const std::string_view index : kLoadIndexNames) {
+      use(std::string(index), [&](const Value& value) {
+        parse_threshold(index, value.text);
+        put(queue_, "thresholds", index, value.text, value.origin);
+      });
+    }
+    if (const std::optional<Value> hosts = take("hosts"); hosts && message().groups().empty()) {
+      for (const std::string& group : groups.for_queue(name, *hosts)) {
+        queue_.set(queue_.field("groups", hosts->origin), group, hosts->origin);
+      }
+    }
+    return {name, message().priority(), take("preemption")};
+  }
+
+  void write_part(const Part& part, bool any_preempts) {
+    if (part.preempts) set("preempt", "suspend", *part.preempts);
+    if (any_preempts)
+      set("preemptable", part.is_preempted ? "true" : "false", part.is_preempted.value_or(section_.origin));
+  }
+
+ private:
+  [[nodiscard]] const pb::BatchQueue& message() const { return static_cast<const pb::BatchQueue&>(queue_.message); }
+
+  std::optional<Value> take(const std::string& key) {
+    const auto entry = section_.values.extract(key);
+    return entry ? std::optional(entry.mapped()) : std::nullopt;
+  }
+
+  void use(const std::string& key, auto write_value) {
+    const std::optional<Value> value = take(key);
+    try {
+      if (value) write_value(*value);
+    } catch (const InputError& error) {
+      throw InputError(value->origin, fmt::format("{}: {}", boost::to_upper_copy(key), error.what()));
+    }
+  }
+
+  static void set(const Section& section, std::string_view key, std::string_view text, const Origin& origin) {
+    const Section::Field& field = section.field(key, origin);
+    if (!section.root.origins().contains(section.path_of(field))) section.set(field, text, origin);
+  }
+
+  void set(std::string_view key, std::string_view text, const Origin& origin) { set(queue_, key, text, origin); }
+
+  static void put(const Section& section, std::string_view map, std::string_view key, std::string_view text,
+                  const Origin& origin) {
+    const Section::Field& field = section.field(map, origin);
+    const bool is_written = section.root.origins().contains(fmt::format("{}.{}", section.path_of(field), key));
+    if (!is_written) section.put(field, key, text, origin);
+  }
+
+  /// With one limit, a job that has none of its own may run for the maximum.
+  void write_limits(const Value& value) {
+    const std::vector<std::string> limits = words_of(value.text);
+    if (limits.size() > 2) throw InputError(fmt::format("'{:.80}' is not [DEFAULT] MAXIMUM", value.text));
+    set("maximum_limit", run_limit(limits.back()), value.origin);
+    set("default_limit", limits.size() == 2 ? run_limit(limits[0]) : message().maximum_limit(), value.origin);
+    if (value.text.find('/') == std::string::npos) return;
+    warnings_.push_back(value.origin.say("the host in RUNLIMIT is ignored: the limit is the same on every host"));
+  }
+
+  void write_fair_share(const Value& value) {
+    const Section fair_share = queue_.open(queue_.field("fair_share", value.origin), value.origin);
+    for (const auto& [user, shares] : user_shares(value.text)) {
+      put(fair_share, "shares", user == "others" ? "default" : user, shares, value.origin);
+      if (user == "default") continue;
+      warnings_.push_back(value.origin.say(
+          user == "others"
+              ? "FAIRSHARE: each of the others gets the shares that LSF gives to them together"
+              : fmt::format("FAIRSHARE: '{}' is taken for a user; a user group's shares would be ignored", user)));
+    }
+    // LSF lets use fade to a tenth in HIST_HOURS.
+    const Value hours = take("hist_hours").value_or(Value{"5", value.origin});
+    set(fair_share, "half_life", fmt::format("{:.0f}s", parse_number(hours.text) * 3600 * std::log10(2)), hours.origin);
+  }
+
+  QueueSection& section_;
+  Section queue_;
+  Warnings& warnings_;
+};
+
+/// The scenario's queue of that name, or a new one.
+Section open_queue(pb::Scenario& settings, const Value& name, const Origin& origin) {
+  auto& queues = *settings.mutable_batch()->mutable_queues();
+  const auto found =
+      std::ranges::find_if(queues, [&](const pb::BatchQueue& queue) { return queue.name() == name.text; });
+  const std::string path = fmt::format("batch.queues.{}", found - queues.begin());
+  if (found != queues.end()) return {settings, *found, path};
+  pb::BatchQueue& queue = *queues.Add();
+  queue.set_name(name.text);
+  set_origin(settings, path, origin);
+  return {settings, queue, path};
+}
+
+void warn_of_ignored(const std::vector<QueueSection>& sections, Warnings& warnings) {
+  std::map<std::string, std::vector<Origin>> places;
+  for (const QueueSection& section : sections) {
+    for (const auto& [key, value] : section.values) places[key].push_back(value.origin);
+  }
+  for (const auto& [key, origins] : places) {
+    const std::string others = origins.size() == 1 ? "" : fmt::format(", in all {} queues that set it", origins.size());
+    warnings.push_back(origins[0].say(fmt::format("{} is ignored{}", boost::to_upper_copy(key), others)));
+  }
+}
+
+void write_queues(std::vector<QueueSection>& sections, Groups& groups, pb::Scenario& settings, Warnings& warnings) {
+  std::vector<QueueWriter> writers;
+  std::vector<RankedQueue> ranked;
+  for (QueueSection& section : sections) {
+    const auto entry = section.values.extract("queue_name");
+    if (!entry) throw InputError(section.origin, "this queue has no QUEUE_NAME");
+    const Value& name = entry.mapped();
+    if (std::ranges::count(ranked, name.text, &RankedQueue::name) > 0) {
+      throw InputError(name.origin, fmt::format("there is a queue '{:.80}' already; remove one", name.text));
+    }
+    writers.emplace_back(section, open_queue(settings, name, section.origin), warnings);
+    ranked.push_back(writers.back().write(name.text, groups));
+  }
+  const std::vector<Part> parts = parts_in_preemption(ranked, warnings);
+  const bool any_preempts = std::ranges::any_of(parts, [](const Part& part) { return part.preempts.has_value(); });
+  for (std::size_t queue = 0; queue < parts.size(); ++queue) writers[queue].write_part(parts[queue], any_preempts);
+  warn_of_ignored(sections, warnings);
+}
+
+SetUp read_set_up(pb::Scenario& settings, Warnings& warnings) {
+  SetUp set_up;
+  for (int position = 0; position < settings.batch().config_size(); ++position) {
+    const std::string file = file_at(settings.batch().config(position));
+    if (std::error_code error; !std::filesystem::exists(file, error) && !error) {
+      throw InputError(origin_of(settings, fmt::format("batch.config.{}", position)),
+                       fmt::format("there is no file '{}'", file));
+    }
+    note_input_file(settings, file);
+    read_file(file, set_up, warnings);
+  }
+  return set_up;
+}
+
+}  // namespace
+}  // namespace lsf
+
+void imply_lsf_policy(pb::Scenario& settings) {
+  if (settings.batch().config().empty() || !settings.batch().policy().empty()) return;
+  settings.mutable_batch()->set_policy("first-fit");
+  set_origin(settings, "batch.policy", {"implied by LSF's files"});
+}
+
+void resolve_lsf(pb::Scenario& settings, const Cluster& cluster, Warnings& warnings) {
+  if (settings.batch().config().empty()) return;
+  lsf::SetUp set_up = lsf::read_set_up(settings, warnings);
+  settings.mutable_batch()->clear_config();
+  lsf::Groups groups(set_up.groups, cluster, settings, warnings);
+  lsf::write_queues(set_up.queues, groups, settings, warnings);
+}
+
+}  // namespace headroom

@@ -1,0 +1,19 @@
+#pragma once
+
+#include "models/cluster.h"
+#include "models/diagnostics.h"
+
+namespace headroom {
+
+namespace pb {
+class Scenario;
+}
+
+/// With `batch.config` and no policy chosen, the policy is LSF's own, `first-fit`.
+void imply_lsf_policy(pb::Scenario& settings);
+
+/// Replaces `batch.config` by the `batch.queues` and `host_groups` that its files describe, each setting with its file
+/// and line. What the scenario itself says of a queue wins. Warns of all that is ignored. Throws InputError.
+void resolve_lsf(pb::Scenario& settings, const Cluster& cluster, Warnings& warnings);
+
+}  // namespace headroom

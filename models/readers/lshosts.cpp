@@ -1,0 +1,88 @@
+#include "models/readers/lshosts.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <array>
+
+#include "models/readers/listing.h"
+#include "models/readers/log_records.h"
+#include "models/readers/lsb_acct.h"
+#include "models/resource_names.h"
+#include "models/text.h"
+#include "models/units.h"
+
+namespace headroom {
+namespace {
+
+constexpr std::string_view kExport = "export the hosts with: lshosts -w";
+constexpr auto kColumns = std::to_array<std::string_view>({"host_name", "type", "model", "cpuf", "ncpus", "maxmem",
+                                                           "maxswp", "maxtmp", "server", "resources", "nprocs",
+                                                           "ncores", "nthreads", "ndisks", "rexpri", "run_windows"});
+
+/// LSF's other listings of hosts pass too, so that they are refused by name. A hosts CSV with tabs does not.
+bool is_header(const Listing::Header& header) {
+  if (header[0] == "host_name:") return true;
+  if (header[0] != "host_name" || header.size() < 2) return false;
+  if (header[1] == "status" && (std::ranges::count(header, "r15s") > 0 || std::ranges::count(header, "njobs") > 0)) {
+    return true;
+  }
+  return std::ranges::count(header, "cpuf") + std::ranges::count(header, "server") == 2 ||
+         std::ranges::all_of(header, [](const std::string& name) { return std::ranges::count(kColumns, name) > 0; });
+}
+
+void check_columns(const Listing& listing, const Origin& origin) {
+  if (listing.has("ncpus")) return;
+  std::string_view flaw = "there is no column ncpus";
+  if (listing.has("r15s")) flaw = "this is the output of lsload, which gives the hosts' load but not their size";
+  if (listing.has("njobs")) flaw = "this is the output of bhosts, which does not give the hosts' memory";
+  if (listing.has("host_name:")) flaw = "this is the long form of lshosts, which is not a table";
+  throw InputError(origin, fmt::format("{}; {}", flaw, kExport));
+}
+
+bool is_known(std::string_view cell) { return !cell.empty() && cell != "-"; }
+
+HostRecord read_host(const Listing& listing, std::optional<double> reference_cpuf) {
+  HostRecord record;
+  record.host.name = listing["host_name"];
+  record.host.type = listing["type"];
+  record.host.model = listing["model"];
+  if (reference_cpuf && is_known(listing["cpuf"])) {
+    record.host.cpu_factor = parse_number(listing["cpuf"]) / *reference_cpuf;
+  }
+  for (const std::string_view column : {"ncpus", "maxmem", "maxswp", "maxtmp"}) {
+    if (!is_known(listing[column])) continue;
+    const ResourceType type = resource_type(column);
+    record.resources.emplace_back(type, parse_amount(listing[column], type));
+  }
+  return record;
+}
+
+}  // namespace
+
+bool is_lshosts(std::string_view start) { return Listing::has_header(start, is_header); }
+
+void read_lshosts(LineReader& lines, ClusterBuilder& builder, Import& import, Options& options,
+                  Warnings& /*warnings*/) {
+  const std::optional<double> reference_cpuf = options.take("reference_cpuf", parse_reference_cpuf);
+  Listing listing(lines, is_header, kExport);
+  check_columns(listing, lines.origin());
+  HostRecord record;
+  std::string first_cpuf;
+  const auto parse = [&](std::string_view line) {
+    if (!listing.parse(line, "resources")) return false;
+    record = read_host(listing, reference_cpuf);
+    return true;
+  };
+  read_log_records(lines, import, parse, [&] {
+    if (lower(listing["server"]) == "no") return import.drop("a client, which runs no jobs", lines.line());
+    if (!is_known(listing["ncpus"])) return import.drop("no ncpus, as when a host is unavailable", lines.line());
+    record.origin = lines.origin();
+    builder.add(record);
+    if (++import.kept == 1) first_cpuf = listing["cpuf"];
+    if (reference_cpuf || listing["cpuf"] == first_cpuf) return;
+    import.note("the hosts differ in cpuf, but all run jobs equally fast unless options.reference_cpuf is set.");
+  });
+}
+
+}  // namespace headroom

@@ -1,0 +1,269 @@
+#include "models/readers/sacct.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <cmath>
+
+#include "models/limits.h"
+#include "models/readers/batch_log.h"
+#include "models/readers/log_records.h"
+#include "models/readers/sacct_row.h"
+#include "models/text.h"
+#include "models/units.h"
+
+namespace headroom {
+namespace {
+
+using enum SacctRow::Column;
+
+/// A prompt or a title may stand above the header, and a first record may be broken.
+constexpr std::size_t kMostLinesAbove = 20;
+constexpr std::string_view kExport =
+    "export with: sacct --allusers --allocations --duplicates --parsable2 --starttime DATE --format "
+    "JobID,User,Account,Partition,Submit,Eligible,Start,End,Elapsed,Timelimit,NNodes,NCPUS,AllocTRES,NodeList,JobName";
+
+struct Layout {
+  SacctRow row;
+  int lines_before_records = 0;
+};
+
+std::optional<Layout> find_layout(std::string_view start) {
+  const std::vector<std::string_view> lines = split(start, start.find('\n') == start.npos ? "\r" : "\n");
+  for (std::size_t line = 0; line < std::min(lines.size(), kMostLinesAbove); ++line) {
+    if (auto row = SacctRow::from_header(lines[line])) return Layout{*row, static_cast<int>(line) + 1};
+    if (auto row = SacctRow::from_record(lines[line])) return Layout{*row, 0};
+  }
+  return std::nullopt;
+}
+
+std::string_view what_is_missing(const SacctRow& row) {
+  if (row.is_padded()) return "its columns are padded, which cuts values short";
+  if (!row.has(kSubmit)) return "it has no column Submit";
+  if (!row.has(kStart)) return "it has no column Start";
+  if (!row.has(kEnd) && !row.has(kElapsed) && !row.has(kElapsedRaw)) return "it has no column End or Elapsed";
+  const bool has_cpus = row.has(kNcpus) || row.has(kAllocCpus) || row.has(kReqCpus) || row.has(kAllocTres);
+  return has_cpus ? "" : "it has no column NCPUS";
+}
+
+/// Leaves the reader at the first record.
+SacctRow read_columns(LineReader& lines) {
+  const std::optional<Layout> layout = find_layout(lines.ahead());
+  const std::string_view flaw = layout ? what_is_missing(layout->row) : "it has no header, and is in no known order";
+  if (!flaw.empty()) {
+    throw InputError({lines.path()}, fmt::format("this output of sacct cannot be replayed: {}; {}", flaw, kExport));
+  }
+  while (lines.line() < layout->lines_before_records) lines.next();
+  return layout->row;
+}
+
+bool is_word(std::string_view text, std::string_view word) { return text.size() == word.size() && lower(text) == word; }
+
+/// Slurm writes a word, such as UNLIMITED or Partition_Limit, where it has no number.
+bool is_number(std::string_view text) { return !text.empty() && !is_letter(text[0]); }
+
+/// `[D-]HH:MM:SS` or `MM:SS.mmm`.
+Time parse_clock(std::string_view text) {
+  return std::ranges::count(text, ':') == 1 ? parse_duration(fmt::format("0:{}", text)) : parse_duration(text);
+}
+
+/// Without --noconvert, 2048 is `2K`.
+std::int32_t parse_count(std::string_view text) {
+  if (text.empty()) return 0;
+  if (!text.ends_with('K')) return static_cast<std::int32_t>(parse_integer(text, 0, kMaxTasksPerStage));
+  const double count = parse_number(text.substr(0, text.size() - 1)) * 1024;
+  if (count < 0 || count > kMaxTasksPerStage) throw InputError(fmt::format("'{:.80}' is not a count", text));
+  return static_cast<std::int32_t>(std::lrint(count));
+}
+
+/// From a list such as `cpu=4,mem=8G,gres/gpu=1`, with `key` ending in `=`; empty if it is not there.
+std::string_view tres_value(std::string_view list, std::string_view key) {
+  for (std::size_t at = list.find(key); at != list.npos; at = list.find(key, at + 1)) {
+    if (at > 0 && list[at - 1] != ',') continue;
+    const std::string_view rest = list.substr(at + key.size());
+    return rest.substr(0, rest.find(','));
+  }
+  return "";
+}
+
+class Sacct {
+ public:
+  Sacct(LineReader& lines, TraceContext& context, BatchLog& log)
+      : lines_(lines), context_(context), import_(context.import), log_(log), row_(read_columns(lines)) {}
+
+  void read() {
+    read_log_records(lines_, import_, [&](std::string_view line) { return parse(line); }, [&] { add(); });
+    if (!row_.has(kEligible)) import_.note("there is no column Eligible, so time on hold counts as recorded waiting.");
+    if (!row_.has(kReqMem) && !row_.has(kAllocTres) && !row_.has(kReqTres)) {
+      import_.note("there is no column AllocTRES or ReqMem, so jobs ask for no memory.");
+    }
+  }
+
+ private:
+  bool parse(std::string_view line) {
+    if (!row_.parse(line)) return false;
+    guesses_.clear();
+    run_ = {.job = {.id = either(kJobId, kJobIdRaw),
+                    .user = either(kUser, kUid),
+                    .queue = row_[kPartition],
+                    .name = row_[kJobName],
+                    .project = row_[kAccount]}};
+    flaw_ = read_run();
+    return true;
+  }
+
+  /// Returns why the record cannot be used, if it cannot.
+  std::string_view read_run() {
+    if (run_.job.id.find('.') != std::string_view::npos) return "a step, which its job's record covers";
+    run_.job.recorded_start = date(kStart);
+    // Before Slurm 22.05, a job that was cancelled as it waited has that moment for its start.
+    const bool had_no_nodes = is_word(row_[kNodeList], "none assigned") || row_[kAllocNodes] == "0";
+    if (run_.job.recorded_start == kNever || had_no_nodes) return "never started";
+    run_.job.recorded_end = date(kEnd);
+    const bool running = is_word(row_[kState], "running") || is_word(row_[kState], "suspended");
+    if (running || (row_.has(kEnd) && run_.job.recorded_end == kNever)) return "had not ended";
+    run_.job.submit = date(kSubmit);
+    if (run_.job.submit == kNever) return "no submit time";
+    if (row_[kEligible] != row_[kSubmit]) run_.eligible = date(kEligible);
+    run_.identity = run_.job.recorded_start;
+    read_durations();
+    read_slots();
+    if (run_.slots == 0) return "no CPU count";
+    read_memory_and_gpus();
+    check_limits(run_);
+    return "";
+  }
+
+  [[nodiscard]] std::string_view either(SacctRow::Column first, SacctRow::Column second) const {
+    return row_[first].empty() ? row_[second] : row_[first];
+  }
+
+  Time date(SacctRow::Column column) {
+    const std::string_view text = row_[column];
+    if (text.empty() || is_word(text, "unknown") || is_word(text, "none")) return kNever;
+    if (std::ranges::all_of(text, is_digit))
+      return context_.clock.date(parse_seconds(text), lines_.path(), lines_.line());
+    try {
+      return read_date(text);
+    } catch (const InputError&) {
+      return date_as_clocks_change(text);
+    }
+  }
+
+  Time read_date(std::string_view text) {
+    return context_.clock.read_date(text, DateOrder::kUnknown, lines_.path(), lines_.line());
+  }
+
+  /// sacct prints no offset, so an hour each autumn is ambiguous. Any other fault in the date is thrown again.
+  Time date_as_clocks_change(std::string_view text) {
+    constexpr Time kBeforeChange = 3 * kHour;
+    std::string earlier = format_time(parse_date(text, TimeZone()) - kBeforeChange, true, TimeZone());
+    earlier.pop_back();  // The Z.
+    constexpr std::string_view kRule = "a time falls as the clocks change, so it has the offset from before";
+    if (guesses_.empty()) guesses_.push_back(kRule);
+    return read_date(earlier) + kBeforeChange;
+  }
+
+  /// Elapsed comes first: it leaves out suspension, and no change of the clocks affects it.
+  void read_durations() {
+    JobRecord& job = run_.job;
+    const std::string_view elapsed = either(kElapsed, kElapsedRaw);
+    if (is_number(elapsed)) {
+      run_.duration = parse_clock(elapsed);
+      if (job.recorded_end == kNever || job.recorded_end < job.recorded_start + run_.duration) {
+        job.recorded_end = job.recorded_start + run_.duration;
+      }
+    } else {
+      if (job.recorded_end == kNever) throw InputError("it has neither End nor Elapsed");
+      const Time suspended = is_number(row_[kSuspended]) ? parse_clock(row_[kSuspended]) : 0;
+      run_.duration = job.recorded_end - job.recorded_start - suspended;
+    }
+    if (is_number(row_[kTimelimit])) {
+      run_.limit = parse_clock(row_[kTimelimit]);
+    } else if (is_number(row_[kTimelimitRaw])) {
+      run_.limit = parse_integer(row_[kTimelimitRaw], 0, kMaxTime / kMinute) * kMinute;
+    }
+    // With --allocations, TotalCPU is 0 for every job.
+    const Time cpu_time = is_number(row_[kTotalCpu]) ? parse_clock(row_[kTotalCpu]) : 0;
+    if (cpu_time > 0) run_.cpu_time = cpu_time;
+  }
+
+  void read_slots() {
+    run_.slots = parse_count(either(kNcpus, kAllocCpus));
+    if (run_.slots == 0) run_.slots = parse_count(tres_value(row_[kAllocTres], "cpu="));
+    if (run_.slots == 0) run_.slots = parse_count(row_[kReqCpus]);
+    nodes_ = parse_count(either(kAllocNodes, kNnodes));
+    if (nodes_ == 0) nodes_ = parse_count(tres_value(row_[kAllocTres], "node="));
+    if (nodes_ == 0) return;
+    run_.slots_per_host = (run_.slots + nodes_ - 1) / nodes_;
+    if (run_.slots % nodes_ != 0)
+      guesses_.emplace_back("its CPUs do not divide among its nodes, so the last has fewer");
+  }
+
+  void read_memory_and_gpus() {
+    // A node's share of a total must not grow where the CPUs were divided unevenly.
+    const double shares = nodes_ == 0 ? run_.slots : static_cast<double>(nodes_) * run_.slots_per_host;
+    run_.gpu = 1000.0 * parse_count(tres_value(either(kAllocTres, kReqTres), "gres/gpu=")) / shares;
+    std::string_view size = tres_value(row_[kAllocTres], "mem=");
+    if (size.empty()) size = row_[kReqMem];
+    if (size.empty()) size = tres_value(row_[kReqTres], "mem=");
+    if (size.empty()) return;
+    const char per = size.back();
+    if (per == 'c' || per == 'n' || per == '?') size.remove_suffix(1);
+    run_.memory = static_cast<double>(parse_size(size));
+    if (per != 'c') run_.memory = run_.memory * (per == 'n' ? std::max(nodes_, 1) : 1) / shares;
+    if (per == 'n' && nodes_ == 0)
+      guesses_.emplace_back("its memory is for each node, and it is taken to have had one");
+    if (run_.memory == 0) guesses_.emplace_back("its memory is 0, which may mean all of a node's, so it asks for none");
+  }
+
+  void add() {
+    if (!flaw_.empty()) return import_.drop(flaw_, lines_.line());
+    if (!log_.add(run_, lines_)) return;
+    if (run_.job.id.ends_with(']'))
+      guesses_.emplace_back("it names a range of an array but has one start, so it is one job");
+    if (run_.job.id.find('+') != std::string_view::npos) {
+      guesses_.emplace_back("it is part of a heterogeneous job, and starts without the other parts");
+    }
+    for (const std::string_view rule : guesses_) import_.guess(rule, lines_.line());
+    note_if_several(kPartition, partition_,
+                    "the log has several partitions; a job may run on any host unless batch.queues gives its "
+                    "partition some groups.");
+    note_if_several(kCluster, cluster_, "the log has several clusters, which are replayed as one.");
+  }
+
+  struct Seen {
+    std::string first;
+    bool several = false;
+  };
+
+  void note_if_several(SacctRow::Column column, Seen& seen, std::string_view note) {
+    if (seen.first.empty()) seen.first = row_[column];
+    if (seen.several || row_[column].empty() || seen.first == row_[column]) return;
+    seen.several = true;
+    import_.note(note);
+  }
+
+  LineReader& lines_;
+  TraceContext& context_;
+  Import& import_;
+  BatchLog& log_;
+  SacctRow row_;
+  BatchRun run_;
+  std::int32_t nodes_ = 0;
+  std::string_view flaw_;
+  std::vector<std::string_view> guesses_;  ///< They count only if the run is kept.
+  Seen partition_;
+  Seen cluster_;
+};
+
+}  // namespace
+
+bool is_sacct(std::string_view start) { return find_layout(start).has_value(); }
+
+void read_sacct(LineReader& lines, TraceContext& context) {
+  BatchLog log(context);
+  for (LineReader* file = &lines; file != nullptr; file = context.next_file()) Sacct(*file, context, log).read();
+}
+
+}  // namespace headroom

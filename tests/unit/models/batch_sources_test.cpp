@@ -1,0 +1,289 @@
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <array>
+
+#include "models/host_groups.h"
+#include "models/settings.h"
+#include "proto/scenario.pb.h"
+#include "unit/models/input_fixture.h"
+
+namespace headroom {
+namespace {
+
+constexpr std::string_view kData = "../shared/data/";
+constexpr Time kMarch = 1'709'251'200 * kSecond;  // 2024-03-01T00:00:00Z
+
+bool any_has(const std::vector<std::string>& lines, std::string_view text) {
+  return std::ranges::any_of(lines, [&](const std::string& line) { return line.find(text) != line.npos; });
+}
+
+std::int64_t counted(const std::vector<Import::Count>& counts, std::string_view why) {
+  std::int64_t records = 0;
+  for (const Import::Count& count : counts) records += count.why.find(why) != std::string::npos ? count.records : 0;
+  return records;
+}
+
+const Stage& stage_of(const Trace& trace, std::string_view id) {
+  const auto job = std::ranges::find(trace.jobs, id, &Job::id);
+  REQUIRE(job != trace.jobs.end());
+  return trace.stages[job->stages.first];
+}
+
+std::int64_t core_seconds(const Trace& trace) {
+  std::int64_t sum = 0;
+  for (const Stage& stage : trace.stages) sum += stage.duration / kSecond * stage.tasks;
+  return sum;
+}
+
+std::string sacct(std::string_view id, std::string_view start, std::string_view size) {
+  return fmt::format("{}|2024-03-01T00:00:00|{}|00:01:00|{}\n", id, start, size);
+}
+const char* const kSacctHeader = "JobID|Submit|Start|Elapsed|NNodes|NCPUS|ReqMem\n";
+constexpr std::string_view kStarted = "2024-03-01T00:10:00";
+
+TEST_CASE_FIXTURE(InputFixture, "a sacct job is one gang, which arrives when its hold ends") {
+  inputs.hosts = {"2x:cpu=8,memory=16G,gpu=2"};
+  const Trace trace = trace_of(
+      "$ sacct -P\n"
+      "jobid|JobName|State|User|Account|Partition|Submit|Eligible|Start|End|Elapsed|Timelimit|TotalCPU|AllocTRES|\n"
+      "7_2|a|b|COMPLETED|ann|lab|gpu|2024-03-01T00:00:00|2024-03-01T00:01:00|2024-03-01T00:05:00|2024-03-01T00:15:00|"
+      "08:00|1-00:00:00|40:00.000|cpu=8,gres/gpu=2,gres/gpumem=80G,mem=4G,node=2|\n");
+  const Job& job = trace.jobs.at(0);
+  CHECK((job.id == "7_2" && trace.names[job.name] == "a|b" && trace.names[job.user] == "ann"));
+  CHECK((trace.names[job.project] == "lab" && trace.names[job.queue] == "gpu" && trace.dated));
+  CHECK((job.submit == kMarch + kMinute && job.recorded_start == kMarch + 5 * kMinute));
+  CHECK(job.recorded_end == kMarch + 15 * kMinute);
+  const Stage& stage = trace.stages.at(0);
+  CHECK((stage.kind == StageKind::kGang && stage.tasks == 8 && stage.tasks_per_host == 4));
+  CHECK((stage.duration == 8 * kMinute && stage.limit == kDay && stage.cpu_used == 500));
+  CHECK(stage.size == Resources{512, 1000, 250});
+  CHECK(load().settings->batch().policy() == "easy");
+}
+
+TEST_CASE_FIXTURE(InputFixture, "sacct's memory is for a CPU, a node or the job") {
+  const Trace trace = trace_of(kSacctHeader + sacct("1", kStarted, "2|8|3000Mc") + sacct("2", kStarted, "2|8|1.5Gn") +
+                               sacct("3", kStarted, "2|8|1T") + sacct("4", kStarted, "1|3|1024000K") +
+                               sacct("5", kStarted, "1|1|0?") + sacct("6", kStarted, "1K|2K|1Gn"));
+  const std::array expected{3000, 384, 131072, 333, 0, 512};
+  for (std::size_t job = 0; job < expected.size(); ++job) CHECK(trace.stages.at(job).size[kMemory] == expected[job]);
+  CHECK(trace.stages[5].tasks == 2048);
+}
+
+TEST_CASE_FIXTURE(InputFixture, "each run of a requeued job counts once, across exports that overlap") {
+  const std::string again = sacct("1", "2024-03-01T00:20:00", "1|2|");
+  inputs.traces = {write("a", kSacctHeader + sacct("1", kStarted, "1|1|") + sacct("1.0", kStarted, "1|1|") + again),
+                   write("b", kSacctHeader + again + "2|x\n" + sacct("3_[1-9]", "None", "1|1|"))};
+  const Trace trace = *load().trace;
+  CHECK((trace.jobs.size() == 2 && stage_of(trace, "1@2").tasks == 2));
+  for (const char* why : {"step", "repeats", "broken", "never started"}) {
+    CHECK(counted(trace.imports.at(0).dropped, why) == 1);
+  }
+}
+
+TEST_CASE_FIXTURE(InputFixture, "a sacct job in the hour that comes twice is kept") {
+  inputs.timezone = "Europe/Berlin";
+  const Trace trace = trace_of(kSacctHeader + sacct("1", "2024-10-27T02:30:00", "1|1|"));
+  CHECK(trace.jobs.at(0).recorded_start == kMarch + 240 * kDay + 30 * kMinute);
+}
+
+TEST_CASE_FIXTURE(InputFixture, "a sacct export that cannot be replayed is refused with the cause") {
+  CHECK_REFUSED(trace_of("JobID|Start|End|NCPUS\n"), "no column Submit");
+  CHECK_REFUSED(trace_of("   JobID  AllocCPUS   State\n-------- ---------- -------\n"), "--parsable2");
+  CHECK_REFUSED(trace_of(kSacctHeader + sacct("1", kStarted, "1|1|") + "2|2024-03"), "looks truncated");
+}
+
+/// From the README beside the files.
+struct Facts {
+  std::string_view file;
+  std::int64_t records, steps, not_run, broken, core_seconds;
+};
+
+TEST_CASE_FIXTURE(InputFixture, "the public sacct and lsb.acct logs give their known facts") {
+  if (!std::filesystem::exists(kData)) return;
+  // Of sacct, the README counts the jobs that were cancelled as they waited among those that ran 0 s. It leaves out
+  // the job of ub-all-columns, whose lines have stray bars: 2 CPUs for 56 s.
+  for (const Facts& facts :
+       {Facts{"sacct/xdmod-pozidriv.log.gz", 11704, 0, 1031, 0, 259143395},
+        Facts{"sacct/xdmod-job-arrays.log", 6, 0, 0, 0, 398131200},
+        Facts{"sacct/aws-sacct-output-v2.txt", 878, 395, 109, 0, 95925},
+        Facts{"sacct/ub-all-columns.log", 7, 2, 0, 0, 112}, Facts{"sacct/aalto-steps.csv", 5, 3, 0, 0, 25610},
+        Facts{"lsf/lsb.acct.16", 82, 0, 0, 0, 25619}, Facts{"lsf/lsb.acct.eda-sites", 10, 0, 0, 0, 692689},
+        Facts{"lsf/lsb.acct.never-started", 8, 0, 5, 0, 24695}, Facts{"lsf/lsb.acct.v7", 6, 0, 0, 1, 185},
+        Facts{"lsf/lsb.acct.v9-parallel", 2, 0, 0, 0, 10334208}}) {
+    CAPTURE(facts.file);
+    inputs.traces = {fmt::format("{}{}", kData, facts.file)};
+    const std::shared_ptr<const Trace> trace = load().trace;
+    const Import& import = trace->imports.at(0);
+    CHECK(import.kept + counted(import.dropped, "") == facts.records);
+    CHECK(counted(import.dropped, "step") == facts.steps);
+    const std::int64_t instant = import.format == "sacct" ? counted(import.guessed, "ran 0 s") : 0;
+    CHECK(counted(import.dropped, "never started") + instant == facts.not_run);
+    CHECK(counted(import.dropped, "broken") == facts.broken);
+    CHECK(counted(import.guessed, "no known layout") == 0);
+    CHECK(core_seconds(*trace) == facts.core_seconds);
+  }
+}
+
+TEST_CASE_FIXTURE(InputFixture, "the public logs give their known submissions, limits and spans") {
+  if (!std::filesystem::exists(kData)) return;
+  const auto read = [&](std::string_view file) {
+    inputs.traces = {fmt::format("{}{}", kData, file)};
+    return *load().trace;
+  };
+  const Trace parallel = read("lsf/lsb.acct.v9-parallel");  // Its script says -W 12:00 and span[ptile=16].
+  CHECK((parallel.stages.at(0).limit == 12 * kHour && parallel.stages[0].tasks_per_host == 16));
+  const Trace sites = read("lsf/lsb.acct.eda-sites");
+  CHECK((stage_of(sites, "225017").limit == 28 * kDay && stage_of(sites, "225017").size[kMemory] == 4096));
+  CHECK(counted(sites.imports[0].guessed, "another number of slots") == 2);
+  CHECK((sites.jobs.front().submit == 1645578741 * kSecond && sites.jobs.back().submit == 1649241140 * kSecond));
+  inputs.sets = {"traces.0.options.arrival=submit"};
+  const Trace slurm = read("sacct/xdmod-pozidriv.log.gz");
+  CHECK((slurm.jobs.front().submit == 1482356614 * kSecond && slurm.jobs.back().submit == 1483314569 * kSecond));
+  CHECK(std::ranges::max(slurm.stages, {}, &Stage::tasks).tasks == 80);
+}
+
+/// Four slots for 100 s, with 200 s of CPU time and a peak of 8 MiB.
+std::string job_finish(int id, std::string_view requirement, std::string_view version = "10.1") {
+  const bool is_volclava = version == "22";
+  const std::string tail =
+      R"( "" "" 0 "" 0 "" -1 "" "" "" "" -1 "" "" 0 "" 0 "" "" 1 9 "x" 1 h1 1 0 2 3 600 0 7 "" "")";
+  return fmt::format(
+      R"("JOB_FINISH" "{}" 1700000130 {} 5 1073741824 4 1700000000 1700000010 0 1700000030 "ann" "short" "{}" "" "" )"
+      R"({}"login" "/" "" "" "" "f" 1 "h9" 2 "3*h1" "h2" 64 20.0 "sim" "echo ""a b""" 150.0 50.0 )"
+      R"(0 0 0 0 0 0 0 0 0 0 0 0 0 0 0 0 0 "" "chip" 0 4 "" {}3 8192 0 "" ""{})"
+      "\n",
+      version, id, requirement, is_volclava ? R"("post" )" : "", is_volclava ? "" : R"("" )", is_volclava ? "" : tail);
+}
+
+TEST_CASE_FIXTURE(InputFixture, "an lsb.acct record is one gang, in either dialect") {
+  const Trace trace = trace_of(job_finish(1, "span[ptile=2] rusage[swp=1:mem=4000]") +
+                               job_finish(2, "span[hosts=1]", "22") + "\"JOB_RESIZE\" \"10.1\" 1\n");
+  const Job& job = trace.jobs.at(0);
+  CHECK((job.id == "1[3]" && trace.names[job.queue] == "short" && trace.names[job.project] == "chip"));
+  CHECK((job.submit == 1'700'000'010'000 && job.recorded_start == 1'700'000'030'000));
+  const Stage& first = stage_of(trace, "1[3]");
+  CHECK((first.tasks == 4 && first.tasks_per_host == 2 && first.duration == 100'000 && first.limit == 600'000));
+  CHECK((first.size == Resources{1000, 1000} && first.cpu_used == 500 && first.memory_used == 2));
+  const Stage& second = stage_of(trace, "2[3]");
+  CHECK((second.tasks_per_host == 4 && second.limit == kNever && second.size[kMemory] == 2));
+  CHECK(counted(trace.imports.at(0).dropped, "not a JOB_FINISH") == 1);
+  CHECK(load().settings->batch().policy() == "first-fit");
+  CHECK_REFUSED(trace_of(job_finish(1, "") + job_finish(2, "").substr(0, 150)), "looks truncated");
+}
+
+TEST_CASE_FIXTURE(InputFixture, "options give lsb.acct's memory its unit and its scope") {
+  inputs.sets = {"traces.0.options.memory_unit=GB", "traces.0.options.memory_per=slot",
+                 "traces.0.options.reference_cpuf=10"};
+  const Trace trace = trace_of(job_finish(1, "rusage[mem=2]") + job_finish(2, "rusage[mem=800MB/host] span[ptile=2]"));
+  CHECK((trace.stages.at(0).size[kMemory] == 2048 && trace.stages.at(1).size[kMemory] == 400));
+  CHECK(trace.stages[0].duration == 200'000);
+}
+
+TEST_CASE_FIXTURE(InputFixture, "lshosts gives the servers whose size is known") {
+  inputs.hosts = {write("hosts",
+                        "HOST_NAME type model cpuf ncpus maxmem maxswp server RESOURCES\n"
+                        "a X86_64 Xeon 20.0 16 62.5G 2048M Yes (mg linux)\n"
+                        "b X86_64 Xeon 10.0  8    16G     - Dyn ()\n"
+                        "c UNKNOWN UNKNOWN 1.0 - - - Yes ()\n"
+                        "d X86_64 Xeon 10.0  8    16G     - No ()\n")};
+  const Scenario scenario = load();
+  REQUIRE(scenario.cluster.hosts.size() == 2);
+  CHECK(scenario.cluster.hosts[0].size == Resources{64000, 16000, 2048});
+  CHECK((scenario.cluster.hosts[0].cpu_factor == 1 && any_has(scenario.notes, "differ in cpuf")));
+  inputs.sets = {"hosts.0.options.reference_cpuf=10"};
+  CHECK(load().cluster.hosts[0].cpu_factor == 2);
+}
+
+TEST_CASE_FIXTURE(InputFixture, "the public listings of LSF's hosts give their known facts") {
+  if (!std::filesystem::exists(kData)) return;
+  const auto read = [&](std::string_view file) {
+    inputs.hosts = {fmt::format("{}lsf/{}.txt", kData, file)};
+    return load().cluster.hosts;
+  };
+  CHECK(read("lshosts-custom-columns").at(0).size == Resources{16030, 4000, 81886});
+  const std::vector<Host> hosts = read("lshosts-volclava");
+  REQUIRE(hosts.size() == 3);
+  CHECK((hosts[0].size[kMemory] == 32012 && hosts[2].size[kMemory] == 31993 && hosts[2].size[kCpu] == 4000));
+  CHECK_REFUSED(read("lsload-custom-columns"), "output of lsload");
+  CHECK_REFUSED(read("lsload-volclava"), "output of lsload");
+}
+
+TEST_CASE_FIXTURE(InputFixture, "sinfo gives each node once, in a group for each partition") {
+  const auto read = [&](std::string_view text) {
+    inputs.hosts = {write("nodes", text)};
+    return load().cluster;
+  };
+  const Cluster cluster = read(
+      "NODELIST|PARTITION|CPUS|MEMORY|GRES|STATE\n"
+      "n[08-10,12]|main*|32|64000|(null)|idle\n"
+      "n10|long|32|64000|(null)|idle\n"
+      "g1|gpu|8|1000|gpu:a100:2(S:0,1),gpu:1,mps:100|down*\n");
+  REQUIRE(cluster.hosts.size() == 5);
+  CHECK((cluster.hosts[0].name == "n08" && cluster.hosts[2].groups == std::vector<std::string>{"main", "long"}));
+  CHECK(cluster.hosts[4].size == Resources{1000, 8000, 3000});
+  CHECK(read("Fri Mar 01 09:00:00 2024\nNODELIST NODES CPUS MEMORY REASON\nn1 1 4 900 Not responding\n").hosts.size() ==
+        1);
+  CHECK_REFUSED(read("PARTITION AVAIL NODES NODELIST\nmain up 2 n[1-2]\n"), "no column CPUS");
+  CHECK_REFUSED(read("NODELIST CPUS\nn[1-2] 32+\n"), "several sizes");
+}
+
+constexpr std::string_view kQueues = R"(# Two queues.
+Begin Queue
+QUEUE_NAME = short
+PRIORITY   = 50   # urgent
+RUNLIMIT   = 30 1:30
+HOSTS      = both \
+             ~host-1
+PREEMPTION = PREEMPTIVE[long]
+UJOB_LIMIT = 8
+NICE       = 20
+End Queue
+
+begin queue
+queue_name = long
+HOSTS      = first
+FAIRSHARE  = USER_SHARES[[ann, 10] [default, 2]]
+mem        = 100/10
+End Queue
+)";
+constexpr std::string_view kGroups =
+    "GROUP_NAME HOSTS GROUP_ADMIN\nboth first/ host-2 gone ( - )\nfirst host-1 ( - )\n";
+
+TEST_CASE_FIXTURE(InputFixture, "lsb.queues and bmgroup become queues and groups, each with its line") {
+  inputs.configs = {write("lsb.queues", kQueues), write("groups", kGroups)};
+  const Scenario scenario = load();
+  const pb::Batch& batch = scenario.settings->batch();
+  REQUIRE((batch.policy() == "first-fit" && batch.queues_size() == 2));
+  const pb::BatchQueue& high = batch.queues(0);
+  CHECK((high.priority() == 50 && high.default_limit() == "30m" && high.maximum_limit() == "90m"));
+  CHECK((high.slots_per_user() == 8 && high.preempt() == "suspend" && !high.preemptable()));
+  CHECK(hosts_in(scenario.cluster, high.groups(0)) == std::vector<HostId>{1});
+  const pb::BatchQueue& low = batch.queues(1);
+  CHECK(
+      (low.priority() == 1 && low.preemptable() && low.groups(0) == "first" && low.thresholds().at("mem") == "100/10"));
+  CHECK((low.fair_share().shares().at("ann") == "10" && low.fair_share().half_life() == "5419s"));
+  CHECK(origin_of(*scenario.settings, "batch.queues.0.maximum_limit").text() == inputs.configs[0] + ":5");
+  CHECK(origin_of(*scenario.settings, "host_groups.0").text() == inputs.configs[1] + ":3");
+  CHECK((any_has(warnings, "lsb.queues:10: NICE is ignored") && any_has(warnings, "gone")));
+}
+
+TEST_CASE_FIXTURE(InputFixture, "a scenario's own settings win over LSF's files beside it") {
+  inputs.configs = {write("lsb.queues", kQueues)};
+  CHECK_REFUSED(load(), "bmgroup -w");
+  inputs.configs = {write("cut", kQueues.substr(0, 44))};
+  CHECK_REFUSED(load(), "no 'End Queue'");
+  inputs.configs.clear();
+  static_cast<void>(write("groups", kGroups));
+  inputs.scenario_file =
+      write("run.yaml",
+            "batch: {policy: easy, config: [lsb.queues, groups], queues: [{name: long, priority: 0}]}\n"
+            "host_groups: [{name: mine, members: [both]}]\n");
+  const Scenario scenario = load();
+  const pb::Batch& batch = scenario.settings->batch();
+  CHECK((batch.policy() == "easy" && batch.queues(0).priority() == 0 && batch.queues(0).groups(0) == "first"));
+  CHECK(hosts_in(scenario.cluster, "mine").size() == 2);
+}
+
+}  // namespace
+}  // namespace headroom
