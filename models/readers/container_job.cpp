@@ -51,7 +51,9 @@ void add_stages(const ContainerJob& job, const JobRecord& record, const Origin& 
 ResourceType yarn_resource(std::string_view name) {
   constexpr std::string_view kPrefix = "yarn.io/";
   if (name == "yarn.io/gpu" || name == "yarn.io/fpga") name.remove_prefix(kPrefix.size());
-  return resource_type(name == "memory-mb" ? "memory" : name == "vcores" ? "cpu" : name);
+  if (name == "memory-mb") return {"memory", true};
+  if (name == "vcores") return {"cpu", false};
+  return resource_type(name);
 }
 
 void ContainerGroup::add(Time duration, std::int64_t count) {

@@ -89,10 +89,10 @@ class JsonFields {
   std::optional<simdjson::dom::object> object_;
 };
 
-/// Throws InputError if the text is not one JSON object.
-inline JsonFields parse_json_object(simdjson::dom::parser& parser, std::string_view text) {
+/// Throws InputError if the text is not one JSON object. It is parsed in place if it has simdjson's padding after it.
+inline JsonFields parse_json_object(simdjson::dom::parser& parser, std::string_view text, bool padded = false) {
   simdjson::dom::element root;
-  if (const auto error = parser.parse(text.data(), text.size()).get(root)) {
+  if (const auto error = parser.parse(text.data(), text.size(), !padded).get(root)) {
     throw InputError(fmt::format("it is not well-formed JSON: {}", simdjson::error_message(error)));
   }
   return {root, "the record"};

@@ -71,6 +71,7 @@ class Records {
       if (c == '}' || c == ']') open_.pop_back();
       if (!is_blank(c)) last_ = c;
     }
+    record_.reserve(record_.size() + (at - from) + 1 + simdjson::SIMDJSON_PADDING);
     record_.append(text, from, at - from) += '\n';
     if (open_.empty()) deliver();
     return at;
@@ -82,7 +83,7 @@ class Records {
 
   void deliver() {
     try {
-      parse_(parse_json_object(parser_, record_));
+      parse_(parse_json_object(parser_, record_, true));
     } catch (const InputError& error) {
       return import_.drop("broken", line_, error.what());
     }

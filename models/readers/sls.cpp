@@ -71,7 +71,7 @@ class Sls {
   }
 
   void read_task(const JsonFields& task) {
-    const std::string type = lower(task.text("container.type"));
+    const std::string type = lower(trim(task.text("container.type")));
     if (!type.empty() && type != "map" && type != "reduce") {
       throw InputError(fmt::format("container.type is '{:.80}', not map or reduce", type));
     }

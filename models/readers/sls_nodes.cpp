@@ -48,6 +48,9 @@ class SlsNodes {
     fields.each_member([&](std::string_view key, simdjson::dom::element value) {
       if (key == "node" || key == "labels") return;
       const ResourceType type = yarn_resource(key);
+      if (type != types_[kMemory] && type != types_[kCpu] && !value.is_number()) {
+        return import_.guess("it has a key that is no amount of a resource, which is not used", 0);
+      }
       const std::int64_t count = JsonFields::integer_of(value, key, 0, kMaxAmount / type.scale());
       node.record.resources.emplace_back(type, count * type.scale());
     });

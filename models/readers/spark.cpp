@@ -32,7 +32,8 @@ class Properties {
     });
   }
 
-  [[nodiscard]] bool empty() const { return values_.empty(); }
+  /// What it ran on, such as `yarn`; empty if that is not known.
+  [[nodiscard]] std::string manager() const { return lower(text("spark.master")); }
 
   [[nodiscard]] std::string text(const std::string& key) const {
     const auto found = values_.find(key);
@@ -56,7 +57,7 @@ class Properties {
   }
 
   [[nodiscard]] bool cluster_mode() const {
-    return text("spark.submit.deployMode") == "cluster" || text("spark.master") == "yarn-cluster";
+    return lower(text("spark.submit.deployMode")) == "cluster" || manager() == "yarn-cluster";
   }
 
   /// What is added to the heap of an `executor`, a `driver` or a `yarn.am`.
@@ -82,7 +83,7 @@ class Properties {
 
   /// In client mode the driver runs outside the cluster, and only YARN has a master in its place.
   [[nodiscard]] std::optional<ContainerRequest> master() const {
-    if (!cluster_mode() && !empty() && !text("spark.master").starts_with("yarn")) return std::nullopt;
+    if (!cluster_mode() && !manager().empty() && !manager().starts_with("yarn")) return std::nullopt;
     const std::string role = cluster_mode() ? "driver" : "yarn.am";
     const std::int64_t heap = get("spark." + role + ".memory", parse_size).value_or(cluster_mode() ? 1024 : 512);
     return ContainerRequest{.memory = std::min(heap + overhead(role, heap), kMaxAmount),
@@ -151,7 +152,8 @@ class Application {
   /// Throws InputError if its properties are broken.
   ContainerJob finish() && {
     if (!ended()) job_.guess("it has not ended, so it runs until its last event");
-    if (properties_.empty()) job_.guess("it has no properties, so its sizes are Spark's defaults");
+    if (properties_.manager().empty())
+      job_.guess("it has no spark.master, so it is taken for YARN with Spark's defaults");
     job_.queue = properties_.text("spark.yarn.queue");
     job_.priority = properties_.integer("spark.yarn.priority", -kMostInt, kMostInt);
     job_.master = properties_.master();

@@ -110,7 +110,7 @@ TEST_CASE_FIXTURE(LogFixture, "a broken JSON record is counted and skipped, and 
 TEST_CASE_FIXTURE(LogFixture, "SLS has counts, sizes, other resources and a number of nodes") {
   const std::string text = R"({"num.nodes": 3}
 {"job.id": "j", "job.count": 2, "job.start.ms": 7, "am.memory-mb": 512, "am.type": "stream", "job.tasks": [
-  {"container.type": "reduce", "container.duration.ms": 30, "container.yarn.io/gpu": 2},
+  {"container.type": " Reduce", "container.duration.ms": 30, "container.yarn.io/gpu": 2},
   {"count": 2, "container.duration.ms": 10}, {"container.start.ms": 9, "container.end.ms": 29},
   {"container.duration.ms": 5, "container.memory-mb": 4096, "container.vcores": 3}]})";
   inputs.hosts = {"1x:cpu=8,memory=16G,gpu=2"};
@@ -121,6 +121,14 @@ TEST_CASE_FIXTURE(LogFixture, "SLS has counts, sizes, other resources and a numb
   CHECK(trace.imports.at(0).notes == std::vector<std::string>{"'am.type' is not replayed."});
   inputs.hosts.clear();
   CHECK(hosts(load().cluster) == "host-1 10240/10 []; host-2 10240/10 []; host-3 10240/10 []");
+}
+
+TEST_CASE_FIXTURE(LogFixture, "an SLS node takes the size that it does not state from the options") {
+  inputs.hosts.clear();
+  const std::string file = write("nodes", R"json({"rack": "r", "nodes": [
+    {"node": "a", "vcores": 4, "remarks": "new"}, {"node": "b", "labels": "x(exclusive=false)"}]})json");
+  inputs.scenario_file = write("s.yaml", "hosts: [{file: " + file + ", options: {memory: 2G, cpu: 3}}]");
+  CHECK(hosts(load().cluster) == "a 2048/4 []; b 2048/3 [x shared]");
 }
 
 TEST_CASE_FIXTURE(LogFixture, "the public Rumen and SLS traces give their known facts") {
@@ -233,6 +241,8 @@ TEST_CASE_FIXTURE(LogFixture, "Spark logs may be joined, unfinished, local or ro
   CHECK((trace.jobs[0].recorded_start == 2000 && trace.jobs[0].recorded_end == kNever));
   CHECK(stages(trace, 1) == "executors 1408/2 4000");
   CHECK(has(trace.imports.at(0).report(), "1 record dropped: no executor"));
+  CHECK(stages(trace_of(spark_start("d", R"("spark.app.name":"x")") + executor("Added", "1", 5000) + kSparkEnd)) ==
+        "master 896/1; executors 1408/2 4000");
   CHECK_REFUSED(trace_of(client + "{\"Event\":\"Spark"), "looks truncated");
   inputs.traces = {write("events_1_a", client), write("events_2_a", kSparkEnd)};
   CHECK(stages(*load().trace) == "master 896/1; executors 1126/2 7000");
