@@ -55,7 +55,7 @@ void add_value(const Value& statement, QueueSection& queue, Warnings& warnings) 
   const std::string_view key = trim(text.substr(0, equals));
   const std::string_view given = trim(text.substr(equals + 1));
   if (given.empty()) return;
-  Value& value = queue.values[lower(key)];
+  Value& value = queue.values[lower(key) == "swap" ? "swp" : lower(key)];
   if (!value.text.empty()) {
     warnings.push_back(
         value.origin.say(fmt::format("{} is ignored, as line {} sets it again", key, statement.origin.line)));

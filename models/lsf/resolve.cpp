@@ -31,6 +31,12 @@ std::string run_limit(std::string_view text) {
   return fmt::format("{}m", hours * 60 + parse_integer(parts.back(), 0, kMaxDuration / kMinute));
 }
 
+/// LSF lets use fade to a tenth in HIST_HOURS, and never if that is 0.
+std::string half_life(std::string_view hist_hours) {
+  const double seconds = parse_number(hist_hours) * 3600 * std::log10(2);
+  return seconds == 0 ? fmt::format("{}d", kMaxDuration / kDay) : fmt::format("{:.0f}s", seconds);
+}
+
 /// The pairs of `USER_SHARES[[ann, 10] [default, 1]]`.
 std::vector<std::pair<std::string, std::string>> user_shares(std::string_view text) {
   std::vector<std::pair<std::string, std::string>> shares;
@@ -131,9 +137,8 @@ class QueueWriter {
               ? "FAIRSHARE: each of the others gets the shares that LSF gives to them together"
               : fmt::format("FAIRSHARE: '{}' is taken for a user; a user group's shares would be ignored", user)));
     }
-    // LSF lets use fade to a tenth in HIST_HOURS.
-    const Value hours = take("hist_hours").value_or(Value{"5", value.origin});
-    set(fair_share, "half_life", fmt::format("{:.0f}s", parse_number(hours.text) * 3600 * std::log10(2)), hours.origin);
+    section_.values.try_emplace("hist_hours", Value{"5", value.origin});
+    use("hist_hours", [&](const Value& hours) { set(fair_share, "half_life", half_life(hours.text), hours.origin); });
   }
 
   QueueSection& section_;

@@ -25,8 +25,10 @@ BatchLog::BatchLog(TraceContext& context)
     : context_(context), arrives_when_eligible_(context.options.take("arrival", parse_arrival).value_or(true)) {}
 
 int BatchLog::number_run(const BatchRun& run) {
-  const std::size_t job = std::hash<std::string_view>()(run.job.id);
-  Runs& runs = runs_.try_emplace(job, Runs{run.identity}).first->second;
+  const std::uint32_t job =
+      job_index_.number(run.job.id, [&](std::uint32_t known) -> std::string_view { return runs_[known].job; });
+  if (job == runs_.size()) runs_.push_back({std::string(run.job.id), run.identity});
+  Runs& runs = runs_[job];
   const bool repeated =
       runs.count > 0 && (runs.first == run.identity || !later_runs_.emplace(job, run.identity).second);
   return repeated ? 0 : ++runs.count;

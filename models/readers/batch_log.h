@@ -1,13 +1,14 @@
 #pragma once
 
 #include <cstdint>
+#include <deque>
 #include <map>
 #include <optional>
 #include <set>
 #include <string>
 #include <string_view>
-#include <unordered_map>
 
+#include "models/readers/name_index.h"
 #include "models/readers/trace_context.h"
 
 namespace headroom {
@@ -37,6 +38,7 @@ class BatchLog {
 
  private:
   struct Runs {
+    std::string job;
     std::size_t first = 0;  ///< Its identity.
     int count = 0;
   };
@@ -48,8 +50,9 @@ class BatchLog {
 
   TraceContext& context_;
   bool arrives_when_eligible_;
-  std::unordered_map<std::size_t, Runs> runs_;  ///< By the hash of a job's name, which the builder keeps.
-  std::set<std::pair<std::size_t, std::size_t>> later_runs_;
+  NameIndex job_index_;
+  std::deque<Runs> runs_;                                       ///< By a job's number in the index.
+  std::set<std::pair<std::uint32_t, std::size_t>> later_runs_;  ///< That number, and the run's identity.
   std::map<std::string_view, std::optional<std::size_t>> resources_;
 };
 

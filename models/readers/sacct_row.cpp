@@ -78,7 +78,7 @@ SacctRow::SacctRow(std::string_view header, char separator) : separator_(separat
 std::optional<SacctRow> SacctRow::from_header(std::string_view line) {
   if (lower(line).find("jobid") == std::string::npos) return std::nullopt;
   for (const char separator : {'|', '\t', ';', ',', ' '}) {
-    const SacctRow row(line, separator);
+    SacctRow row(line, separator);
     if (!row.has(kJobId) && !row.has(kJobIdRaw)) continue;
     // Our own CSV may call its jobs JobID too.
     if (std::ranges::any_of(row.cells_, [](std::string_view cell) { return lower(cell) == "duration"; })) continue;

@@ -268,6 +268,14 @@ TEST_CASE_FIXTURE(InputFixture, "lsb.queues and bmgroup become queues and groups
   CHECK((any_has(warnings, "lsb.queues:10: NICE is ignored") && any_has(warnings, "gone")));
 }
 
+TEST_CASE_FIXTURE(InputFixture, "lsb.queues may say SWAP for swp, and that use never fades") {
+  inputs.configs = {
+      write("lsb.queues",
+            "Begin Queue\nQUEUE_NAME=a\nSWAP=200/30\nHIST_HOURS=0\nFAIRSHARE=USER_SHARES[[default,1]]\nEnd Queue\n")};
+  const pb::BatchQueue queue = load().settings->batch().queues(0);
+  CHECK((queue.thresholds().at("swp") == "200/30" && queue.fair_share().half_life() == "36500d"));
+}
+
 TEST_CASE_FIXTURE(InputFixture, "a scenario's own settings win over LSF's files beside it") {
   inputs.configs = {write("lsb.queues", kQueues)};
   CHECK_REFUSED(load(), "bmgroup -w");
