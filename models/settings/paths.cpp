@@ -57,6 +57,10 @@ Item find_item(const Section& section, const Field& list, std::string_view path,
   }
   std::string hint = did_you_mean(step, names);
   if (hint.empty() && list.name() == "queues") hint = "; a queue of Hadoop's files is set by its property, with -D";
+  if (const auto unnamed = std::ranges::find(names, ""); hint.empty() && unnamed != names.end()) {
+    hint = fmt::format("; item {0} has no name, so write {1}.{0} or give it one", unnamed - names.begin(),
+                       section.path_of(list));
+  }
   throw InputError(origin, fmt::format("there is no '{}' among the {} items of {}{}", step, names.size(),
                                        section.path_of(list), hint));
 }

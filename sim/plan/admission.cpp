@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <cmath>
+#include <set>
 
 #include "models/limits.h"
 #include "sim/describe.h"
@@ -12,8 +13,16 @@ namespace headroom::plan {
 Admission::Admission(const Scenario& scenario, const Configuration& configuration, const State& state, const Plan& plan)
     : scenario_(scenario),
       configuration_(configuration),
+      plan_(plan),
       capacity_(state.pools.capacity()),
-      empty_hosts_(scenario.cluster, configuration, plan) {}
+      empty_hosts_(scenario.cluster, configuration, plan) {
+  std::set<std::pair<PartitionId, Resources>> kinds;
+  for (const Lot& lot : empty_hosts_.lots()) {
+    for (const HostId host : lot.hosts) {
+      if (kinds.emplace(lot.partition, configuration.host_sizes[host]).second) kinds_of_host_.push_back(host);
+    }
+  }
+}
 
 Shape Admission::shape_of(const Node& leaf, const Stage& stage) const {
   Shape shape{.size = stage.size, .partition = partition_of(scenario_, stage)};
@@ -72,6 +81,51 @@ std::string Admission::why_never(const Node& leaf, const Shape& shape) {
     }
   }
   return {};
+}
+
+const std::string& Admission::decide_together(const Node& leaf, const Shape& master, const Shape& unit) {
+  const auto [entry, added] = joint_verdicts_.try_emplace({&master, &unit});
+  if (!added) return entry->second;
+  Shape both{.used = master.used | unit.used};
+  std::ranges::transform(master.need, unit.need, both.need.begin(), std::plus());
+  const std::string why =
+      fit_together(leaf, master, unit) ? why_never_held(leaf, both) : "the hosts of its plan cannot hold";
+  if (!why.empty()) {
+    entry->second = fmt::format("its master and {} need {} at once, which {}", unit.tasks == 1 ? "a task" : "a gang",
+                                describe(both.need, scenario_.cluster.resources), why);
+  }
+  return entry->second;
+}
+
+bool Admission::fit_together(const Node& leaf, const Shape& master, const Shape& unit) {
+  return std::ranges::any_of(kinds_of_host_, [&](HostId host) {
+    const Parts seat{{host, 1}};
+    if (!empty_hosts_.place_on(leaf, master, seat)) return false;
+    Parts parts;
+    const bool fits = empty_hosts_.place(leaf, unit, parts);
+    if (fits) empty_hosts_.vacate(leaf, unit, parts);
+    empty_hosts_.vacate(leaf, master, seat);
+    return fits;
+  });
+}
+
+/// Empty if at some time of day the leaf may hold so much.
+std::string Admission::why_never_held(const Node& leaf, const Shape& both) {
+  Bar bar{};
+  for (std::size_t period = configuration_.day.periods(); period-- > 0;) {
+    while (empty_pools_.size() <= period) {
+      Pools& pools = empty_pools_.emplace_back(configuration_, plan_, scenario_.cluster.resources.size());
+      pools.enter_period(empty_pools_.size() - 1);
+    }
+    const Pools& pools = empty_pools_[period];
+    const std::optional<Bar> found = pools.bar(pools.nodes()[leaf.id - plan_.top], kActual, both, 1);
+    if (!found) return {};
+    bar = *found;
+  }
+  if (bar.kind == Bar::Kind::kFull) return "is more than others' reservations leave";
+  const std::string& path = bar.node->consumer->path;
+  if (bar.kind != Bar::Kind::kLimit) return fmt::format("is more than {} owns or may borrow", path);
+  return fmt::format("is past the limit of {}; {}", path, configuration_.describe(bar.node->id, "limit", 0));
 }
 
 }  // namespace headroom::plan

@@ -39,7 +39,11 @@ void Claims::lodge(const Claim& draft, Time due) {
 void Claims::work_out_what_is_left_over(Claim& claim) const {
   const Shape& shape = *claim.line->shape;
   if (shape.tasks > 1) return;
-  const Freed freed = freed_on(claim, claim.parts[0].host);
+  const HostId host = claim.parts[0].host;
+  const Freed freed = freed_on(claim, host);
+  const bool keeps_whole =
+      claim.expects_on_host == Resources{} && (claim.line->leaf->is_exclusive() || freed.exclusive);
+  if (keeps_whole) claim.left_over = state_.hosts.free(host);
   for (std::size_t metric = 0; metric < state_.pools.metrics(); ++metric) {
     claim.left_over[metric] = above_zero(claim.left_over[metric] + freed.amount[metric] - shape.size[metric]);
     claim.leaves_some |= claim.left_over[metric] > 0;

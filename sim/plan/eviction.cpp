@@ -166,7 +166,20 @@ bool Eviction::make_room() {
     return room || (!by_right && failures >= kHostsTriedForFairness && is_only_fairer(*state_.units[unit].line->leaf));
   };
   candidates(state_.pools.top(), try_hosts);
-  return room;
+  return room || (reach_ >= Reach::kOwnHosts && clear_an_own_host(search));
+}
+
+/// The leaf's hosts first, then its ancestors'.
+bool Eviction::clear_an_own_host(std::uint64_t search) {
+  for (const Node* node = &leaf_; node->parent != nullptr; node = node->parent) {
+    for (const HostId host : node->hosts) {
+      const TaskId newest = state_.engine.last_task_on(host);
+      if (newest == kNone || state_.tried_at[host] == search || !state_.hosts.serves(host, shape_)) continue;
+      if (clear(host, state_.units[newest].first)) return true;
+      state_.tried_at[host] = search;
+    }
+  }
+  return false;
 }
 
 /// Takes from one host, newest first, as long as that gains the claimant's tasks a place. True once they all have one.
@@ -175,7 +188,10 @@ bool Eviction::clear(HostId host, TaskId first_choice) {
   std::int64_t places = state_.hosts.room_for(leaf_, shape_, host);
   Metrics lacking = lacking_on(host, places + 1);
   const auto completes = [&](TaskId unit) {
-    if (!helps(unit, host, lacking) || !evict(unit)) return false;
+    if (!helps(unit, host, lacking)) return false;
+    // To trespass on one host gives the claimant no right to the unit's room on another.
+    if (reach_ >= Reach::kOwnHosts && !rule_by_amounts(unit) && !may_turn_out(unit, host)) return false;
+    if (!evict(unit)) return false;
     const std::int64_t gained = state_.hosts.room_for(leaf_, shape_, host);
     lacking = lacking_on(host, gained + 1);
     if (gained <= places) return false;

@@ -42,7 +42,10 @@ class Eviction {
   [[nodiscard]] Right right(const Node& own, const Node& other, bool owns) const;
   [[nodiscard]] bool is_only_fairer(const Node& leaf) const;
   [[nodiscard]] std::optional<PreemptionRule> judge(const Line& line) const;
+  std::optional<PreemptionRule> rule_by_amounts(TaskId id);
   std::optional<PreemptionRule> rule_against(TaskId id);
+  [[nodiscard]] bool may_turn_out(TaskId unit, HostId host) const;
+  [[nodiscard]] bool trespasses(TaskId unit) const;
   bool evict_tasks_of(TaskId master);
   /// Adds this victim if the claimant has the better right.
   bool evict(TaskId id);
@@ -54,6 +57,7 @@ class Eviction {
 
   bool relieve(const Bar& bar);
   bool make_room();
+  bool clear_an_own_host(std::uint64_t search);
   bool fits();
   bool clear(HostId host, TaskId first_choice);
   [[nodiscard]] Metrics lacking_on(HostId host, std::int64_t places) const;

@@ -42,10 +42,32 @@ std::optional<PreemptionRule> Eviction::judge(const Line& line) const {
   return PreemptionRule::kShareRatio;
 }
 
-std::optional<PreemptionRule> Eviction::rule_against(TaskId id) {
+std::optional<PreemptionRule> Eviction::rule_by_amounts(TaskId id) {
   Line& line = *state_.units[id].line;
   if (std::exchange(line.judged_at, state_.trial_step) != state_.trial_step) line.verdict = judge(line);
   return line.verdict;
+}
+
+/// Whether the claimant stands on ownership of this host against the unit's consumer.
+bool Eviction::may_turn_out(TaskId unit, HostId host) const {
+  if (reach_ < Reach::kOwnHosts) return false;
+  const auto [own, other] = sides(&leaf_, state_.units[unit].line->leaf);
+  return own != other && own->owns(host) && owns_within(*own);
+}
+
+/// Whether a part of it is on such a host, or its master is and whole jobs may go.
+bool Eviction::trespasses(TaskId unit) const {
+  const Engine& engine = state_.engine;
+  for (TaskId part = unit; part != kNone; part = state_.units[part].next_part) {
+    if (may_turn_out(unit, engine.task(part).host)) return true;
+  }
+  const TaskId oldest = engine.first_task_of(engine.task(unit).job);
+  return reach_ == Reach::kWholeJobs && state_.units[oldest].is_master && may_turn_out(unit, engine.task(oldest).host);
+}
+
+std::optional<PreemptionRule> Eviction::rule_against(TaskId id) {
+  const std::optional<PreemptionRule> rule = rule_by_amounts(id);
+  return !rule && reach_ >= Reach::kOwnHosts && trespasses(id) ? PreemptionRule::kOwnership : rule;
 }
 
 }  // namespace headroom::plan

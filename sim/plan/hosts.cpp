@@ -5,25 +5,31 @@
 namespace headroom::plan {
 
 Hosts::Hosts(const Cluster& cluster, const Configuration& configuration, const Plan& plan)
-    : metrics_(cluster.resources.size()),
+    : configuration_(configuration),
+      plan_(configuration.consumers[plan.top].plan),
+      metrics_(cluster.resources.size()),
       width_(metrics_ +
              (std::ranges::count(configuration.consumers, Placement::kExclusive, &Consumer::placement) > 0 ? 1 : 0)),
-      hosts_(cluster.hosts.size()) {
+      hosts_(cluster.hosts.size()),
+      lots_(divide_into_lots(cluster, configuration, plan)),
+      routes_(configuration.consumers.size()) {
   least_.fill(kUnlimited);
-  for (const std::vector<HostId>& group : plan.groups) {
-    std::map<PartitionId, std::vector<HostId>> by_label;
-    for (const HostId host : group) by_label[cluster.hosts[host].partition].push_back(host);
-    blocks_of_group_.emplace_back();
-    for (const auto& [partition, members] : by_label) {
-      const auto block = static_cast<std::uint32_t>(blocks_.size());
-      blocks_of_group_.back().push_back(block);
-      blocks_.push_back(
-          {partition, !cluster.partitions[partition].exclusive, members, HostTree(members.size(), width_)});
-      for (std::uint32_t position = 0; position < members.size(); ++position) {
-        hosts_[members[position]] = {
-            .free = configuration.host_sizes[members[position]], .block = block, .position = position};
-      }
+  for (const Lot& lot : lots_) {
+    const auto block = static_cast<std::uint32_t>(blocks_.size());
+    blocks_.push_back(
+        {lot.partition, !cluster.partitions[lot.partition].exclusive, HostTree(lot.hosts.size(), width_)});
+    for (std::uint32_t position = 0; position < lot.hosts.size(); ++position) {
+      const HostId host = lot.hosts[position];
+      hosts_[host] = {.free = configuration.host_sizes[host], .block = block, .position = position};
     }
+  }
+  enter_period(0);
+}
+
+void Hosts::enter_period(std::size_t period) {
+  for (QueueId id = 0; id < routes_.size(); ++id) {
+    const Consumer& consumer = configuration_.consumers[id];
+    if (consumer.plan == plan_ && consumer.children.empty()) routes_[id] = route_of(configuration_, id, lots_, period);
   }
 }
 
@@ -49,8 +55,8 @@ void Hosts::refresh_trees() const {
 void Hosts::expect(const Resources& size) {
   if (std::ranges::equal(least_, size, std::less_equal())) return;
   std::ranges::transform(least_, size, least_.begin(), std::ranges::min);
-  for (const Block& block : blocks_) {
-    for (const HostId host : block.hosts) mark_stale(host);
+  for (const Lot& lot : lots_) {
+    for (const HostId host : lot.hosts) mark_stale(host);
   }
 }
 
@@ -107,7 +113,7 @@ HostId Hosts::own_host(const Node& leaf, const Shape& shape, std::int32_t tasks)
   return host == held->second.end() ? kNone : *host;
 }
 
-/// A host for so many of the unit's tasks, in the most preferred group that has one.
+/// A host for so many of the unit's tasks, in the first tier of the leaf's route that has one.
 HostId Hosts::choose(const Node& leaf, const Shape& shape, std::int32_t tasks) const {
   if (const HostId own = own_host(leaf, shape, tasks); own != kNone) return own;
   refresh_trees();
@@ -118,16 +124,12 @@ HostId Hosts::choose(const Node& leaf, const Shape& shape, std::int32_t tasks) c
   const HostTree::Need need(amounts.data(), width_);
   HostId chosen = kNone;
   std::int64_t most = 0;
-  for (const std::uint32_t group : leaf.consumer->groups) {
-    for (const std::uint32_t index : blocks_of_group_[group]) {
-      const Block& block = blocks_[index];
-      if (!serves(block, shape)) continue;
+  for (const Stop& stop : routes_[leaf.id]) {
+    if (const Block& block = blocks_[stop.lot]; serves(block, shape)) {
       const std::uint32_t position = balanced ? block.tree.roomiest(need, most) : block.tree.first_fit(need);
-      if (position == kNone) continue;
-      chosen = block.hosts[position];
-      if (!balanced) return chosen;
+      if (position != kNone) chosen = lots_[stop.lot].hosts[position];
     }
-    if (chosen != kNone) break;
+    if (chosen != kNone && (!balanced || stop.ends_tier)) break;
   }
   return chosen;
 }

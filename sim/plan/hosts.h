@@ -5,6 +5,7 @@
 
 #include "sim/host_tree.h"
 #include "sim/plan/records.h"
+#include "sim/plan/routes.h"
 
 namespace headroom::plan {
 
@@ -17,7 +18,11 @@ class Hosts {
   [[nodiscard]] const Resources& free(HostId host) const { return hosts_[host].free; }
   /// Whether one leaf has the host to itself.
   [[nodiscard]] bool is_exclusive(HostId host) const { return hosts_[host].holder != nullptr; }
+  /// Whether it is down, or kept whole for a claim.
+  [[nodiscard]] bool is_closed(HostId host) const { return hosts_[host].closed > 0; }
+  [[nodiscard]] const std::vector<Lot>& lots() const { return lots_; }
 
+  void enter_period(std::size_t period);
   /// Every size must be announced before a task of it is placed.
   void expect(const Resources& size);
   void set_up(HostId host, bool up);
@@ -46,11 +51,10 @@ class Hosts {
   [[nodiscard]] bool may_fit(const Resources& size) const;
 
  private:
-  /// The hosts of one group that have one label.
+  /// The room on one lot.
   struct Block {
     PartitionId partition;
     bool lends;
-    std::vector<HostId> hosts;
     mutable HostTree tree;
   };
 
@@ -77,14 +81,17 @@ class Hosts {
   [[nodiscard]] HostId own_host(const Node& leaf, const Shape& shape, std::int32_t tasks) const;
   [[nodiscard]] HostId choose(const Node& leaf, const Shape& shape, std::int32_t tasks) const;
 
+  const Configuration& configuration_;
+  std::uint32_t plan_;
   std::uint32_t metrics_;
   std::size_t width_;  ///< The metrics, and whether a host is empty if any leaf asks that.
   Resources least_;    ///< Of each metric, among the sizes expected.
   std::vector<HostState> hosts_;
-  std::vector<Block> blocks_;
+  std::vector<Lot> lots_;
+  std::vector<Block> blocks_;  ///< By lot.
   /// The trees hear of these only when they are next searched, by when most trials have been undone.
   mutable std::vector<HostId> stale_;
-  std::vector<std::vector<std::uint32_t>> blocks_of_group_;
+  std::vector<std::vector<Stop>> routes_;  ///< By QueueId, for this period.
   std::unordered_map<const Node*, std::vector<HostId>> held_by_;
 };
 

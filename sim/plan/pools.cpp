@@ -19,10 +19,8 @@ std::int64_t growth_of_plan(const Node& leaf, View view, std::size_t metric, std
 
 }  // namespace
 
-Pools::Pools(const Configuration& configuration, const Plan& plan, std::size_t metrics) : metrics_(metrics) {
-  for (const std::vector<HostId>& group : plan.groups) {
-    for (const HostId host : group) add_capacity(configuration.host_sizes[host], 1);
-  }
+Pools::Pools(const Configuration& configuration, const Plan& plan, std::size_t metrics)
+    : metrics_(metrics), capacity_(plan.size), ownership_(configuration) {
   add_node(configuration, plan.top, nullptr);
   enter_period(0);
 }
@@ -42,8 +40,19 @@ void Pools::add_node(const Configuration& configuration, QueueId id, Node* paren
 }
 
 void Pools::enter_period(std::size_t period) {
+  ownership_.enter_period(nodes_, period);
+  renew_terms();
+}
+
+void Pools::set_down(HostId host, const Resources& size, bool down) {
+  for (std::size_t metric = 0; metric < metrics_; ++metric) capacity_[metric] += down ? -size[metric] : size[metric];
+  ownership_.set_down(nodes_, host, down);
+  renew_terms();
+}
+
+void Pools::renew_terms() {
+  ownership_.set_terms(nodes_, capacity_);
   for (Node& node : nodes_ | std::views::reverse) {
-    node.terms = node.consumer->terms[period];
     node.owned = node.limited = 0;
     node.known = {};
     for (std::size_t metric = 0; metric < metrics_; ++metric) {
@@ -68,11 +77,6 @@ void Pools::set_cover(Node& parent) const {
     for (Node* child : parent.children)
       child->cover[metric] = has(child->owned, metric) ? child->terms.owned[metric] : unowned;
   }
-}
-
-void Pools::add_capacity(const Resources& size, std::int64_t hosts) {
-  for (std::size_t metric = 0; metric < metrics_; ++metric) capacity_[metric] += size[metric] * hosts;
-  for (const Node& node : nodes_) node.known = {};
 }
 
 void Pools::add(Node& leaf, View view, const Resources& amount, std::int64_t times) {
@@ -139,7 +143,7 @@ std::optional<Bar> Pools::bar(const Node& leaf, View view, const Shape& shape, s
   for (std::size_t metric = 0; metric < metrics_; ++metric) {
     const std::int64_t spare = this->spare(view, metric);
     if (!has(shape.used, metric) || shape.need[metric] * times <= spare) continue;
-    // What lies within a reservation is held already, even if hosts are down and the plan is short.
+    // What lies within a reservation is held already, even if the plan is short.
     const std::int64_t added = times > 0 ? growth_of_plan(leaf, view, metric, shape.need[metric] * times)
                                          : -growth_of_plan(leaf, view, metric, -shape.need[metric]);
     if (added > 0 && added * times > spare) return Bar{Bar::Kind::kFull, &top(), metric};

@@ -3,7 +3,7 @@
 #include <deque>
 #include <optional>
 
-#include "sim/plan/records.h"
+#include "sim/plan/ownership.h"
 
 namespace headroom::plan {
 
@@ -16,8 +16,8 @@ struct Bar {
   std::size_t metric = 0;
 };
 
-/// One plan's consumers: what each owns, holds and borrows. Ownership is an amount, not a set of hosts, so which pool
-/// a unit draws on follows from the sums and is never stored.
+/// One plan's consumers: what each owns, holds and borrows. Ownership is counted as an amount, so which pool a
+/// unit draws on follows from the sums and is never stored.
 class Pools {
  public:
   Pools(const Configuration& configuration, const Plan& plan, std::size_t metrics);
@@ -31,13 +31,13 @@ class Pools {
   /// What the hosts that are up offer.
   [[nodiscard]] const Resources& capacity() const { return capacity_; }
 
-  /// What nobody holds. It is negative if hosts are down that reservations count on.
+  /// What nobody holds. It is negative while others use what a reservation counts on.
   [[nodiscard]] std::int64_t spare(View view, std::size_t metric) const {
     return capacity_[metric] - top().use[view].held[metric];
   }
 
   void enter_period(std::size_t period);
-  void add_capacity(const Resources& size, std::int64_t hosts);
+  void set_down(HostId host, const Resources& size, bool down);
   /// To a leaf and its ancestors.
   void add(Node& leaf, View view, const Resources& amount, std::int64_t times);
 
@@ -72,6 +72,7 @@ class Pools {
 
  private:
   void add_node(const Configuration& configuration, QueueId id, Node* parent);
+  void renew_terms();
   /// The memory that goes with owned cores does not count against a share, though it is not owned.
   void borrow_in_proportion(const Node& node, const Resources& held, Resources& beyond) const;
   [[nodiscard]] double part_of_richest(const Node& parent, View view, const Node& leaf) const;
@@ -84,6 +85,7 @@ class Pools {
   std::deque<Node> nodes_;
   Resources capacity_{};
   Time shortest_gate_ = kNever;
+  Ownership ownership_;
 };
 
 }  // namespace headroom::plan

@@ -20,7 +20,9 @@ void Reclaim::survey_rivals() {
   surveyed_at_ = claims_.made();
 }
 
-bool Reclaim::has_prospects(const Line& line) const { return has_room_left_over(line) || rivals_.may_yield_to(line); }
+bool Reclaim::has_prospects(const Line& line) const {
+  return has_room_left_over(line) || rivals_.may_yield_to(line) || (line.leaf->has_own_hosts && is_owner(line));
+}
 
 /// Whether so many more units than it has claimed lie within what its leaf or an ancestor owns.
 bool Reclaim::is_owner(const Line& line, std::int64_t more) const {
@@ -65,14 +67,17 @@ bool Reclaim::claim(Line& line) {
   if (claim_what_is_left_over(line) || try_claim(line, Reach::kRivals)) return true;
   if (surveyed_at_ != claims_.made()) survey_rivals();  // So that those behind it need not search in vain.
   return is_owner(line) &&
-         (try_claim(line, Reach::kAnyBorrower) || displace_weaker_claims(line) || try_claim(line, Reach::kWholeJobs));
+         (try_claim(line, Reach::kAnyBorrower) || displace_weaker_claims(line) ||
+          (line.leaf->has_own_hosts && try_claim(line, Reach::kOwnHosts)) || try_claim(line, Reach::kWholeJobs));
 }
 
 /// One large victim makes room for several small units.
 bool Reclaim::claim_what_is_left_over(Line& line) {
   if (!has_room_left_over(line)) return false;
   const Claim& last = line.claims.back();
-  const Resources& free = state_.hosts.free(last.parts[0].host);
+  const HostId host = last.parts[0].host;
+  // What is free on a host that is kept whole is part of what is left over.
+  const Resources free = state_.hosts.is_closed(host) ? Resources{} : state_.hosts.free(host);
   Resources expected{};
   bool helps = false;
   for (std::size_t metric = 0; metric < state_.pools.metrics(); ++metric) {

@@ -2,10 +2,12 @@
 
 // What the scheduler remembers of consumers, and of the work that waits and runs.
 
+#include <algorithm>
 #include <boost/container/small_vector.hpp>
 #include <boost/intrusive/list.hpp>
 #include <map>
 #include <optional>
+#include <span>
 #include <vector>
 
 #include "sim/order.h"
@@ -52,6 +54,7 @@ using Parts = boost::container::small_vector<Part, 2>;
 enum class Reach : std::uint8_t {
   kRivals,       ///< Those that use what it lent, and those with less right to a share.
   kAnyBorrower,  ///< Also outside the pool that is using what it lent.
+  kOwnHosts,     ///< Also outsiders on its own hosts, though they borrow nothing by amount.
   kWholeJobs,    ///< A master together with its tasks, wherever they run.
 };
 
@@ -132,13 +135,14 @@ struct Node {
   };
 
   [[nodiscard]] bool is_exclusive() const { return consumer->placement == Placement::kExclusive; }
+  [[nodiscard]] bool owns(HostId host) const { return std::ranges::binary_search(hosts, host); }
 
   QueueId id = 0;
   std::uint32_t depth = 0;  ///< 0 for the plan.
   Node* parent = nullptr;
   std::vector<Node*> children;
   const Consumer* consumer = nullptr;
-  Terms terms;  ///< Of this period.
+  Terms terms;  ///< Of this period, on the hosts that are up.
   Metrics owned = 0;
   Metrics limited = 0;
   /// How far work counts as owned: `terms.owned`, and in each metric that it does not own, what no sibling owns either.
@@ -151,6 +155,7 @@ struct Node {
   /// none is claimed from it, or each task that ends would set off another claim.
   std::int32_t losing = 0;
   std::int32_t gaining = 0;
+  bool has_own_hosts = false;  ///< It or an ancestor owns whole hosts in this period.
 
   // Of a leaf.
   std::map<const Shape*, Line> lines;
@@ -159,6 +164,8 @@ struct Node {
   Resources smallest_nonzero{};
   TaskId newest = kNone;
   TaskId last_relisted = kNone;  ///< Units are reprieved in runs of about one age, so the next belongs near it.
+
+  std::span<const HostId> hosts;  ///< The whole hosts that it and those below it own in this period.
 };
 
 /// The two consumers at which the paths of two leaves part.

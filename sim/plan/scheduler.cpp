@@ -31,6 +31,7 @@ class PlanScheduler final : public Scheduler {
     period_ = configuration_.day.period_at(engine_.now());
     for (Allocator& plan : plans_) {
       plan.state.pools.enter_period(period_.index);
+      plan.state.hosts.enter_period(period_.index);
       plan.changed = true;
       plan.reclaim.demand_changed();
     }
@@ -44,13 +45,18 @@ class PlanScheduler final : public Scheduler {
     if (!destination) destination = configuration_.find(trace.names[job.queue]);
     if (!destination->rejection.empty()) return {destination->consumer, destination->rejection};
     Node& leaf = *nodes_[destination->consumer];
+    const Shape* master = nullptr;
     for (const StageId stage : trace.stages_of(id)) {
       const Admission::Verdict& verdict = admissions_[leaf.consumer->plan].decide(leaf, trace.stages[stage]);
       if (!verdict.rejection.empty()) return {leaf.id, verdict.rejection};
+      if (trace.stages[stage].kind == StageKind::kMaster) master = verdict.shape;
       Line& line = leaf.lines.try_emplace(verdict.shape, Line{.leaf = &leaf, .shape = verdict.shape}).first->second;
       requests_[stage] = {&line, stage, {by_falling(job.priority.value_or(0)), std::uint64_t{id} << 32U | stage}};
       plans_[leaf.consumer->plan].state.hosts.expect(verdict.shape->size);
       engine_.grant(stage, verdict.shape->size);
+    }
+    if (master != nullptr) {
+      if (const std::string* rejection = why_never_beside(*master, id)) return {leaf.id, *rejection};
     }
     plans_[leaf.consumer->plan].reclaim.demand_changed();
     return {leaf.id};
@@ -83,12 +89,12 @@ class PlanScheduler final : public Scheduler {
 
   void host_changed(HostId host, HostStatus from, HostStatus to) override {
     // A closed host still counts towards the plan's capacity.
-    const int joins = (from == HostStatus::kDown ? 1 : 0) - (to == HostStatus::kDown ? 1 : 0);
+    const bool down = to == HostStatus::kDown;
     for (Allocator& plan : plans_) {
       if (!plan.state.hosts.contains(host)) continue;
       if (from == HostStatus::kUp) plan.reclaim.host_goes_down(host);
       if (from == HostStatus::kUp || to == HostStatus::kUp) plan.state.hosts.set_up(host, to == HostStatus::kUp);
-      plan.state.pools.add_capacity(configuration_.host_sizes[host], joins);
+      if (down || from == HostStatus::kDown) plan.state.pools.set_down(host, configuration_.host_sizes[host], down);
       plan.changed = true;
       plan.reclaim.demand_changed();
     }
@@ -135,6 +141,18 @@ class PlanScheduler final : public Scheduler {
   }
 
  private:
+  /// Null if each of the job's units could run beside its master.
+  const std::string* why_never_beside(const Shape& master, JobId job) {
+    for (const StageId stage : engine_.trace().stages_of(job)) {
+      if (engine_.trace().stages[stage].kind == StageKind::kMaster) continue;
+      const Line& line = *requests_[stage].line;
+      const std::string& rejection =
+          admissions_[line.leaf->consumer->plan].decide_together(*line.leaf, master, *line.shape);
+      if (!rejection.empty()) return &rejection;
+    }
+    return nullptr;
+  }
+
   Allocator& change(const Line& line) {
     Allocator& plan = plans_[line.leaf->consumer->plan];
     plan.changed = true;

@@ -44,11 +44,10 @@ Configuration::Configuration(const Scenario& scenario, Warnings& warnings)
   warn_of_hosts_in_no_plan(reading);
   for (Consumer& consumer : consumers) {
     consumer.terms.resize(day.periods());
+    consumer.hosts.resize(day.periods());
     consumer.written.resize(day.periods(), std::map(consumer.written.front()));
   }
-  for (const Plan& plan : plans) {
-    for (std::size_t period = 0; period < day.periods(); ++period) read_terms(reading, plan, period);
-  }
+  for (const Plan& plan : plans) read_terms(reading, plan);
   reading.findings.throw_if_refused();
 }
 

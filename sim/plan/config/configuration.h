@@ -36,6 +36,8 @@ struct Consumer {
   std::vector<QueueId> children;  ///< As declared.
   std::uint32_t plan = kNone;
   std::vector<Terms> terms;  ///< By period.
+  /// By period, in order: the whole hosts that it and those below it were given.
+  std::vector<std::vector<HostId>> hosts;
   Time lendout_grace = kNever;
   Time pool_grace = kNever;  ///< Of a plan, that of its public pool.
 

@@ -2,9 +2,11 @@
 
 #include <numeric>
 #include <set>
+#include <span>
 
 #include "models/text.h"
 #include "models/units.h"
+#include "sim/describe.h"
 #include "sim/plan/config/reading.h"
 
 namespace headroom::plan {
@@ -81,15 +83,43 @@ class TreeReader {
       read_consumer(add(id, child.name(), {&child, (path / "consumers").item(position, child.name())}), child,
                     preferences);
     }
+    warn_if_pool_is_shut(id);
+  }
+
+  /// Those below it are the last that were read.
+  void warn_if_pool_is_shut(QueueId id) {
+    Time shortest = kNever;
+    for (const Consumer& below : std::span(consumers_).subspan(id + 1)) {
+      if (below.children.empty()) shortest = std::min(shortest, below.reclaim_grace);
+    }
+    if (shortest == kNever || shortest <= consumers_[id].pool_grace) return;
+    reading_.findings.warn((reading_.written[id].path / "pool_grace")
+                               .say(fmt::format("no leaf may use this pool, since the shortest reclaim_grace is {}",
+                                                format_duration(shortest))));
   }
 
   Resources read_slot(const TextMap& entries, const SettingPath& path) {
     Resources slot{};
+    const std::size_t faults = reading_.findings.faults().size();
     reading_.each(entries, path, [&](const std::string& name, const std::string& text) {
       const std::size_t metric = reading_.metric(name);
       slot[metric] = parse_amount(text, reading_.cluster.resources[metric]);
     });
+    if (reading_.findings.faults().size() == faults) check_slot(slot, path);
     return slot;
+  }
+
+  void check_slot(const Resources& slot, const SettingPath& path) {
+    if (slot == Resources{}) reading_.findings.refuse(path.say("a slot needs more than 0 of some metric"));
+    const Configuration& configuration = reading_.configuration;
+    for (const std::vector<HostId>& group : configuration.plans.back().groups) {
+      for (const HostId host : group) {
+        if (std::ranges::equal(slot, configuration.host_sizes[host], std::less_equal())) return;
+      }
+    }
+    reading_.findings.warn(
+        path.say(fmt::format("no host of the plan has the {} of one slot, so jobs that ask for slots will be rejected",
+                             describe(slot, reading_.cluster.resources))));
   }
 
   void read_consumer(QueueId id, const pb::Consumer& message, std::vector<std::int64_t> preferences) {

@@ -1,6 +1,7 @@
 #include <fmt/core.h>
 
 #include <cmath>
+#include <set>
 
 #include "models/host_groups.h"
 #include "models/text.h"
@@ -22,8 +23,8 @@ struct Stated {
   Entries owned, owned_hosts, reserved, limit;
 };
 
-/// By group: how many of its hosts have an owner.
-using HostsTaken = std::map<std::string, std::int64_t>;
+/// For each percentage that is reserved, by its refusal: whether it is a part of something at any time of day.
+using Reservations = std::map<std::string, bool>;
 
 /// Rounded down, so that percentages that add up to 100 never exceed the whole.
 std::optional<std::int64_t> percentage_of(std::int64_t whole, std::string_view text) {
@@ -33,15 +34,21 @@ std::optional<std::int64_t> percentage_of(std::int64_t whole, std::string_view t
   return static_cast<std::int64_t>(static_cast<double>(whole) * percent / 100 + 1e-6);
 }
 
+bool is_percentage_above_zero(std::string_view text) { return percentage_of(INT32_MAX, text).value_or(0) > 0; }
+
 class TermsReader {
  public:
-  TermsReader(Reading& reading, const Plan& plan, std::size_t period)
-      : reading_(reading), configuration_(reading.configuration), plan_(plan), period_(period) {}
+  TermsReader(Reading& reading, const Plan& plan, std::size_t period, Reservations& reservations)
+      : reading_(reading),
+        configuration_(reading.configuration),
+        plan_(plan),
+        period_(period),
+        reservations_(reservations),
+        taken_(configuration_.host_sizes.size()) {}
 
   void read() {
-    HostsTaken taken;
     state(plan_.top);
-    const Terms children = settle_children(plan_.top, taken);
+    const Terms children = settle_children(plan_.top);
     terms(plan_.top).owned = plan_.size;
     terms(plan_.top).reserved = children.reserved;
     demand_at_least(plan_.top, children.owned, plan_.size, "its consumers own {}, but its hosts have only {}");
@@ -49,6 +56,7 @@ class TermsReader {
 
  private:
   Terms& terms(QueueId id) { return configuration_.consumers[id].terms[period_]; }
+  std::vector<HostId>& hosts_of(QueueId id) { return configuration_.consumers[id].hosts[period_]; }
 
   /// Lays the windows that are open over the consumer's own values, here and below.
   void state(QueueId id) {
@@ -90,31 +98,33 @@ class TermsReader {
   }
 
   /// What they own and reserve together.
-  Terms settle_children(QueueId parent, HostsTaken& taken) {
+  Terms settle_children(QueueId parent) {
     std::vector<QueueId> children = configuration_.consumers[parent].children;
     std::ranges::stable_sort(children, {}, [&](QueueId child) { return terms(child).rank; });
     Terms sum;
     for (const QueueId child : children) {
-      settle(child, taken);
+      settle(child);
       std::ranges::transform(sum.owned, terms(child).owned, sum.owned.begin(), std::plus());
       std::ranges::transform(sum.reserved, terms(child).reserved, sum.reserved.begin(), std::plus());
     }
     return sum;
   }
 
-  void settle(QueueId id, HostsTaken& taken) {
+  void settle(QueueId id) {
     const Stated& stated = stated_[id];
     Terms& own = terms(id);
-    // Its children's hosts are among its own, so they start where it does.
-    const auto [hosts, taken_after] = whole_hosts(stated.owned_hosts, taken);
-    const Terms children = settle_children(id, taken);
-    for (const auto& [group, count] : taken_after) taken[group] = count;
+    const Terms children = settle_children(id);
+    const Resources hosts = give_hosts(id);
 
     own.owned = stated.owned_hosts.empty() ? children.owned : hosts;
-    each_amount(stated.owned, plan_.size, [&, hosts = hosts](std::size_t metric, std::int64_t amount) {
-      own.owned[metric] = hosts[metric] + amount;
-    });
+    each_amount(stated.owned, plan_.size,
+                [&](std::size_t metric, std::int64_t amount) { own.owned[metric] = hosts[metric] + amount; });
     demand_at_least(id, children.owned, own.owned, "its children own {}, but it owns only {}");
+    if (std::ranges::equal(children.owned, own.owned, std::less_equal())) {
+      demand_at_least(id, size_of(hosts_of(id)), own.owned,
+                      "its hosts and its children's offer {}, but it owns only {}");
+    }
+    note_reservations(id);
     own.reserved = children.reserved;
     each_amount(stated.reserved, own.owned,
                 [&](std::size_t metric, std::int64_t amount) { own.reserved[metric] = amount; });
@@ -130,29 +140,80 @@ class TermsReader {
     }
   }
 
-  /// What the next hosts of each group offer, and how many are taken after that.
-  std::pair<Resources, HostsTaken> whole_hosts(const Entries& entries, HostsTaken& taken) {
-    Resources sum{};
-    HostsTaken after;
-    for (const auto& entry : entries) {
+  void note_reservations(QueueId id) {
+    for (const auto& entry : stated_[id].reserved) {
       reading_.attempt(entry.second.path, [&] {
-        const auto& [group, value] = entry;
-        const std::vector<HostId>& hosts = members(group);
-        const std::optional<std::int64_t> part = percentage_of(std::ssize(hosts), value.text);
-        const std::int64_t count = part ? *part : parse_integer(value.text, 0, INT32_MAX);
-        const std::int64_t first = taken[group];
-        if (first + count > std::ssize(hosts)) {
-          throw InputError(
-              fmt::format("it is to own {} hosts{}, but of the plan's {} in that group only {} have no owner", count,
-                          when(), hosts.size(), std::ssize(hosts) - first));
-        }
-        for (const HostId host : std::span(hosts).subspan(first, count)) {
-          std::ranges::transform(sum, configuration_.host_sizes[host], sum.begin(), std::plus());
-        }
-        after[group] = first + count;
+        const auto& [name, value] = entry;
+        if (!is_percentage_above_zero(value.text)) return;
+        const std::string refusal = value.path.say(fmt::format(
+            "{} is a part of what it owns, and it owns no {}; give it some with 'owned'", value.text, name));
+        reservations_[refusal] |= terms(id).owned[reading_.metric(name)] > 0;
       });
     }
-    return {sum, after};
+  }
+
+  /// Returns what the hosts that it asks for offer. Those that its children have count towards them.
+  Resources give_hosts(QueueId id) {
+    std::vector<HostId>& hosts = hosts_of(id);
+    for (const QueueId child : configuration_.consumers[id].children) {
+      hosts.insert(hosts.end(), hosts_of(child).begin(), hosts_of(child).end());
+    }
+    std::set<HostId> uncounted(hosts.begin(), hosts.end());
+    std::vector<HostId> counted;
+    for (const auto& entry : stated_[id].owned_hosts) {
+      reading_.attempt(entry.second.path, [&] {
+        for (const HostId host : pick_hosts(id, entry.first, entry.second.text, uncounted)) {
+          if (uncounted.erase(host) == 0) hosts.push_back(host);
+          taken_[host] = true;
+          counted.push_back(host);
+        }
+      });
+    }
+    std::ranges::sort(hosts);
+    return size_of(counted);
+  }
+
+  /// Its children's hosts come first, then those of the groups in which its ancestors own hosts.
+  std::vector<HostId> pick_hosts(QueueId id, const std::string& group, const std::string& text,
+                                 const std::set<HostId>& of_children) {
+    std::vector<HostId> hosts = members(group);
+    const std::size_t in_group = hosts.size();
+    const std::optional<std::int64_t> part = percentage_of(std::ssize(hosts), text);
+    const std::int64_t count = part ? *part : parse_integer(text, 0, INT32_MAX);
+    if (count == 0 && is_percentage_above_zero(text)) {
+      throw InputError(fmt::format(
+          "{} of the plan's {} in that group rounds down to no host; give a number of hosts, or use 'owned'", text,
+          in_group));
+    }
+    std::erase_if(hosts, [&](HostId host) { return taken_[host] && !of_children.contains(host); });
+    if (count > std::ssize(hosts)) {
+      throw InputError(fmt::format("it is to own {} hosts{}, but of the plan's {} in that group only {} have no owner",
+                                   count, when(), in_group, hosts.size()));
+    }
+    const std::set<HostId> above = wanted_above(id);
+    std::ranges::stable_sort(hosts, {}, [&](HostId host) { return std::pair(!taken_[host], !above.contains(host)); });
+    hosts.resize(count);
+    return hosts;
+  }
+
+  /// The members of the groups that the nearest ancestor with `owned_hosts` names.
+  std::set<HostId> wanted_above(QueueId id) {
+    std::set<HostId> hosts;
+    const std::vector<std::string> groups = group_names(reading_.cluster);
+    while (id != plan_.top && hosts.empty()) {
+      id = configuration_.consumers[id].parent;
+      for (const std::string& group : groups) {
+        if (stated_[id].owned_hosts.contains(group)) hosts.insert(members(group).begin(), members(group).end());
+      }
+    }
+    return hosts;
+  }
+
+  [[nodiscard]] Resources size_of(const std::vector<HostId>& hosts) const {
+    Resources sum{};
+    for (const HostId host : hosts)
+      std::ranges::transform(sum, configuration_.host_sizes[host], sum.begin(), std::plus());
+    return sum;
   }
 
   const std::vector<HostId>& members(const std::string& group) {
@@ -199,12 +260,22 @@ class TermsReader {
   Configuration& configuration_;
   const Plan& plan_;
   std::size_t period_;
+  Reservations& reservations_;
+  std::vector<bool> taken_;  ///< By HostId: whether it has an owner.
   std::map<QueueId, Stated> stated_;
   std::map<std::string, std::vector<HostId>> members_;
 };
 
 }  // namespace
 
-void read_terms(Reading& reading, const Plan& plan, std::size_t period) { TermsReader(reading, plan, period).read(); }
+void read_terms(Reading& reading, const Plan& plan) {
+  Reservations reservations;
+  for (std::size_t period = 0; period < reading.configuration.day.periods(); ++period) {
+    TermsReader(reading, plan, period, reservations).read();
+  }
+  for (const auto& [refusal, reserves_some] : reservations) {
+    if (!reserves_some) reading.findings.refuse(refusal);
+  }
+}
 
 }  // namespace headroom::plan

@@ -55,7 +55,7 @@ void read_consumers(Reading& reading, const google::protobuf::RepeatedPtrField<p
 /// Gives the plan its hosts, and those their sizes. Returns the names of its groups.
 std::vector<std::string> read_hosts(Reading& reading, const pb::Plan& message, const SettingPath& path, Plan& plan);
 
-/// Works out what each of the plan's consumers is entitled to in one period.
-void read_terms(Reading& reading, const Plan& plan, std::size_t period);
+/// Works out what each of the plan's consumers is entitled to in each period.
+void read_terms(Reading& reading, const Plan& plan);
 
 }  // namespace headroom::plan

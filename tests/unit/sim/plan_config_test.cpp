@@ -47,6 +47,21 @@ TEST_CASE("a tree that owns or reserves more than there is is refused") {
                 "from 22:00 to 06:00");
 }
 
+TEST_CASE("a setting that would come to nothing is refused or warned of") {
+  check_refused("{name: a, owned: {cpu: 5}, reserved: {maxmem: 50%}}", "50% is a part of what it owns, and it owns no");
+  check_refused("{name: a, owned_hosts: {all: 9%}}", "rounds down to no host");
+  check_refused("{name: a, slot: {cpu: 0}}", "a slot needs more than 0");
+  const auto warnings = [](const std::string& consumers) {
+    std::string all;
+    for (const std::string& warning : Replay(story_of(consumers)).warnings) all += warning;
+    return all;
+  };
+  CHECK(warnings("{name: x, slot: {cpu: 11}}").find("no host of the plan has the 11 cores") != std::string::npos);
+  CHECK(warnings("{name: P, pool_grace: 29s, consumers: [{name: x}]}").find("no leaf may use") != std::string::npos);
+  CHECK(warnings("{name: P, pool_grace: 30s, consumers: [{name: x, slot: {cpu: 10}}]}").empty());
+  CHECK(warnings("{name: x, reserved: {cpu: 50%}, windows: [{from: 8, to: 9, owned: {cpu: 4}}]}").empty());
+}
+
 TEST_CASE("a plan's faults are named with their place") {
   check_refused("{name: a, priority: 11}",
                 "scenario.yaml:3: plans.main.consumers.a.priority: 11 is not between 1 and 10");

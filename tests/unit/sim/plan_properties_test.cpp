@@ -36,7 +36,7 @@ enum class Demand : std::uint8_t { kMixed, kOneSize, kSteady };
 
 class RandomPlan {
  public:
-  RandomPlan(std::uint32_t seed, Demand demand) : random_(seed) {
+  RandomPlan(std::uint32_t seed, Demand demand, bool whole_hosts = false) : random_(seed), whole_hosts_(whole_hosts) {
     members.push_back({.owned = {kHostSize[0] * kHosts, kHostSize[1] * kHosts}});
     const std::string consumers = children(0, 0);
     std::string rows;
@@ -64,7 +64,8 @@ class RandomPlan {
     std::int64_t unowned = members[parent].owned[1];
     std::string text;
     for (int count = pick(2, 3); count > 0; --count) {
-      const std::int64_t cores = pick(0, 1) == 0 ? 0 : pick(0, unowned);
+      std::int64_t cores = pick(0, 1) == 0 ? 0 : pick(0, unowned);
+      if (whole_hosts_) cores = std::min(unowned, (cores + kHostSize[1] - 1) / kHostSize[1] * kHostSize[1]);
       unowned -= cores;
       text += consumer(parent, depth, cores);
     }
@@ -81,13 +82,16 @@ class RandomPlan {
     const std::array draws{pick(4, 5), pick(1, 3), pick(0, kLongestGrace / kSecond)};
     const std::string below = leaf ? fmt::format("reserved: {{cpu: {}}}", member.reserved[1])
                                    : "consumers: [" + children(id, depth + 1) + "]";
+    const std::string owned = whole_hosts_ ? fmt::format("owned_hosts: {{all: {}}}", cores / kHostSize[1])
+                                           : fmt::format("owned: {{cpu: {}, memory: {}}}", cores, 2 * cores);
     return fmt::format(
-        "{{name: c{}, owned: {{cpu: {}, memory: {}}}, limit: {{cpu: {}}}, priority: {}, ratio: {}, reclaim_grace: {}, "
+        "{{name: c{}, {}, limit: {{cpu: {}}}, priority: {}, ratio: {}, reclaim_grace: {}, "
         "{}}},",
-        id, cores, 2 * cores, member.limit[1], draws[0], draws[1], draws[2], below);
+        id, owned, member.limit[1], draws[0], draws[1], draws[2], below);
   }
 
   std::mt19937 random_;
+  bool whole_hosts_;
 };
 
 /// What an instant leaves.
@@ -154,9 +158,9 @@ void check_nothing_allowed_waits(const RandomPlan& plan, const Moment& moment) {
 }  // namespace
 
 TEST_CASE("no limit is passed, nothing reserved is lent, and no host is idle that an allowed unit would fit") {
-  for (std::uint32_t seed = 1; seed <= 60; ++seed) {
+  for (std::uint32_t seed = 1; seed <= 90; ++seed) {
     CAPTURE(seed);
-    const RandomPlan plan(seed, Demand::kMixed);
+    const RandomPlan plan(seed, Demand::kMixed, seed > 60);
     CAPTURE(plan.story.yaml + plan.story.trace);
     const Replay run(plan.story, {}, kNever);
     for (const Time time : instants(plan, run)) {
@@ -171,9 +175,9 @@ TEST_CASE("no limit is passed, nothing reserved is lent, and no host is idle tha
 }
 
 TEST_CASE("an owner with demand has what it owns within the borrowers' grace") {
-  for (std::uint32_t seed = 101; seed <= 160; ++seed) {
+  for (std::uint32_t seed = 101; seed <= 190; ++seed) {
     CAPTURE(seed);
-    const RandomPlan plan(seed, Demand::kOneSize);
+    const RandomPlan plan(seed, Demand::kOneSize, seed > 160);
     CAPTURE(plan.story.yaml + plan.story.trace);
     const Replay run(plan.story, {}, kNever);
     std::map<Time, Moment> moments;
@@ -195,9 +199,9 @@ TEST_CASE("an owner with demand has what it owns within the borrowers' grace") {
 
 TEST_CASE("steady demand causes no endless reclaim") {
   std::size_t all_kills = 0;
-  for (std::uint32_t seed = 201; seed <= 300; ++seed) {
+  for (std::uint32_t seed = 201; seed <= 400; ++seed) {
     CAPTURE(seed);
-    const RandomPlan plan(seed, Demand::kSteady);
+    const RandomPlan plan(seed, Demand::kSteady, seed > 300);
     CAPTURE(plan.story.yaml + plan.story.trace);
     const Replay run(plan.story, {}, kNever);
     const Time settled = plan.jobs.back().submit + 20 * kLongestGrace;

@@ -19,7 +19,7 @@ constexpr Time kLongAfter = 48 * kHour;
 
 class Upheaval {
  public:
-  explicit Upheaval(std::uint32_t seed) : random_(seed) {
+  explicit Upheaval(std::uint32_t seed) : random_(seed), whole_hosts_(seed % 2 == 0) {
     std::array<std::string, kLeaves> leaves;
     for (int id = 0; id < kLeaves; ++id) leaves[id] = leaf(id);
     std::string rows;
@@ -47,10 +47,14 @@ class Upheaval {
     const char* placement = std::array{"stacked", "stacked", "balanced", "exclusive"}[pick(0, 3)];
     if (placement == std::string("exclusive")) exclusive.insert(fmt::format("c{}", id));
     const std::array draws{pick(0, kCores), pick(4, 5), pick(0, 40), pick(0, kCores)};
+    const std::string owned = whole_hosts_ ? fmt::format("owned_hosts: {{all: {}}}", draws[0] % 2)
+                                           : fmt::format("owned: {{cpu: {}}}", draws[0]);
+    const std::string later = whole_hosts_ ? fmt::format("owned_hosts: {{all: {}}}", draws[3] % 2)
+                                           : fmt::format("owned: {{cpu: {}}}", draws[3]);
     return fmt::format(
-        "{{name: c{}, placement: {}, owned: {{cpu: {}}}, priority: {}, reclaim_grace: {}, "
-        "windows: [{{from: '00:02', to: '00:05', owned: {{cpu: {}}}}}]}}",
-        id, placement, draws[0], draws[1], draws[2], draws[3]);
+        "{{name: c{}, placement: {}, {}, priority: {}, reclaim_grace: {}, "
+        "windows: [{{from: '00:02', to: '00:05', {}}}]}}",
+        id, placement, owned, draws[1], draws[2], later);
   }
 
   std::string job(int id, int submit) {
@@ -66,6 +70,7 @@ class Upheaval {
   }
 
   std::mt19937 random_;
+  bool whole_hosts_;
   int masters_ = 0;  ///< So few that they cannot fill the hosts between them.
 };
 
@@ -92,7 +97,7 @@ void check_hosts(const Upheaval& upheaval, const Replay& run) {
 }  // namespace
 
 TEST_CASE("through gangs, masters, windows and outages no host is overfilled, and all room comes back") {
-  for (std::uint32_t seed = 1; seed <= 60; ++seed) {
+  for (std::uint32_t seed = 1; seed <= 120; ++seed) {
     CAPTURE(seed);
     const Upheaval upheaval(seed);
     CAPTURE(upheaval.story.yaml + upheaval.story.trace + upheaval.story.outages);

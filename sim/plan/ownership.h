@@ -1,0 +1,39 @@
+#pragma once
+
+#include <deque>
+#include <vector>
+
+#include "sim/plan/records.h"
+
+namespace headroom::plan {
+
+/// Works out one plan's terms from the time of day and the hosts that are up. Nodes are given parents first.
+class Ownership {
+ public:
+  explicit Ownership(const Configuration& configuration)
+      : sizes_(configuration.host_sizes), down_(sizes_.size()), named_(configuration.consumers.size()) {}
+
+  /// Sets each node's `hosts` and `has_own_hosts`.
+  void enter_period(std::deque<Node>& nodes, std::size_t period);
+  void set_down(const std::deque<Node>& nodes, HostId host, bool down);
+  /// Sets each node's `terms`, in a plan that has this much up.
+  void set_terms(std::deque<Node>& nodes, const Resources& capacity) const;
+
+ private:
+  /// What a consumer's whole hosts offer.
+  struct Named {
+    Resources all{};
+    Resources up{};
+  };
+
+  [[nodiscard]] const Terms& in_full(const Node& node) const { return node.consumer->terms[period_]; }
+  void shrink_children(Node& parent, std::size_t metric) const;
+  void shrink_reservation(Node& node, std::size_t metric) const;
+
+  const std::vector<Resources>& sizes_;  ///< By HostId.
+  std::vector<bool> down_;               ///< By HostId.
+  std::vector<Named> named_;             ///< By QueueId.
+  std::size_t period_ = 0;
+};
+
+}  // namespace headroom::plan
