@@ -7,9 +7,13 @@
 #include <filesystem>
 
 #include "models/load_alone.h"
+#include "models/readers/alibaba_gpu.h"
+#include "models/readers/alibaba_tasks.h"
+#include "models/readers/google_tasks.h"
 #include "models/readers/hosts_csv.h"
 #include "models/readers/lsb_acct.h"
 #include "models/readers/lshosts.h"
+#include "models/readers/machine_events.h"
 #include "models/readers/rumen.h"
 #include "models/readers/sacct.h"
 #include "models/readers/sinfo.h"
@@ -19,7 +23,9 @@
 #include "models/readers/swf.h"
 #include "models/readers/table.h"
 #include "models/readers/trace_csv.h"
+#include "models/readers/yarn_apps.h"
 #include "models/readers/yarn_nodes.h"
+#include "models/readers/yarn_summary.h"
 #include "models/text.h"
 
 namespace headroom {
@@ -42,6 +48,11 @@ constexpr std::array kTraceFormats{
     TraceFormat{"swf", is_swf, read_swf, "easy", swf_hosts},
     TraceFormat{"lsb-acct", is_lsb_acct, read_lsb_acct, "first-fit"},
     TraceFormat{"sacct", is_sacct, read_sacct, "easy"},
+    TraceFormat{"yarn-apps", is_yarn_apps, read_yarn_apps},
+    TraceFormat{"yarn-summary", is_yarn_summary, read_yarn_summary},
+    TraceFormat{"alibaba-tasks", is_alibaba_tasks, read_alibaba_tasks, "first-fit"},
+    TraceFormat{"alibaba-pods", is_alibaba_pods, read_alibaba_pods, "first-fit"},
+    TraceFormat{"google-tasks", is_google_tasks, read_google_tasks, "first-fit"},
     TraceFormat{"csv", anything, read_trace_csv},
 };
 
@@ -50,6 +61,9 @@ constexpr std::array kHostsFormats{
     HostsFormat{"sls-nodes", is_sls_nodes, read_sls_nodes},
     HostsFormat{"lshosts", is_lshosts, read_lshosts},
     HostsFormat{"sinfo", is_sinfo, read_sinfo},
+    HostsFormat{"alibaba-machines", is_alibaba_machines, read_alibaba_machines},
+    HostsFormat{"alibaba-nodes", is_alibaba_nodes, read_alibaba_nodes},
+    HostsFormat{"google-machines", is_google_machines, read_google_machines},
     HostsFormat{"csv", anything, read_own_hosts},
 };
 

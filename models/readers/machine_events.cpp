@@ -1,0 +1,80 @@
+#include "models/readers/machine_events.h"
+
+#include <unordered_set>
+
+#include "models/readers/fixed_columns.h"
+#include "models/readers/log_records.h"
+#include "models/readers/normalised.h"
+#include "models/text.h"
+
+namespace headroom {
+namespace {
+
+/// The two tables begin alike. Alibaba's has the disk as well.
+enum Column : std::uint8_t { kTime, kMachine, kEvent, kDetail, kCpus, kNormalMemory, kGoogleColumns, kAlibabaColumns };
+
+constexpr std::int64_t kCore = 1000;
+constexpr std::size_t kHashLength = 44;
+
+struct Layout {
+  std::size_t columns = 0;
+  std::string_view add;  ///< How the event is written.
+  std::int64_t cpu_unit = 0;
+  std::int64_t memory_unit = 0;
+  bool has_platform = false;
+};
+
+void read_machines(LineReader& lines, const Layout& layout, ClusterBuilder& builder, Import& import) {
+  FixedColumns row(layout.columns);
+  std::unordered_set<std::int64_t> known;
+  std::int64_t machine = 0;
+  bool at_start = false;
+  std::optional<std::int64_t> cpu;
+  std::optional<std::int64_t> memory;
+  const auto parse = [&](std::string_view line) {
+    if (!row.split(line)) return false;
+    machine = row.integer(kMachine);
+    at_start = row.integer(kTime) == 0 && lower(row.text(kEvent)) == layout.add;
+    cpu = row.amount(kCpus, layout.cpu_unit);
+    memory = row.amount(kNormalMemory, layout.memory_unit);
+    return true;
+  };
+  read_log_records(lines, import, parse, [&] {
+    if (!at_start) return import.drop("a change after the start, which is not replayed", lines.line());
+    if (!cpu || !memory) return import.drop("no capacity", lines.line());
+    if (!known.insert(machine).second) return import.drop("the machine is there already", lines.line());
+    HostRecord record{.origin = lines.origin(), .resources = {{{"memory", true}, *memory}, {{"cpu", false}, *cpu}}};
+    record.host.name = std::to_string(machine);
+    if (layout.has_platform) record.host.model = row.text(kDetail);
+    builder.add(record);
+    ++import.kept;
+  });
+}
+
+}  // namespace
+
+bool is_alibaba_machines(std::string_view start) {
+  return FixedColumns::begins(start, kAlibabaColumns, [](const FixedColumns& row) {
+    return row.integer(kTime) == 0 && row.integer(kMachine) >= 0 && lower(row.text(kEvent)) == "add";
+  });
+}
+
+void read_alibaba_machines(LineReader& lines, ClusterBuilder& builder, Import& import, Options& options,
+                           Warnings& /*warnings*/) {
+  read_machines(lines, {kAlibabaColumns, "add", kCore, full_memory(options, import)}, builder, import);
+}
+
+bool is_google_machines(std::string_view start) {
+  return FixedColumns::begins(start, kGoogleColumns, [](const FixedColumns& row) {
+    const std::string_view platform = row.text(kDetail);
+    return platform.size() == kHashLength && platform.ends_with('=') && row.integer(kEvent) <= 2;
+  });
+}
+
+void read_google_machines(LineReader& lines, ClusterBuilder& builder, Import& import, Options& options,
+                          Warnings& /*warnings*/) {
+  read_machines(lines, {kGoogleColumns, "0", full_cpu(options, import), full_memory(options, import), true}, builder,
+                import);
+}
+
+}  // namespace headroom
