@@ -43,8 +43,12 @@ class Eviction {
   [[nodiscard]] bool is_only_fairer(const Node& leaf) const;
   [[nodiscard]] std::optional<PreemptionRule> judge(const Line& line) const;
   std::optional<PreemptionRule> rule_by_amounts(TaskId id);
-  std::optional<PreemptionRule> rule_against(TaskId id);
-  [[nodiscard]] bool may_turn_out(TaskId unit, HostId host) const;
+  /// Out of line, so that the searches that never need it stay tight.
+  [[gnu::noinline]] std::optional<PreemptionRule> rule_by_amounts_or_hosts(TaskId id);
+  std::optional<PreemptionRule> rule_against(TaskId id) {
+    return reach_ < Reach::kOwnHosts ? rule_by_amounts(id) : rule_by_amounts_or_hosts(id);
+  }
+  [[nodiscard, gnu::noinline]] bool may_turn_out(TaskId unit, HostId host) const;
   [[nodiscard]] bool trespasses(TaskId unit) const;
   bool evict_tasks_of(TaskId master);
   /// Adds this victim if the claimant has the better right.

@@ -50,7 +50,6 @@ std::optional<PreemptionRule> Eviction::rule_by_amounts(TaskId id) {
 
 /// Whether the claimant stands on ownership of this host against the unit's consumer.
 bool Eviction::may_turn_out(TaskId unit, HostId host) const {
-  if (reach_ < Reach::kOwnHosts) return false;
   const auto [own, other] = sides(&leaf_, state_.units[unit].line->leaf);
   return own != other && own->owns(host) && owns_within(*own);
 }
@@ -65,9 +64,9 @@ bool Eviction::trespasses(TaskId unit) const {
   return reach_ == Reach::kWholeJobs && state_.units[oldest].is_master && may_turn_out(unit, engine.task(oldest).host);
 }
 
-std::optional<PreemptionRule> Eviction::rule_against(TaskId id) {
+std::optional<PreemptionRule> Eviction::rule_by_amounts_or_hosts(TaskId id) {
   const std::optional<PreemptionRule> rule = rule_by_amounts(id);
-  return !rule && reach_ >= Reach::kOwnHosts && trespasses(id) ? PreemptionRule::kOwnership : rule;
+  return !rule && trespasses(id) ? PreemptionRule::kOwnership : rule;
 }
 
 }  // namespace headroom::plan
