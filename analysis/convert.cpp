@@ -28,7 +28,7 @@ class Sheet {
     always(std::move(name), [=, this](const Item& item) {
       const auto& value = value_of(item);
       if (value == usual) {
-        csv_.empty();
+        csv_.text("");
       } else {
         write(value);
       }

@@ -27,7 +27,7 @@ void export_jobs(const ResultsFile& file, CsvWriter& csv) {
   const Trace& trace = *file.scenario().trace;
   const RunResult& result = file.result();
   csv.row({"job", "user", "queue", "submit", "start", "end", "wait", "delay", "state", "reason", "turnaround", "name",
-           "project", "deadline", "preempted_tasks", "lost_work"});
+           "project", "deadline", "preempted_tasks", "lost_work", "warm_up"});
   for (JobId id = 0; id < trace.jobs.size(); ++id) {
     const Job& job = trace.jobs[id];
     const JobResult& ran = result.jobs[id];
@@ -39,7 +39,7 @@ void export_jobs(const ResultsFile& file, CsvWriter& csv) {
     csv.seconds(between(job.submit, ran.start)).seconds(between(job.submit + ran.ideal, end));
     csv.text(word(format::kJobStates, ran.state)).text(result.reasons[ran.reason]).seconds(between(job.submit, end));
     csv.text(trace.names[job.name]).text(trace.names[job.project]).time(job.deadline);
-    csv.integer(ran.preempted_tasks).number(tidy(ran.lost_work)).end_row();
+    csv.integer(ran.preempted_tasks).number(tidy(ran.lost_work)).text(job.warm_up ? "true" : "").end_row();
   }
 }
 

@@ -76,6 +76,7 @@ History::History(const Scenario& scenario, const RunResult& result) : trace_(*sc
   std::ranges::partial_sort(
       misses_, worst, {}, [](const Waits& job) { return std::pair(-std::abs(job.simulated - job.recorded), job.job); });
   misses_.erase(worst, misses_.end());
+  std::erase_if(misses_, [](const Waits& job) { return job.simulated == job.recorded; });
 }
 
 std::string History::text() const {
@@ -93,7 +94,8 @@ std::string History::text() const {
   if (queues_.size() > 1) add(queues_, kMostQueuesShown);
   if (sizes_.size() > 1) add(sizes_, sizes_.size());
   std::string text =
-      "\n" + text_table(rows) + "A job's miss is how far its simulated wait lies from its recorded one. The worst:\n";
+      "\n" + text_table(rows) + "A job's miss is how far its simulated wait lies from its recorded one.\n";
+  if (!misses_.empty()) text += "The worst:\n";
   for (const Waits& job : misses_) {
     text += fmt::format("  {} waits {}, and was recorded as waiting {}\n", printable(trace_.jobs[job.job].id),
                         format_duration(job.simulated), format_duration(job.recorded));

@@ -14,7 +14,7 @@ class History {
  public:
   History(const Scenario& scenario, const RunResult& result);
 
-  [[nodiscard]] bool empty() const { return misses_.empty(); }
+  [[nodiscard]] bool empty() const { return all_.empty(); }
   [[nodiscard]] std::string text() const;
   void write(JsonWriter& out) const;
 

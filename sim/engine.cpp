@@ -61,7 +61,7 @@ RunResult Engine::run(Scheduler& scheduler) {
     }
   }
   recorder_.tasks(ended_);
-  note_cuts();
+  note_interruptions();
   result_.end = now_;
   result_.queues = ledger_.close(scheduler);
   for (HostId host = 0; host < cluster_.hosts.size(); ++host) count_up_time(host);
@@ -272,7 +272,10 @@ void Engine::finish(TaskId task) {
   const StageId stage = tasks_[task].stage;
   const std::int32_t count = tasks_[task].count;
   last_achieved_ = now_;
-  if (tasks_[task].cut) cut_tasks_ += count;
+  if (tasks_[task].cut) {
+    cut_tasks_ += count;
+    result_.jobs[job].lost_work += work_done(task);
+  }
   end(task, tasks_[task].cut ? Outcome::kKilled : Outcome::kFinished);
   if (!progress_.finish(stage, count)) return;
   --jobs_[job].stages_left;

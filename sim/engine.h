@@ -138,7 +138,7 @@ class Engine {
   void end_pause(TaskId id);
   void move_end(TaskId task, Time due);
   void shorten_ideal(StageId stage);
-  void note_cuts();
+  void note_interruptions();
 
   void set_patience();
   [[nodiscard]] Time last_chance() const;
@@ -171,6 +171,7 @@ class Engine {
   double fastest_ = 1;
   std::size_t suspended_ = 0;
   std::int64_t cut_tasks_ = 0;
+  std::int64_t suspensions_ = 0;
 
   std::vector<JobProgress> jobs_;
   std::vector<Task> tasks_;

@@ -21,6 +21,7 @@ void Engine::each_with(TaskId task, Visit visit) {
 
 void Engine::suspend(TaskId task, PreemptionRule rule) {
   if (is_suspended(task)) return;
+  ++suspensions_;
   pauses_.resize(tasks_.size());
   last_excuse_ = now_;
   each_with(task, [&](TaskId part) {
@@ -90,7 +91,10 @@ void Engine::shorten_ideal(StageId stage) {
   result_.jobs[shape.job].ideal = std::min(result_.jobs[shape.job].ideal, longest);
 }
 
-void Engine::note_cuts() {
+void Engine::note_interruptions() {
+  if (suspensions_ > 0)
+    note(fmt::format("Work was suspended {} time{}; the suspensions table says when and for how long.", suspensions_,
+                     suspensions_ == 1 ? "" : "s"));
   if (cut_tasks_ == 0) return;
   note(fmt::format("{} killed at a run limit and not tried again; such a job counts as finished.",
                    cut_tasks_ == 1 ? "1 task was" : fmt::format("{} tasks were", cut_tasks_)));

@@ -92,9 +92,11 @@ class WaitingLine {
   /// In order of rank.
   [[nodiscard]] std::vector<Item*> items() const {
     std::vector<Head> sorted;
+    sorted.reserve(all_.size());
     for (const Member& member : all_) sorted.push_back(head(member));
     std::ranges::sort(sorted);
     std::vector<Item*> items;
+    items.reserve(all_.size());
     for (const Head& each : sorted) items.push_back(std::get<2>(each));
     return items;
   }

@@ -23,9 +23,20 @@ std::unique_ptr<Scheduler> make_scheduler(Engine& engine, const RunOptions& opti
   }
 }
 
+/// History was measured on the hosts as they were, so neither their speed nor their outages may change it.
+Scenario as_recorded(Scenario scenario) {
+  if (HostChanges(scenario, 0).any())
+    throw InputError("the policy 'recorded' plays what happened, so it takes no outages or failures");
+  for (Host& host : scenario.cluster.hosts) host.cpu_factor = 1;
+  return scenario;
+}
+
 }  // namespace
 
-RunResult simulate(const Scenario& scenario, Recorder& recorder, Warnings& warnings, const RunOptions& options) {
+RunResult simulate(const Scenario& given, Recorder& recorder, Warnings& warnings, const RunOptions& options) {
+  const auto recorded =
+      policy_of(*given.settings) == Policy::kRecorded ? std::optional(as_recorded(given)) : std::nullopt;
+  const Scenario& scenario = recorded ? *recorded : given;
   Engine engine(scenario, recorder);
   for (const std::string& note : scenario.notes) engine.note(note);
   return engine.run(*make_scheduler(engine, options, warnings));

@@ -13,6 +13,6 @@ struct RunOptions {
 };
 
 /// Replays the scenario to its end. Throws InputError, before anything is recorded, if the policy refuses its settings.
-RunResult simulate(const Scenario& scenario, Recorder& recorder, Warnings& warnings, const RunOptions& options = {});
+RunResult simulate(const Scenario& given, Recorder& recorder, Warnings& warnings, const RunOptions& options = {});
 
 }  // namespace headroom

@@ -86,7 +86,7 @@ class Reshaper {
 
   Picks select(std::uint32_t source) {
     const WhatIf& what_if = *what_if_;
-    const bool excepts = what_if.except != JobFilter();
+
     Picks picks;
     std::size_t all = 0;
     for (JobId id = 0; id < old_.jobs.size(); ++id) {
@@ -94,7 +94,7 @@ class Reshaper {
       if (job.source != source) continue;
       ++all;
       if (job.submit < what_if.from - what_if.warm_up || job.submit >= what_if.to) continue;
-      if (!what_if.only.matches(old_, job) || (excepts && what_if.except.matches(old_, job))) continue;
+      if (!what_if.only.matches_all(old_, job) || what_if.except.matches_any(old_, job)) continue;
       picks.push_back({id, 1, job.submit, job.user, intern(what_if.renamed(old_.names[job.queue])), job.warm_up});
     }
     if (picks.size() < all)
@@ -239,8 +239,14 @@ void reshape_workload(const pb::Scenario& settings, Scenario& scenario) {
         scenario.notes.push_back(settings.traces(source).file() + ": " + said);
     }
     Trace reshaped = std::move(reshaper).finish();
-    if (reshaped.jobs.empty() && !scenario.trace->jobs.empty())
-      throw InputError("no job is left after the traces' windows, filters and loads");
+    if (reshaped.jobs.empty() && !scenario.trace->jobs.empty()) {
+      const auto when = [&](const Job& job) {
+        return format_time(job.submit, scenario.trace->dated, scenario.timezone);
+      };
+      throw InputError(
+          fmt::format("no job is left after the windows, filters and loads; the traces' submissions run from {} to {}",
+                      when(scenario.trace->jobs.front()), when(scenario.trace->jobs.back())));
+    }
     scenario.trace = std::make_shared<Trace>(std::move(reshaped));
   }
   note_warm_up(scenario);

@@ -20,6 +20,23 @@ bool fits(const std::string& pattern, const std::string& name) {
   return pattern == name || fnmatch(pattern.c_str(), name.c_str(), 0) == 0;
 }
 
+struct Test {
+  const std::vector<std::string>& patterns;
+  const std::string& name;
+
+  [[nodiscard]] bool passes() const {
+    return std::ranges::any_of(patterns, [&](const std::string& pattern) { return fits(pattern, name); });
+  }
+};
+
+std::array<Test, 5> tests_of(const JobFilter& filter, const Trace& trace, const Job& job) {
+  return {{{filter.queues, trace.names[job.queue]},
+           {filter.users, trace.names[job.user]},
+           {filter.names, trace.names[job.name]},
+           {filter.projects, trace.names[job.project]},
+           {filter.jobs, job.id}}};
+}
+
 double checked_load(double load) {
   if (load >= 0 && load <= kMostLoad) return load;
   throw InputError(fmt::format("{} is not between 0 and {}; 1.5 is half as many jobs again", load, kMostLoad));
@@ -113,13 +130,13 @@ class WhatIfReader {
 
 }  // namespace
 
-bool JobFilter::matches(const Trace& trace, const Job& job) const {
-  const auto allows = [](const std::vector<std::string>& patterns, const std::string& name) {
-    return patterns.empty() ||
-           std::ranges::any_of(patterns, [&](const std::string& pattern) { return fits(pattern, name); });
-  };
-  return allows(queues, trace.names[job.queue]) && allows(users, trace.names[job.user]) &&
-         allows(names, trace.names[job.name]) && allows(projects, trace.names[job.project]) && allows(jobs, job.id);
+bool JobFilter::matches_all(const Trace& trace, const Job& job) const {
+  return std::ranges::all_of(tests_of(*this, trace, job),
+                             [](const Test& test) { return test.patterns.empty() || test.passes(); });
+}
+
+bool JobFilter::matches_any(const Trace& trace, const Job& job) const {
+  return std::ranges::any_of(tests_of(*this, trace, job), &Test::passes);
 }
 
 const std::string& WhatIf::renamed(const std::string& queue) const {

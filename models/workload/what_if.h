@@ -13,12 +13,14 @@ namespace pb {
 class Scenario;
 }
 
-/// Patterns, by what they are matched against. A job matches if it matches one of each list that is not empty.
+/// Patterns, by what they are matched against.
 struct JobFilter {
   std::vector<std::string> queues, users, names, projects, jobs;
 
   bool operator==(const JobFilter&) const = default;
-  [[nodiscard]] bool matches(const Trace& trace, const Job& job) const;
+  /// Some pattern of each list that is not empty.
+  [[nodiscard]] bool matches_all(const Trace& trace, const Job& job) const;
+  [[nodiscard]] bool matches_any(const Trace& trace, const Job& job) const;
 };
 
 /// How one trace file's jobs are to be changed.

@@ -23,8 +23,12 @@ class Conservative final : public Pass {
       if (state_.configuration.preempts) preempt_for_the_waiting();
     }
     book_arrivals();
+    if (fair_ && !std::ranges::is_sorted(reservations_, {}, [&](const Reservation& each) { return order(each); })) {
+      std::ranges::stable_sort(reservations_, {}, [&](const Reservation& each) { return order(each); });
+      upset_ = true;
+    }
+    if (std::exchange(upset_, false)) book_all_again();
     if (next_due_ <= now()) start_those_due();
-    if (upset_) run();
   }
 
   [[nodiscard]] Time next_wake() const override { return next_wake_; }
@@ -85,7 +89,6 @@ class Conservative final : public Pass {
   }
 
   void compress() {
-    if (fair_) std::ranges::stable_sort(reservations_, {}, [&](const Reservation& each) { return order(each); });
     next_due_ = next_wake_ = kNever;
     const Reservation* last = nullptr;
     for (Reservation& reservation : reservations_) {
@@ -128,10 +131,11 @@ class Conservative final : public Pass {
       if (line.account != nullptr) line.account->slots += line.slots;
       Reservation reservation{&request, &line};
       book(reservation);
-      // Fair shares drift, so they are sorted when next they matter.
+      // Fair shares drift, so they are sorted afterwards.
       const auto place = fair_ ? reservations_.end()
                                : std::ranges::upper_bound(reservations_, order(reservation), {},
                                                           [&](const Reservation& each) { return order(each); });
+      upset_ = upset_ || place != reservations_.end();  // It outranks some that have reservations.
       reservations_.insert(place, std::move(reservation));
       return true;
     });

@@ -52,13 +52,7 @@ class RecordedScheduler final : public Scheduler {
     occupy(task.stage, task.host, -task.count);
   }
 
-  void host_changed(HostId host, HostStatus from, HostStatus to) override {
-    index(host);
-    const int sign = (from == HostStatus::kDown ? 1 : 0) - (to == HostStatus::kDown ? 1 : 0);
-    for (std::size_t type = 0; type < types_; ++type)
-      capacity_[type] += sign * engine_.cluster().hosts[host].size[type];
-    post_limits();
-  }
+  void host_changed(HostId /*host*/, HostStatus /*from*/, HostStatus /*to*/) override {}  // It is given no outages.
 
   void schedule() override {
     while (next_wake(kNever) <= engine_.now()) {
@@ -114,8 +108,7 @@ class RecordedScheduler final : public Scheduler {
 
   void index(HostId host) {
     Resources room = free_[host];
-    for (std::int64_t& amount : room)
-      amount = engine_.status(host) == HostStatus::kUp ? std::max<std::int64_t>(amount, 0) : HostTree::kHidden;
+    for (std::int64_t& amount : room) amount = std::max<std::int64_t>(amount, 0);
     tree_.set(host, room.data());
   }
 

@@ -13,6 +13,12 @@ DATA = ROOT.parent / "shared" / "data"
 HOSTS = ["--hosts", "40x:cpu=128,memory=2TiB,gpu=8"]
 SAMPLES = [
     "swf/HPC2N-2002-head.swf",
+    "rumen/2jobs2min-rumen-jh.json",
+    "sls/inputsls.json",
+    "yarn-rest/eagle-mr-apps.json",
+    "sacct/ub-all-columns.log",
+    "lsf/lsb.acct.eda-sites",
+    "alibaba/openb_pod_list_default.csv.gz",
 ]
 HISTORY = "job,submit,queue,kind,tasks,duration,recorded_start\na,0,x,gang,4,100,5\nb,10,y.z,gang,4,50,130\n"
 
@@ -64,7 +70,7 @@ class Convert(unittest.TestCase):
         self.assertEqual(history["worst"][0]["job"], "b")
 
     def test_recorded(self):
-        summary = self.summary("--policy", "recorded")
+        summary = self.summary("--policy", "recorded", "--set", "hosts.0.cpu_factor=0.5")
         self.assertEqual(summary["metrics"]["wait.mean"], 62.5)
         self.assertAlmostEqual(summary["queues"]["root.y"]["metrics"]["utilization.cpu"], 50 / 180, places=5)
 

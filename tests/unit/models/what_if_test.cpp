@@ -50,6 +50,7 @@ TEST_CASE_FIXTURE(Workload, "a window keeps its jobs, and those of its warm-up")
 
 TEST_CASE_FIXTURE(Workload, "filters and new names") {
   CHECK(with({"only.queues=prod", "except.users=u0"}).jobs.size() == 50);
+  CHECK(with({"except.queues=dev", "except.users=u0"}).jobs.size() == 50);
   CHECK(with({"only.jobs=j1?"}).jobs.size() == 10);
   CHECK(in_queue(with({"rename_queues.dev=prod"}), "prod") == 200);
   CHECK_REFUSED(with({"only.queues=prood"}), "no job of this trace has 'prood'; did you mean 'prod'?");

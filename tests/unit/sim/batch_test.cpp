@@ -143,6 +143,14 @@ TEST_CASE("load thresholds stop dispatch, suspend and resume") {
   CHECK(ends(story("a,0,100,1,995\n")) == Seconds{100});
 }
 
+TEST_CASE("a higher queue goes first under every policy") {
+  for (const std::string policy : kPolicies) {
+    const std::string batch = "policy: " + policy + ", queues: [{name: low}, {name: high, priority: 1}]";
+    CHECK(starts(batch_story(kFourCores, batch, "a,0,4,10,low,u\nb,1,4,10,low,u\nc,2,4,10,high,u\n", kWithQueues)) ==
+          Seconds{0, 20, 10});
+  }
+}
+
 TEST_CASE("reservations keep their order while load fades") {
   // After a job, r1m takes 60 ln 2 = 42 s to fall to 0.5, so the next starts at the second check.
   const Story story =
