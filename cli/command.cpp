@@ -24,10 +24,14 @@ std::vector<Flag> input_flags(Inputs& inputs, const std::vector<Flag>& own) {
   return flags;
 }
 
-Scenario load_and_report(const Inputs& inputs, Warnings& warnings) {
-  Scenario scenario = load_scenario(inputs, warnings);
+void print_imports(const Scenario& scenario) {
   for (const Import& import : scenario.host_imports) fmt::print(stderr, "{}\n", import.report());
   for (const Import& import : scenario.trace->imports) fmt::print(stderr, "{}\n", import.report());
+}
+
+Scenario load_and_report(const Inputs& inputs, Warnings& warnings) {
+  Scenario scenario = load_scenario(inputs, warnings);
+  print_imports(scenario);
   return scenario;
 }
 

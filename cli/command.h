@@ -48,6 +48,9 @@ using Commands = std::vector<std::unique_ptr<Command>>;
 /// The flags that describe a run, followed by the command's own.
 std::vector<Flag> input_flags(Inputs& inputs, const std::vector<Flag>& own);
 
+/// The tally of each file of another system, on standard error.
+void print_imports(const Scenario& scenario);
+
 /// Writes them to standard error, and forgets them.
 void print_warnings(Warnings& warnings);
 

@@ -29,8 +29,7 @@ class Convert final : public Command {
     sort_files();
     const bool of_hosts = !inputs_.hosts.empty();
     const Scenario scenario = (of_hosts ? load_hosts_alone : load_traces_alone)(read_settings(inputs_), warnings);
-    for (const Import& import : of_hosts ? scenario.host_imports : scenario.trace->imports)
-      fmt::print(stderr, "{}\n", import.report());
+    print_imports(scenario);
     for (const std::string& note : scenario.notes) fmt::print(stderr, "note: {}\n", note);
     if (of_hosts) {
       write_hosts_csv(anonymize_ ? anonymized(scenario.cluster) : scenario.cluster, std::cout);

@@ -25,14 +25,7 @@ struct Reading {
   Findings findings;
   std::vector<Written> written;  ///< By QueueId.
 
-  /// Takes a step. If that finds a fault, notes it with its place, so that the reading can go on to the others.
-  void attempt(const SettingPath& path, auto step) {
-    try {
-      path.parse(step);
-    } catch (const InputError& error) {
-      findings.refuse(error.what());
-    }
-  }
+  void attempt(const SettingPath& path, auto step) { path.attempt(findings, step); }
 
   /// Attempts `visit(key, value)` for each entry, in order of key.
   void each(const TextMap& entries, const SettingPath& path, auto visit) {
