@@ -39,6 +39,13 @@ class Sheet {
     where_unusual(std::move(name), value_of, std::string_view(), [this](std::string_view value) { csv_.text(value); });
   }
 
+  /// In the first row, if there is anything to say.
+  void once(std::string name, std::string text) {
+    if (text.empty()) return;
+    always(std::move(name),
+           [text = std::move(text), this](const Item&) mutable { csv_.text(std::exchange(text, "")); });
+  }
+
   void write_header() {
     for (const auto& column : columns_) csv_.text(column.first);
     csv_.end_row();
@@ -57,6 +64,23 @@ class Sheet {
 
 std::string plain_seconds(Time time) {
   return time % kSecond == 0 ? std::to_string(time / kSecond) : format_seconds(time);
+}
+
+/// What results must still say of the originals. It names no file and quotes no record, so it can be anonymized.
+std::string caveat_of(const std::vector<Import>& imports) {
+  std::vector<std::string> sentences;
+  for (const Import& import : imports) {
+    for (const auto& [counts, fate] : {std::pair{&import.dropped, "dropped"}, {&import.guessed, "kept on a guess"}}) {
+      for (const Import::Count& count : *counts) {
+        sentences.push_back(fmt::format("{} {} record{} {}: {}.", fmt::group_digits(count.records), import.format,
+                                        count.records == 1 ? "" : "s", fate, count.why));
+      }
+    }
+    for (const std::string& note : import.notes) {
+      if (std::ranges::count(sentences, note) == 0) sentences.push_back(note);
+    }
+  }
+  return fmt::format("{}", fmt::join(sentences, " "));
 }
 
 void add_job_columns(const Trace& trace, Sheet<Stage>& sheet, CsvWriter& csv) {
@@ -130,13 +154,7 @@ void write_trace_csv(const Trace& trace, const TimeZone& zone, std::ostream& out
   Sheet<Stage> sheet(trace.stages, csv);
   add_job_columns(trace, sheet, csv);
   add_stage_columns(trace, sheet, csv);
-  std::string caveat;
-  for (const Import& import : trace.imports) {
-    for (const std::string& note : import.notes) {
-      if (caveat.find(note) == std::string::npos) caveat += (caveat.empty() ? "" : " ") + note;
-    }
-  }
-  if (!caveat.empty()) sheet.always("caveat", [&](const Stage&) { csv.text(std::exchange(caveat, "")); });
+  sheet.once("caveat", caveat_of(trace.imports));
   sheet.write_header();
   for (JobId job = 0; job < trace.jobs.size(); ++job) {
     for (const StageId stage : trace.stages_of(job)) sheet.write_row(trace.stages[stage]);
@@ -144,7 +162,7 @@ void write_trace_csv(const Trace& trace, const TimeZone& zone, std::ostream& out
   csv.flush();
 }
 
-void write_hosts_csv(const Cluster& cluster, std::ostream& out) {
+void write_hosts_csv(const Cluster& cluster, const std::vector<Import>& imports, std::ostream& out) {
   CsvWriter csv(out);
   Sheet<Host> sheet(cluster.hosts, csv);
   const auto field = [](auto member) { return [member](const Host& host) { return host.*member; }; };
@@ -166,6 +184,7 @@ void write_hosts_csv(const Cluster& cluster, std::ostream& out) {
   sheet.where_unusual("cpu_factor", field(&Host::cpu_factor), 1.0, [&](double factor) { csv.number(factor); });
   sheet.where_unusual("price_per_hour", field(&Host::price_per_hour), std::nullopt,
                       [&](auto price) { csv.number(*price); });
+  sheet.once("caveat", caveat_of(imports));
   sheet.write_header();
   for (const Host& host : cluster.hosts) sheet.write_row(host);
   csv.flush();

@@ -32,7 +32,7 @@ class Convert final : public Command {
     print_imports(scenario);
     for (const std::string& note : scenario.notes) fmt::print(stderr, "note: {}\n", note);
     if (of_hosts) {
-      write_hosts_csv(anonymize_ ? anonymized(scenario.cluster) : scenario.cluster, std::cout);
+      write_hosts_csv(anonymize_ ? anonymized(scenario.cluster) : scenario.cluster, scenario.host_imports, std::cout);
     } else if (anonymize_) {
       write_trace_csv(anonymized(*scenario.trace), scenario.timezone, std::cout);
     } else {

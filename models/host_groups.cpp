@@ -3,7 +3,6 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <boost/algorithm/string/replace.hpp>
 #include <set>
 
 #include "models/diagnostics.h"
@@ -12,10 +11,15 @@
 namespace headroom {
 
 std::vector<std::string> split_names(std::string_view list) {
-  const std::string spaced = boost::replace_all_copy(std::string(list), "\u00A0", " ");
+  constexpr std::string_view kNoBreakSpace = "\u00A0";
   std::vector<std::string> names;
-  for (const std::string_view name : split(spaced, " \t\r\n,;")) {
-    if (!name.empty()) names.emplace_back(name);
+  bool in_name = false;
+  while (!list.empty()) {
+    const bool no_break = list.starts_with(kNoBreakSpace);
+    const bool separates = no_break || is_blank(list[0]) || list[0] == ',' || list[0] == ';';
+    if (!separates) (in_name ? names.back() : names.emplace_back()) += list[0];
+    in_name = !separates;
+    list.remove_prefix(no_break ? kNoBreakSpace.size() : 1);
   }
   return names;
 }

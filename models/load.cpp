@@ -18,6 +18,7 @@
 #include "models/setting_path.h"
 #include "models/settings.h"
 #include "models/settings/fields.h"
+#include "models/share_users.h"
 #include "models/spellings.h"
 #include "models/units.h"
 #include "models/workload/reshape.h"
@@ -207,6 +208,7 @@ Scenario ScenarioLoader::load(pb::Scenario settings, Warnings& warnings) {
   add_remarks(scenario.trace->imports, scenario.notes);
   reshape_workload(settings, scenario);
   resolve_lsf(settings, scenario.cluster, warnings);
+  check_share_users(settings, *scenario.trace, warnings);
   add_host_groups(settings, scenario.cluster);
   check_thresholds(scenario.cluster);
   failure_units(settings, scenario.cluster, *scenario.trace);  // To refuse bad settings before any run.

@@ -13,7 +13,7 @@ std::string lower(std::string_view text) {
 std::vector<std::string_view> split(std::string_view text, std::string_view separators) {
   std::vector<std::string_view> pieces;
   for (std::size_t end = 0; end != std::string_view::npos; text.remove_prefix(end + 1)) {
-    end = text.find_first_of(separators);
+    end = separators.size() == 1 ? text.find(separators[0]) : text.find_first_of(separators);
     pieces.push_back(text.substr(0, end));
   }
   return pieces;

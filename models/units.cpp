@@ -168,6 +168,9 @@ Time read_seconds(std::string_view text, Time most, std::string_view kind, std::
 }  // namespace
 
 std::int64_t parse_integer(std::string_view text, std::int64_t least, std::int64_t most) {
+  std::int64_t plain = 0;
+  const auto [end, error] = std::from_chars(text.begin(), text.end(), plain);
+  if (error == std::errc{} && end == text.end() && plain >= least && plain <= most) return plain;
   std::string_view rest = trim(text);
   const int sign = take(rest, '-') ? -1 : 1;
   std::optional<Decimal> number = take_decimal(rest);

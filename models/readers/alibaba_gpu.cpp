@@ -143,14 +143,15 @@ void read_alibaba_nodes(LineReader& lines, ClusterBuilder& builder, Import& impo
   const Table::Column memory = table.column("memory");
   const Table::Column gpus = table.column("gpu");
   const Table::Column model = table.column("model");
-  HostRecord record;
+  HostRecord record{.origin = table.origin(),
+                    .resources = {{{"memory", true}, 0}, {{"cpu", false}, 0}, {{"gpu", false}, 0}}};
   const auto parse = [&] {
-    record.origin = table.origin();
+    record.origin.line = table.line();
     record.host.name = table.required_text(name);
     record.host.model = table.text(model);
-    record.resources = {{{"memory", true}, required(table, memory)},
-                        {{"cpu", false}, required(table, cpu)},
-                        {{"gpu", false}, required(table, gpus, kMostGpus) * kWhole}};
+    record.resources[kMemory].second = required(table, memory);
+    record.resources[kCpu].second = required(table, cpu);
+    record.resources.back().second = required(table, gpus, kMostGpus) * kWhole;
   };
   read_rows(table, import, parse, [&] {
     builder.add(record);

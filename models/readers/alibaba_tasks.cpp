@@ -18,9 +18,36 @@ namespace {
 enum Column : std::uint8_t { kCreate, kEnd, kJob, kTask, kInstances, kStatus, kPlanCpu, kPlanMemory, kColumns };
 
 constexpr std::int64_t kHundredthOfCore = 10;
+constexpr std::size_t kBytesToTell = 2048;
 constexpr std::size_t kMostReserved = 4'000'000;
 constexpr std::int64_t kMostSeconds = kMaxDuration / kSecond;
 constexpr std::array<std::string_view, 6> kStatuses{"terminated", "waiting", "running", "failed", "ready", "cancelled"};
+
+constexpr std::array<std::string_view, kColumns> kHeadings{
+    "create_timestamp", "modify_timestamp", "job_id", "task_id", "instance_num", "status", "plan_cpu", "plan_mem"};
+
+bool is_status(std::string_view cell) { return std::ranges::count(kStatuses, lower(cell)) > 0; }
+
+/// Whether a header has Alibaba's own names, or a row its numbers and its status, in other places.
+bool is_reordered_line(std::string_view line) {
+  CsvRow row;
+  if (!std::ranges::any_of(std::string_view(",;\t|"), [&](char separator) {
+        return row.split(line, separator) && row.cells().size() == kColumns;
+      }))
+    return false;
+  std::vector<std::string> names;
+  for (const std::string_view cell : row.cells()) names.push_back(lower(cell));
+  if (std::ranges::is_permutation(names, kHeadings)) return !std::ranges::equal(names, kHeadings);
+  const auto is_word = [](std::string_view cell) { return !cell.empty() && is_letter(cell[0]); };
+  return std::ranges::count_if(names, is_word) == 1 && std::ranges::any_of(names, is_status) &&
+         !is_status(names[kStatus]);
+}
+
+bool is_reordered(std::string_view start) {
+  const std::string top = lower(start.substr(0, kBytesToTell));
+  // A trace CSV of our own may have a status among its numbers too.
+  return top.find("submit") == std::string::npos && std::ranges::any_of(split(top, "\r\n"), is_reordered_line);
+}
 
 /// Throws InputError if it is none of the statuses.
 std::string_view status_of(const FixedColumns& row) {
@@ -137,12 +164,19 @@ class BatchTasks {
 }  // namespace
 
 bool is_alibaba_tasks(std::string_view start) {
-  return FixedColumns::begins(start, kColumns, [](const FixedColumns& row) {
-    const bool numbered = row.integer(kJob) >= 0 && row.integer(kTask) >= 0 && row.integer(kInstances) >= 0;
-    return numbered && !status_of(row).empty();
-  });
+  return is_reordered(start) || FixedColumns::begins(start, kColumns, [](const FixedColumns& row) {
+           const bool numbered = row.integer(kJob) >= 0 && row.integer(kTask) >= 0 && row.integer(kInstances) >= 0;
+           return numbered && !status_of(row).empty();
+         });
 }
 
-void read_alibaba_tasks(LineReader& lines, TraceContext& context) { BatchTasks(lines, context).read(); }
+void read_alibaba_tasks(LineReader& lines, TraceContext& context) {
+  if (is_reordered(lines.ahead())) {
+    throw InputError({lines.path()}, fmt::format("this looks like Alibaba's batch_task with its columns moved; they go "
+                                                 "by position, so put them in the order {}",
+                                                 fmt::join(kHeadings, ", ")));
+  }
+  BatchTasks(lines, context).read();
+}
 
 }  // namespace headroom

@@ -6,10 +6,14 @@
 
 #include "models/host_groups.h"
 #include "models/limits.h"
+#include "models/readers/reserve_room.h"
 #include "models/text.h"
 
 namespace headroom {
 namespace {
+
+/// Unlike room for hosts, room in the index costs time whether it is used or not.
+constexpr std::size_t kMostIndexedAhead = 32'768;
 
 Partition parse_label(std::string_view text, const Origin& origin) {
   const std::size_t bracket = std::min(text.find('('), text.size());
@@ -37,26 +41,43 @@ void check_values(const HostRecord& record) {
   }
 }
 
+std::vector<std::string> distinct_names(std::string_view list) {
+  std::vector<std::string> names = split_names(list);
+  for (auto name = names.begin(); name != names.end(); ++name)
+    names.erase(std::remove(name + 1, names.end(), *name), names.end());
+  return names;
+}
+
+auto names_of(const Cluster& cluster) {
+  return [&](HostId known) -> std::string_view { return cluster.hosts[known].name; };
+}
+
 }  // namespace
+
+void ClusterBuilder::expect(std::size_t hosts) {
+  if (!cluster_.hosts.empty()) return;
+  reserve_room(cluster_.hosts, std::min<std::size_t>(hosts, kMaxHosts));
+  host_index_.reserve(std::min(hosts, kMostIndexedAhead));
+}
 
 void ClusterBuilder::add(const HostRecord& record) {
   check_values(record);
   if (std::ssize(cluster_.hosts) + record.count.value_or(1) > kMaxHosts) {
     throw InputError(record.origin, fmt::format("the cluster is past the limit of {} hosts", kMaxHosts));
   }
-  Host host = record.host;
+  Host& host = cluster_.hosts.emplace_back(record.host);
   host.size = size_of(record);
   host.partition = partition_of(record);
   host.thresholds = model_.thresholds;
   host.background = model_.background;
-  for (std::string& group : split_names(record.groups)) {
-    if (std::ranges::find(host.groups, group) == host.groups.end()) host.groups.push_back(std::move(group));
-  }
-  if (!record.count) return add_host(std::move(host), record.origin);
+  if (!record.groups.empty()) host.groups = distinct_names(record.groups);
+  if (!record.count) return index_last_host(record.origin);
+  const Host shape = std::move(host);
+  cluster_.hosts.pop_back();
   std::int64_t& number = numbered_[record.host.name];
   for (std::int32_t i = 0; i < *record.count; ++i) {
-    host.name = fmt::format("{}-{}", record.host.name, ++number);
-    add_host(host, record.origin);
+    cluster_.hosts.emplace_back(shape).name = fmt::format("{}-{}", record.host.name, ++number);
+    index_last_host(record.origin);
   }
 }
 
@@ -73,13 +94,14 @@ Resources ClusterBuilder::size_of(const HostRecord& record) {
     }
     if (index == types.size()) types.push_back(type);
     declared_.resize(types.size());
-    declared_[index] = type.name;
+    if (declared_[index].empty()) declared_[index] = type.name;
     size[index] = amount;
   }
   return size;
 }
 
 PartitionId ClusterBuilder::partition_of(const HostRecord& record) {
+  if (record.label.empty()) return kDefaultPartition;
   const Partition partition = parse_label(record.label, record.origin);
   const auto [entry, is_new] = partitions_.emplace(partition.label, cluster_.partitions.size());
   if (is_new) cluster_.partitions.push_back(partition);
@@ -89,12 +111,13 @@ PartitionId ClusterBuilder::partition_of(const HostRecord& record) {
                                               partition.label));
 }
 
-void ClusterBuilder::add_host(Host host, const Origin& origin) {
-  const auto name_of = [&](HostId known) -> std::string_view { return cluster_.hosts[known].name; };
-  if (host_index_.number(host.name, name_of) != cluster_.hosts.size()) {
+bool ClusterBuilder::has_host(std::string_view name) { return host_index_.find(name, names_of(cluster_)) != kNone; }
+
+void ClusterBuilder::index_last_host(const Origin& origin) {
+  const Host& host = cluster_.hosts.back();
+  if (host_index_.number(host.name, names_of(cluster_)) != cluster_.hosts.size() - 1) {
     throw InputError(origin, fmt::format("there is a host '{:.80}' already; rename one", host.name));
   }
-  cluster_.hosts.push_back(std::move(host));
 }
 
 Cluster ClusterBuilder::finish() && {
@@ -105,7 +128,9 @@ Cluster ClusterBuilder::finish() && {
     by_name.push_back(cluster_.partitions[met]);
   }
   cluster_.partitions = std::move(by_name);
-  for (Host& host : cluster_.hosts) host.partition = places[host.partition];
+  if (!std::ranges::is_sorted(places)) {
+    for (Host& host : cluster_.hosts) host.partition = places[host.partition];
+  }
   return std::move(cluster_);
 }
 

@@ -33,7 +33,10 @@ class ClusterBuilder {
  public:
   /// For the hosts that are added from now on.
   void set_model(HostModel model) { model_ = std::move(model); }
+  /// Makes room for about so many, if there are none yet.
+  void expect(std::size_t hosts);
   void add(const HostRecord& record);
+  bool has_host(std::string_view name);
   /// By position, the name of each resource type; empty if no host declares it, as may be so of memory and cpu.
   [[nodiscard]] const std::vector<std::string>& declared() const { return declared_; }
   Cluster finish() &&;
@@ -41,7 +44,7 @@ class ClusterBuilder {
  private:
   Resources size_of(const HostRecord& record);
   PartitionId partition_of(const HostRecord& record);
-  void add_host(Host host, const Origin& origin);
+  void index_last_host(const Origin& origin);
 
   Cluster cluster_;  ///< Until `finish`, partitions are in the order met.
   std::vector<std::string> declared_{"", ""};

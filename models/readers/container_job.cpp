@@ -100,7 +100,9 @@ void add_container_job(const ContainerJob& job, bool dated, int line, TraceConte
                          .name = job.name,
                          .priority = job.priority,
                          .recorded_start = started ? job.start : kNever,
-                         .recorded_end = started && job.end >= job.start ? job.end : kNever};
+                         .recorded_end = started && job.end >= job.start ? job.end : kNever,
+                         .placed = started || dated,  // Only a cluster's own history has dates.
+                         .files_ago = job.files_ago};
   add_stages(job, record, origin, context);
 }
 

@@ -31,7 +31,7 @@ std::string_view DecimalMarks::convert(std::string_view number, bool whole, int 
   Mark& mark = marks_[comma ? 1 : 0];
   if (could_group_thousands(number, at)) {
     if (mark.doubt.line == 0) mark.doubt = {std::string(number), line};
-    if (mark.odd.line == 0 && (whole || (comma && separator_ != ';'))) mark.odd = {std::string(number), line};
+    if (mark.odd.line == 0 && (whole || comma || separator_ == ';')) mark.odd = {std::string(number), line};
   } else {
     mark.proved = true;
   }

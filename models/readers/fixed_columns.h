@@ -1,6 +1,5 @@
 #pragma once
 
-#include <charconv>
 #include <cstdint>
 #include <limits>
 #include <optional>
@@ -26,11 +25,7 @@ class FixedColumns {
   [[nodiscard]] std::string_view text(std::size_t column) const { return row_[column]; }
   [[nodiscard]] std::int64_t integer(std::size_t column, std::int64_t least = 0,
                                      std::int64_t most = std::numeric_limits<std::int64_t>::max()) const {
-    const std::string_view cell = row_[column];
-    std::int64_t value = 0;
-    const auto [end, error] = std::from_chars(cell.begin(), cell.end(), value);
-    const bool plain = error == std::errc{} && end == cell.end() && value >= least && value <= most;
-    return plain ? value : parse_integer(cell, least, most);
+    return parse_integer(row_[column], least, most);
   }
   /// The cell times `unit`, to the nearest, but never 0 for a little. Nothing if the cell is empty.
   [[nodiscard]] std::optional<std::int64_t> amount(std::size_t column, std::int64_t unit) const;

@@ -33,10 +33,9 @@ namespace {
 
 bool anything(std::string_view /*start*/) { return true; }
 
-/// Our own format keeps every row or fails, so it has nothing to tally.
-void read_own_hosts(LineReader& lines, ClusterBuilder& builder, Import& /*import*/, Options& /*options*/,
+void read_own_hosts(LineReader& lines, ClusterBuilder& builder, Import& import, Options& /*options*/,
                     Warnings& warnings) {
-  read_hosts_csv(lines, builder, warnings);
+  read_hosts_csv(lines, builder, import, warnings);
 }
 
 // The first that recognises a file reads it. CSV comes last, and says what a file lacks.
@@ -124,6 +123,7 @@ void read_hosts_file(const FileInFormat& file, const Origin& origin, Options opt
   LineReader lines(file.file);
   const HostsFormat& format = format_of(kHostsFormats, file.format, origin, lines);
   Import import{.format = std::string(format.name), .files = {file.file}};
+  builder.expect(lines.expected_lines());
   format.read(lines, builder, import, options, warnings);
   options.refuse_unknown(format.name);
   close_import(std::move(import), imports);

@@ -195,7 +195,8 @@ class TaskEvents {
                         .name = name,
                         .priority = runs[0].priority,
                         .recorded_start = runs[0].submit == 0 ? kNever : std::ranges::min(runs, {}, &Run::start).start,
-                        .recorded_end = std::ranges::max(runs, {}, &Run::end).end};
+                        .recorded_end = std::ranges::max(runs, {}, &Run::end).end,
+                        .files_ago = import_.files.size() - runs[0].file};
     const auto size = [](const Run& run) { return std::pair(run.cpu, run.memory); };
     if (!std::ranges::is_sorted(runs, {}, size)) std::ranges::stable_sort(runs, {}, size);
     for (auto run = runs.begin(); run != runs.end();) {

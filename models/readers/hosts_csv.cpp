@@ -25,6 +25,7 @@ struct Columns {
   Column model = table.column("model");
   Column cpu_factor = table.column("cpu_factor");
   Column price_per_hour = table.column("price_per_hour");
+  Column caveat = table.column("caveat");
 };
 
 class HostsCsv {
@@ -35,10 +36,14 @@ class HostsCsv {
         columns_{table_},
         undecided_(resource_columns(table_, {"memory", "cpu"})) {}
 
-  void read(ClusterBuilder& builder) {
+  void read(ClusterBuilder& builder, Import& import) {
+    HostRecord record{.origin = table_.origin()};
     while (table_.next()) {
       std::erase_if(undecided_, [&](const ResourceColumn& column) { return decide(column); });
-      builder.add(read_record());
+      read_record(record);
+      builder.add(record);
+      ++import.kept;
+      if (!table_.text(columns_.caveat).empty()) import.note(table_.text(columns_.caveat));
     }
   }
 
@@ -57,11 +62,12 @@ class HostsCsv {
     return true;
   }
 
-  HostRecord read_record() {
-    HostRecord record{.origin = table_.origin(),
-                      .count = table_.integer(columns_.count, 0, kMaxHosts),
-                      .label = table_.text(columns_.label),
-                      .groups = table_.text(columns_.group)};
+  void read_record(HostRecord& record) {
+    record.origin.line = table_.line();
+    record.count = table_.integer(columns_.count, 0, kMaxHosts);
+    record.label = table_.text(columns_.label);
+    record.groups = table_.text(columns_.group);
+    record.resources.clear();
     Host& host = record.host;
     host.name = table_.required_text(columns_.host);
     host.rack = table_.text(columns_.rack);
@@ -73,7 +79,6 @@ class HostsCsv {
     for (const auto& [column, type] : resources_) {
       if (const auto amount = table_.amount(column, type)) record.resources.emplace_back(type, *amount);
     }
-    return record;
   }
 
   Warnings& warnings_;
@@ -85,8 +90,8 @@ class HostsCsv {
 
 }  // namespace
 
-void read_hosts_csv(LineReader& lines, ClusterBuilder& builder, Warnings& warnings) {
-  HostsCsv(lines, warnings).read(builder);
+void read_hosts_csv(LineReader& lines, ClusterBuilder& builder, Import& import, Warnings& warnings) {
+  HostsCsv(lines, warnings).read(builder, import);
 }
 
 }  // namespace headroom

@@ -21,6 +21,8 @@ LineReader::LineReader(const std::string& path) : path_(path), bytes_(path) {
   read_more();
   if (buffer_.starts_with(kByteOrderMark)) position_ = kByteOrderMark.size();
   if (buffer_.find('\n') == std::string::npos && buffer_.find('\r') != std::string::npos) ending_ = '\r';
+  // As in UTF-16, and in most binary files.
+  if (buffer_.find('\0') < buffer_.find(ending_)) throw InputError({path_}, kNotText);
 }
 
 bool LineReader::read_more() {
@@ -32,11 +34,21 @@ bool LineReader::read_more() {
   }
   buffer_.resize(kept + kBlockBytes);
   buffer_.resize(kept + bytes_.read(std::span(buffer_).subspan(kept)));
-  if (buffer_.find('\0', kept) != std::string::npos) throw InputError({path_}, kNotText);
+  has_zero_byte_ = has_zero_byte_ || buffer_.find('\0', kept) != std::string::npos;
   return buffer_.size() > kept;
 }
 
+bool LineReader::is_text(std::string_view line) const {
+  return simdjson::validate_utf8(line) && !(has_zero_byte_ && line.find('\0') != std::string_view::npos);
+}
+
 std::optional<std::string_view> LineReader::next() {
+  const std::optional<std::string_view> text = next_unchecked();
+  if (text && !is_text(*text)) throw InputError(origin(), kNotText);
+  return text;
+}
+
+std::optional<std::string_view> LineReader::next_unchecked() {
   std::size_t length = 0;
   while ((length = ahead().find(ending_)) == std::string_view::npos) {
     if (read_more()) continue;
@@ -48,7 +60,6 @@ std::optional<std::string_view> LineReader::next() {
   ++line_;
   std::string_view text = ahead().substr(0, length);
   position_ += length + 1;
-  if (!simdjson::validate_utf8(text)) throw InputError(origin(), kNotText);
   if (text.ends_with('\r')) text.remove_suffix(1);
   // Files that were joined end to end have these in the middle too.
   if (text.starts_with(kByteOrderMark)) text.remove_prefix(kByteOrderMark.size());

@@ -16,6 +16,9 @@ class LineReader {
 
   /// The next line without its ending; valid until the next call.
   std::optional<std::string_view> next();
+  /// The same for a reader that goes on past a line that is not text. It must ask `is_text`, or check by itself.
+  std::optional<std::string_view> next_unchecked();
+  [[nodiscard]] bool is_text(std::string_view line) const;
   /// All the text to come, for a format that is not made of lines. Its parser must check that it is UTF-8.
   std::string rest();
 
@@ -41,6 +44,7 @@ class LineReader {
   int line_ = 0;
   char ending_ = '\n';
   bool unended_ = false;
+  bool has_zero_byte_ = false;  ///< Somewhere so far. Most files are spared a search of each line.
 };
 
 }  // namespace headroom

@@ -10,19 +10,30 @@ namespace headroom {
 namespace {
 
 constexpr int kMostLinesAbove = 20;
+constexpr std::size_t kBytesToTell = 4096;
 
 bool is_barred(std::string_view line) { return line.find('|') != line.npos; }
 
-std::vector<std::string_view> cells_of(std::string_view line, bool barred) {
-  std::vector<std::string_view> cells = split(line, barred ? "|" : " \t");
-  std::ranges::transform(cells, cells.begin(), trim);
-  if (!barred) std::erase(cells, "");
-  return cells;
+void split_cells(std::string_view line, bool barred, std::vector<std::string_view>& cells) {
+  cells.clear();
+  const char* start = line.begin();
+  for (const char* at = start;; ++at) {
+    const bool ends = at == line.end();
+    if (!ends && (barred ? *at != '|' : !is_blank(*at))) continue;
+    if (barred || at != start) {
+      const std::string_view cell = trim({start, at});
+      cells.emplace_back(cell.data(), cell.size());
+    }
+    if (ends) return;
+    start = at + 1;
+  }
 }
 
 Listing::Header header_of(std::string_view line) {
   Listing::Header header;
-  for (const std::string_view cell : cells_of(line, is_barred(line))) header.push_back(lower(cell));
+  std::vector<std::string_view> cells;
+  split_cells(line, is_barred(line), cells);
+  for (const std::string_view cell : cells) header.push_back(lower(cell));
   return header;
 }
 
@@ -30,7 +41,7 @@ Listing::Header header_of(std::string_view line) {
 
 bool Listing::has_header(std::string_view start, HeaderTest test) {
   int above = 0;
-  for (const std::string_view line : split(start, "\r\n")) {
+  for (const std::string_view line : split(start.substr(0, kBytesToTell), "\r\n")) {
     if (trim(line).empty()) continue;
     if (test(header_of(line))) return true;
     if (++above > kMostLinesAbove) break;
@@ -49,8 +60,8 @@ Listing::Listing(LineReader& lines, HeaderTest test, std::string_view fix) {
 
 bool Listing::parse(std::string_view line, std::string_view free_text) {
   if (line.find_first_not_of(" \t|-") == line.npos) return false;
-  cells_ = cells_of(line, barred_);
-  if (lower(cells_[0]) == header_[0]) return false;
+  split_cells(line, barred_, cells_);
+  if (cells_.empty() || (cells_[0].size() == header_[0].size() && lower(cells_[0]) == header_[0])) return false;
   if (header_.back() == free_text && cells_.size() + 1 >= header_.size()) cells_.resize(header_.size());
   if (cells_.size() == header_.size()) return true;
   throw InputError(fmt::format("it has {} fields, not {}", cells_.size(), header_.size()));
@@ -58,9 +69,8 @@ bool Listing::parse(std::string_view line, std::string_view free_text) {
 
 bool Listing::has(std::string_view column) const { return std::ranges::count(header_, column) > 0; }
 
-std::string_view Listing::operator[](std::string_view column) const {
-  const std::size_t position = std::ranges::find(header_, column) - header_.begin();
-  return position < cells_.size() ? cells_[position] : "";
+Listing::Column Listing::column(std::string_view name) const {
+  return std::ranges::find(header_, name) - header_.begin();
 }
 
 }  // namespace headroom

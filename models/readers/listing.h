@@ -13,6 +13,8 @@ class Listing {
  public:
   /// In lower case.
   using Header = std::vector<std::string>;
+  /// A position in a row. A column that the listing lacks has one too, and is always empty.
+  using Column = std::size_t;
   using HeaderTest = bool (*)(const Header& header);
 
   /// Whether one of the first lines passes the test. A prompt or a date may stand above it.
@@ -26,8 +28,8 @@ class Listing {
   bool parse(std::string_view line, std::string_view free_text);
 
   [[nodiscard]] bool has(std::string_view column) const;
-  /// Empty if there is no such column.
-  std::string_view operator[](std::string_view column) const;
+  [[nodiscard]] Column column(std::string_view name) const;
+  std::string_view operator[](Column column) const { return column < cells_.size() ? cells_[column] : ""; }
 
  private:
   Header header_;

@@ -11,8 +11,9 @@ namespace headroom {
 /// InputError if it is a broken one: that is counted and skipped, unless the file ends in the middle of it.
 /// `add()` then keeps or drops the record. What `add` throws ends the reading.
 void read_log_records(LineReader& lines, Import& import, auto parse, auto add) {
-  while (const std::optional<std::string_view> text = lines.next()) {
+  while (const std::optional<std::string_view> text = lines.next_unchecked()) {
     try {
+      if (!lines.is_text(*text)) throw InputError("it is not UTF-8 text");
       if (!parse(*text)) continue;
     } catch (const InputError& error) {
       if (lines.unended()) {

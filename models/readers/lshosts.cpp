@@ -42,20 +42,33 @@ void check_columns(const Listing& listing, const Origin& origin) {
 
 bool is_known(std::string_view cell) { return !cell.empty() && cell != "-"; }
 
-HostRecord read_host(const Listing& listing, std::optional<double> reference_cpuf) {
-  HostRecord record;
-  record.host.name = listing["host_name"];
-  record.host.type = listing["type"];
-  record.host.model = listing["model"];
-  if (reference_cpuf && is_known(listing["cpuf"])) {
-    record.host.cpu_factor = parse_number(listing["cpuf"]) / *reference_cpuf;
+struct Columns {
+  explicit Columns(const Listing& listing)
+      : name(listing.column("host_name")),
+        type(listing.column("type")),
+        model(listing.column("model")),
+        cpuf(listing.column("cpuf")),
+        ncpus(listing.column("ncpus")),
+        server(listing.column("server")) {
+    for (const std::string_view size : {"ncpus", "maxmem", "maxswp", "maxtmp"})
+      sizes.emplace_back(listing.column(size), resource_type(size));
   }
-  for (const std::string_view column : {"ncpus", "maxmem", "maxswp", "maxtmp"}) {
-    if (!is_known(listing[column])) continue;
-    const ResourceType type = resource_type(column);
-    record.resources.emplace_back(type, parse_amount(listing[column], type));
+
+  Listing::Column name, type, model, cpuf, ncpus, server;
+  std::vector<std::pair<Listing::Column, ResourceType>> sizes;
+};
+
+void read_host(const Listing& listing, const Columns& columns, std::optional<double> reference_cpuf,
+               HostRecord& record) {
+  record.host.name = listing[columns.name];
+  record.host.type = listing[columns.type];
+  record.host.model = listing[columns.model];
+  const std::string_view cpuf = listing[columns.cpuf];
+  record.host.cpu_factor = reference_cpuf && is_known(cpuf) ? parse_number(cpuf) / *reference_cpuf : 1;
+  record.resources.clear();
+  for (const auto& [column, type] : columns.sizes) {
+    if (is_known(listing[column])) record.resources.emplace_back(type, parse_amount(listing[column], type));
   }
-  return record;
 }
 
 }  // namespace
@@ -67,20 +80,21 @@ void read_lshosts(LineReader& lines, ClusterBuilder& builder, Import& import, Op
   const std::optional<double> reference_cpuf = options.take("reference_cpuf", parse_reference_cpuf);
   Listing listing(lines, is_header, kExport);
   check_columns(listing, lines.origin());
-  HostRecord record;
+  const Columns columns(listing);
+  HostRecord record{.origin = lines.origin()};
   std::string first_cpuf;
   const auto parse = [&](std::string_view line) {
     if (!listing.parse(line, "resources")) return false;
-    record = read_host(listing, reference_cpuf);
+    read_host(listing, columns, reference_cpuf, record);
     return true;
   };
   read_log_records(lines, import, parse, [&] {
-    if (lower(listing["server"]) == "no") return import.drop("a client, which runs no jobs", lines.line());
-    if (!is_known(listing["ncpus"])) return import.drop("no ncpus, as when a host is unavailable", lines.line());
-    record.origin = lines.origin();
+    if (lower(listing[columns.server]) == "no") return import.drop("a client, which runs no jobs", lines.line());
+    if (!is_known(listing[columns.ncpus])) return import.drop("no ncpus, as when a host is unavailable", lines.line());
+    record.origin.line = lines.line();
     builder.add(record);
-    if (++import.kept == 1) first_cpuf = listing["cpuf"];
-    if (reference_cpuf || listing["cpuf"] == first_cpuf) return;
+    if (++import.kept == 1) first_cpuf = listing[columns.cpuf];
+    if (reference_cpuf || listing[columns.cpuf] == first_cpuf) return;
     import.note("the hosts differ in cpuf, but all run jobs equally fast unless options.reference_cpuf is set.");
   });
 }

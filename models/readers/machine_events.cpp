@@ -1,7 +1,5 @@
 #include "models/readers/machine_events.h"
 
-#include <unordered_set>
-
 #include "models/readers/fixed_columns.h"
 #include "models/readers/log_records.h"
 #include "models/readers/normalised.h"
@@ -26,7 +24,7 @@ struct Layout {
 
 void read_machines(LineReader& lines, const Layout& layout, ClusterBuilder& builder, Import& import) {
   FixedColumns row(layout.columns);
-  std::unordered_set<std::int64_t> known;
+  HostRecord record{.origin = lines.origin(), .resources = {{{"memory", true}, 0}, {{"cpu", false}, 0}}};
   std::int64_t machine = 0;
   bool at_start = false;
   std::optional<std::int64_t> cpu;
@@ -42,9 +40,11 @@ void read_machines(LineReader& lines, const Layout& layout, ClusterBuilder& buil
   read_log_records(lines, import, parse, [&] {
     if (!at_start) return import.drop("a change after the start, which is not replayed", lines.line());
     if (!cpu || !memory) return import.drop("no capacity", lines.line());
-    if (!known.insert(machine).second) return import.drop("the machine is there already", lines.line());
-    HostRecord record{.origin = lines.origin(), .resources = {{{"memory", true}, *memory}, {{"cpu", false}, *cpu}}};
     record.host.name = std::to_string(machine);
+    if (builder.has_host(record.host.name)) return import.drop("the machine is there already", lines.line());
+    record.origin.line = lines.line();
+    record.resources[kMemory].second = *memory;
+    record.resources[kCpu].second = *cpu;
     if (layout.has_platform) record.host.model = row.text(kDetail);
     builder.add(record);
     ++import.kept;

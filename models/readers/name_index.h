@@ -1,5 +1,6 @@
 #pragma once
 
+#include <bit>
 #include <cstdint>
 #include <functional>
 #include <string_view>
@@ -15,7 +16,7 @@ class NameIndex {
   /// The number of `name`; the next unused one if it is new. `name_of(number)` gives an earlier name.
   template <typename NameOf>
   std::uint32_t number(std::string_view name, NameOf name_of) {
-    if (std::size_t{count_} * 2 >= slots_.size()) grow();
+    if (std::size_t{count_} * 2 >= slots_.size()) grow(slots_.size() * 2);
     const std::uint32_t hash = hash_of(name);
     Slot& slot = slot_of(name, hash, name_of);
     if (slot.number == kNone) slot = {hash, count_++};
@@ -26,6 +27,10 @@ class NameIndex {
   template <typename NameOf>
   std::uint32_t find(std::string_view name, NameOf name_of) {
     return slot_of(name, hash_of(name), name_of).number;
+  }
+
+  void reserve(std::size_t names) {
+    if (names * 2 > slots_.size()) grow(std::bit_ceil(names * 2));
   }
 
   [[nodiscard]] std::uint32_t size() const { return count_; }
@@ -51,8 +56,8 @@ class NameIndex {
     return slots_[at];
   }
 
-  void grow() {
-    std::vector<Slot> old(slots_.size() * 2);
+  void grow(std::size_t slots) {
+    std::vector<Slot> old(slots);
     old.swap(slots_);
     for (const Slot& slot : old) {
       if (slot.number != kNone) probe(slot.hash, [](const Slot&) { return false; }) = slot;

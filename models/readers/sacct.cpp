@@ -53,7 +53,7 @@ SacctRow read_columns(LineReader& lines) {
   if (!flaw.empty()) {
     throw InputError({lines.path()}, fmt::format("this output of sacct cannot be replayed: {}; {}", flaw, kExport));
   }
-  while (lines.line() < layout->lines_before_records) lines.next();
+  while (lines.line() < layout->lines_before_records) lines.next_unchecked();
   return layout->row;
 }
 

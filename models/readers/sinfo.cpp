@@ -4,13 +4,12 @@
 
 #include <algorithm>
 #include <array>
-#include <map>
 #include <utility>
 
 #include "models/limits.h"
 #include "models/readers/listing.h"
 #include "models/readers/log_records.h"
-#include "models/resource_names.h"
+#include "models/readers/reserve_room.h"
 #include "models/text.h"
 #include "models/units.h"
 
@@ -60,9 +59,14 @@ std::vector<std::string> numbered(const std::vector<std::string>& names, std::st
   return longer;
 }
 
-/// Writes out a list such as `login,rack[1-2]n[01-03,07]`.
-std::vector<std::string> node_names(std::string_view list) {
-  std::vector<std::string> all;
+/// Writes out a list such as `login,rack[1-2]n[01-03,07]`, in place of what `all` held.
+void write_out(std::string_view list, std::vector<std::string>& all) {
+  all.clear();
+  const auto is_mark = [](char c) { return c == ',' || c == '[' || c == ']' || c == '(' || c == ')'; };
+  if (!list.empty() && std::ranges::none_of(list, is_mark)) {
+    all.emplace_back(list);
+    return;
+  }
   for (const std::string_view item : list_items(list)) {
     std::vector<std::string> names{""};
     bool is_range = false;
@@ -76,7 +80,6 @@ std::vector<std::string> node_names(std::string_view list) {
     all.insert(all.end(), names.begin(), names.end());
     if (std::ssize(all) > kMaxHosts) throw InputError(fmt::format("it is past the limit of {} hosts", kMaxHosts));
   }
-  return all;
 }
 
 /// Of `gpu:4` or `gpu:a100:2(S:0),gpu:v100:2(S:1)`.
@@ -91,6 +94,38 @@ std::int64_t count_gpus(std::string_view gres) {
   return gpus;
 }
 
+using Size = std::vector<std::pair<ResourceType, std::int64_t>>;
+
+/// The cells that give a node's size.
+struct SizeCells {
+  std::string_view cpus, cpus_by_state, memory, tmp, gres;
+
+  bool operator==(const SizeCells&) const = default;
+};
+
+/// Of each of the nodes that a line stands for.
+Size size_of(const SizeCells& cells, std::int64_t nodes) {
+  Size size;
+  const auto take = [&](const ResourceType& type, std::string_view text) {
+    const std::int64_t amount = text.empty() ? 0 : parse_amount(text, type);
+    if (amount > 0) size.emplace_back(type, amount);
+  };
+  take({"cpu", false}, cells.cpus.empty() ? split(cells.cpus_by_state, "/").back() : cells.cpus);
+  if (size.empty()) throw InputError("it has no CPUs");
+  if (cells.cpus.empty()) size[0].second /= nodes;
+  // Slurm gives 1 MB to a node whose memory was never configured.
+  if (cells.memory != "1") take({"memory", true}, cells.memory);
+  take({"tmp", true}, cells.tmp);
+  take({"gpu", false}, std::to_string(count_gpus(cells.gres)));
+  return size;
+}
+
+bool is_out_of_service(std::string_view state) {
+  constexpr auto kStates = std::to_array<std::string_view>({"down", "drain", "drng", "fail", "maint", "inval", "fut"});
+  const std::string lowered = lower(state);
+  return std::ranges::any_of(kStates, [&](std::string_view out) { return lowered.starts_with(out); });
+}
+
 /// A node is listed once for each of its partitions, so none is complete before the end.
 class Sinfo {
  public:
@@ -100,42 +135,44 @@ class Sinfo {
   }
 
   void read(ClusterBuilder& builder) {
+    reserve_room(nodes_, std::min<std::size_t>(lines_.expected_lines(), kMaxHosts));
+    positions_.reserve(nodes_.capacity() / 2);  // Many nodes are listed twice or more.
     read_log_records(lines_, import_, [&](std::string_view line) { return parse(line); }, [&] { add(); });
+    HostRecord record{.origin = lines_.origin()};
+    std::uint32_t size = kNone;
     for (Node& node : nodes_) {
-      node.record.groups = node.partitions;
-      builder.add(node.record);
+      record.origin.line = node.line;
+      record.host.name = std::move(node.name);
+      record.groups = node.partitions;
+      if (std::exchange(size, node.size) != node.size) record.resources = sizes_[size];
+      builder.add(record);
     }
   }
 
  private:
   struct Node {
-    HostRecord record;
+    std::string name;
     std::string partitions;
+    std::uint32_t size = 0;  ///< In `sizes_`.
+    int line = 0;
   };
 
   bool parse(std::string_view line) {
     if (!listing_.parse(line, "reason")) return false;
-    names_ = node_names(listing_[listing_.has("nodelist") ? "nodelist" : "hostnames"]);
-    mixed_ = std::ranges::any_of(std::array{"cpus", "memory", "tmp_disk"},
-                                 [&](const char* column) { return listing_[column].ends_with('+'); });
-    if (!mixed_ && !names_.empty()) read_size();
+    write_out(listing_[nodes_column_], names_);
+    const SizeCells cells{listing_[cpus_], listing_[cpus_by_state_], listing_[memory_], listing_[tmp_],
+                          listing_[gres_]};
+    mixed_ = cells.cpus.ends_with('+') || cells.memory.ends_with('+') || cells.tmp.ends_with('+');
+    if (!mixed_ && !names_.empty()) read_size(cells);
     return true;
   }
 
-  void read_size() {
-    size_.clear();
-    const auto take = [&](std::string_view name, std::string_view text) {
-      const ResourceType type = resource_type(name);
-      const std::int64_t amount = text.empty() ? 0 : parse_amount(text, type);
-      if (amount > 0) size_.emplace_back(type, amount);
-    };
-    take("cpu", listing_.has("cpus") ? listing_["cpus"] : split(listing_[kCpusByState], "/").back());
-    if (size_.empty()) throw InputError("it has no CPUs");
-    if (!listing_.has("cpus")) size_[0].second /= std::ssize(names_);
-    // Slurm gives 1 MB to a node whose memory was never configured.
-    if (listing_["memory"] != "1") take("memory", listing_["memory"]);
-    take("tmp", listing_["tmp_disk"]);
-    take("gpu", std::to_string(count_gpus(listing_["gres"])));
+  /// Makes it the last of `sizes_`. Most lines repeat the size of the one before.
+  void read_size(const SizeCells& cells) {
+    const auto& [cpus, memory, tmp, gres] = last_cells_;
+    if (!cpus.empty() && cells == SizeCells{cpus, cells.cpus_by_state, memory, tmp, gres}) return;
+    sizes_.push_back(size_of(cells, std::ssize(names_)));
+    last_cells_ = {std::string(cells.cpus), std::string(cells.memory), std::string(cells.tmp), std::string(cells.gres)};
   }
 
   void add() {
@@ -145,37 +182,46 @@ class Sinfo {
     if (names_.empty()) return import_.drop("a partition with no nodes", lines_.line());
     for (const std::string& name : names_) add_node(name);
     ++import_.kept;
-    const std::string state = lower(listing_["state"]);
-    for (const std::string_view out : {"down", "drain", "drng", "fail", "maint", "inval", "fut"}) {
-      if (state.starts_with(out)) return import_.guess("it is out of service, but is replayed as up", lines_.line());
-    }
+    if (is_out_of_service(listing_[state_]))
+      import_.guess("it is out of service, but is replayed as up", lines_.line());
   }
 
   void add_node(const std::string& name) {
-    const auto [entry, is_new] = positions_.try_emplace(name, nodes_.size());
-    if (is_new) nodes_.push_back({{.origin = lines_.origin(), .host = {.name = name}, .resources = size_}, ""});
+    const auto size = static_cast<std::uint32_t>(sizes_.size() - 1);
+    const std::uint32_t position =
+        positions_.number(name, [&](std::uint32_t known) -> std::string_view { return nodes_[known].name; });
+    if (position == nodes_.size()) nodes_.push_back({name, {}, size, lines_.line()});
     if (std::ssize(nodes_) > kMaxHosts) {
       throw InputError(lines_.origin(), fmt::format("the cluster is past the limit of {} hosts", kMaxHosts));
     }
-    Node& node = nodes_[entry->second];
-    if (node.record.resources != size_) {
+    Node& node = nodes_[position];
+    if (node.size != size && sizes_[node.size] != sizes_[size]) {
       throw InputError(lines_.origin(),
                        fmt::format("node '{:.80}' has another size on line {}; if its name is cut short, {}", name,
-                                   node.record.origin.line, kExport));
+                                   node.line, kExport));
     }
     // A star marks the default partition.
-    const std::string_view partition = listing_["partition"];
-    node.partitions.append(" ").append(partition.substr(0, partition.find('*')));
+    const std::string_view partition = listing_[partition_];
+    (node.partitions += ' ') += partition.substr(0, partition.find('*'));
   }
 
   LineReader& lines_;
   Import& import_;
   Listing listing_;
+  Listing::Column nodes_column_ = listing_.column(listing_.has("nodelist") ? "nodelist" : "hostnames");
+  Listing::Column partition_ = listing_.column("partition");
+  Listing::Column state_ = listing_.column("state");
+  Listing::Column cpus_ = listing_.column("cpus");
+  Listing::Column cpus_by_state_ = listing_.column(kCpusByState);
+  Listing::Column memory_ = listing_.column("memory");
+  Listing::Column tmp_ = listing_.column("tmp_disk");
+  Listing::Column gres_ = listing_.column("gres");
   std::vector<std::string> names_;
-  std::vector<std::pair<ResourceType, std::int64_t>> size_;
   bool mixed_ = false;
+  std::array<std::string, 4> last_cells_;
+  std::vector<Size> sizes_;
   std::vector<Node> nodes_;
-  std::map<std::string, std::size_t> positions_;
+  NameIndex positions_;
 };
 
 }  // namespace

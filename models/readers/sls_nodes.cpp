@@ -10,8 +10,9 @@ namespace headroom {
 namespace {
 
 struct Node {
-  HostRecord record;
+  std::string name;
   std::string labels;
+  std::vector<std::pair<ResourceType, std::int64_t>> stated;
   bool sized = false;
 };
 
@@ -25,8 +26,11 @@ class SlsNodes {
                  .value_or(kSlsNodeVcores * kPerCount)) {}
 
   void read(LineReader& lines) {
+    record_.origin = lines.origin();
+    record_.resources = {{types_[kMemory], memory_}, {types_[kCpu], cpu_}};
     const auto add_rack = [&](int line) {
-      for (Node& node : rack_) add(node, {lines.path(), line});
+      record_.origin.line = line;
+      for (Node& node : rack_) add(node, line);
     };
     read_json_records(lines, import_, [&](const JsonFields& rack) { parse(rack); }, add_rack);
   }
@@ -35,16 +39,14 @@ class SlsNodes {
   void parse(const JsonFields& rack) {
     if (!rack.has("nodes")) throw InputError("it has no list of 'nodes'");
     rack_.clear();
-    const std::string name = rack.text("rack");
-    rack.each_object("nodes",
-                     [&](const JsonFields& node) { rack_.emplace_back(read_node(node)).record.host.rack = name; });
+    record_.host.rack = rack.text("rack");
+    rack.each_object("nodes", [&](const JsonFields& node) { rack_.push_back(read_node(node)); });
   }
 
   Node read_node(const JsonFields& fields) {
-    Node node{.labels = fields.text("labels"), .sized = fields.has("memory-mb") && fields.has("vcores")};
-    node.record.host.name = fields.text("node");
-    // What the node states comes later, and so wins.
-    node.record.resources = {{types_[kMemory], memory_}, {types_[kCpu], cpu_}};
+    Node node{.name = fields.text("node"),
+              .labels = fields.text("labels"),
+              .sized = fields.has("memory-mb") && fields.has("vcores")};
     fields.each_member([&](std::string_view key, simdjson::dom::element value) {
       if (key == "node" || key == "labels") return;
       const ResourceType type = yarn_resource(key);
@@ -52,22 +54,25 @@ class SlsNodes {
         return import_.guess("it has a key that is no amount of a resource, which is not used", 0);
       }
       const std::int64_t count = JsonFields::integer_of(value, key, 0, kMaxAmount / type.scale());
-      node.record.resources.emplace_back(type, count * type.scale());
+      node.stated.emplace_back(type, count * type.scale());
     });
     return node;
   }
 
-  void add(Node& node, const Origin& origin) {
-    if (node.record.host.name.empty()) return import_.drop("no name", origin.line);
+  void add(Node& node, int line) {
+    if (node.name.empty()) return import_.drop("no name", line);
     if (!node.sized) {
       import_.guess("its size is not stated in full, so the options memory and cpu fill it (by default 10 GiB and 10)",
-                    origin.line);
+                    line);
     }
-    const std::vector<std::string_view> labels = split(node.labels, ",");
-    if (labels.size() > 1) import_.guess("it has several labels, so the first is its partition", origin.line);
-    node.record.label = labels.empty() ? "" : trim(labels[0]);
-    node.record.origin = origin;
-    builder_.add(node.record);
+    const std::size_t comma = node.labels.find(',');
+    if (comma != std::string::npos) import_.guess("it has several labels, so the first is its partition", line);
+    record_.label = trim(std::string_view(node.labels).substr(0, comma));
+    record_.host.name = std::move(node.name);
+    // What the node states comes after the options, and so wins.
+    record_.resources.resize(types_.size());
+    record_.resources.insert(record_.resources.end(), node.stated.begin(), node.stated.end());
+    builder_.add(record_);
     ++import_.kept;
   }
 
@@ -77,6 +82,7 @@ class SlsNodes {
   std::int64_t memory_;
   std::int64_t cpu_;
   std::vector<Node> rack_;
+  HostRecord record_;
 };
 
 }  // namespace

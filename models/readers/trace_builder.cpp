@@ -1,13 +1,12 @@
 #include "models/readers/trace_builder.h"
 
 #include <fmt/core.h>
-#include <sys/mman.h>
 
 #include <algorithm>
-#include <memory>
 #include <utility>
 
 #include "models/limits.h"
+#include "models/readers/reserve_room.h"
 #include "models/readers/stage_graph.h"
 
 namespace headroom {
@@ -15,16 +14,6 @@ namespace {
 
 /// Room is reserved on a guess only up to here.
 constexpr std::size_t kMostStagesReserved = 4'000'000;
-
-/// Asks for huge pages too: faulting small ones in would be a third of the time that reading takes.
-template <typename Item>
-void reserve_room(std::vector<Item>& items, std::size_t count) {
-  constexpr std::size_t kHugePage = std::size_t{2} << 20;
-  items.reserve(count);
-  void* start = items.data();
-  std::size_t bytes = count * sizeof(Item);
-  if (std::align(kHugePage, kHugePage, start, bytes) != nullptr) madvise(start, bytes, MADV_HUGEPAGE);
-}
 
 /// Moves each item to its place, with no second copy of a list that may be most of the memory in use.
 template <typename Item>
@@ -76,7 +65,7 @@ NameId TraceBuilder::intern(std::string_view name) {
 
 void TraceBuilder::add(int line, const JobRecord& job, const StageRecord& record) {
   line_ = line;
-  const JobId id = find_job(job.id);
+  const JobId id = find_job(job);
   merge(trace_.jobs[id], job);
   ++trace_.jobs[id].stages.count;
 
@@ -112,7 +101,8 @@ bool TraceBuilder::file_has_job(std::string_view id) {
   return job != kNone && job >= sources_.back().first_job;
 }
 
-JobId TraceBuilder::find_job(std::string_view id) {
+JobId TraceBuilder::find_job(const JobRecord& record) {
+  const std::string_view id = record.id;
   JobId job = known_job(id);
   if (job == kNone) {
     job = trace_.jobs.size();
@@ -120,6 +110,7 @@ JobId TraceBuilder::find_job(std::string_view id) {
     Job& added = trace_.jobs.emplace_back();
     added.id = id;
     added.submit = kNever;
+    added.source = sources_.size() - 1 - record.files_ago;
     added.stages.first = lines_.size();
   } else if (job < sources_.back().first_job) {
     refuse_record(fmt::format("job '{:.80}' is also at {}; jobs in different traces need different names", id,
@@ -256,10 +247,8 @@ void TraceBuilder::complete(JobId id) {
   if (job.submit == kNever) refuse(job.stages.first, "has no submit time");
   if (job.user == 0) job.user = intern("user");
   if (job.queue == 0) job.queue = intern("default");
-  const Source& source = source_of(id);
-  job.source = &source - sources_.data();
   const std::optional<bool> said = id < placed_.size() ? placed_[id] : std::nullopt;
-  job.placed = said.value_or(job.recorded_start != kNever) && !source.by_rules;
+  job.placed = said.value_or(job.recorded_start != kNever) && !sources_[job.source].by_rules;
 }
 
 void TraceBuilder::measure_jobs() {

@@ -26,6 +26,8 @@ struct JobRecord {
   Time recorded_end = kNever;
   std::optional<bool> placed;  ///< By default, whether it has a recorded start.
   bool warm_up = false;
+  /// Where files merge: how many files before the one being read it first appeared. It takes that file's what-ifs.
+  std::size_t files_ago = 0;
 };
 
 struct StageRecord {
@@ -64,7 +66,7 @@ class TraceBuilder {
   NameId intern(std::string_view name);
   [[nodiscard]] bool is_past_all_jobs(std::string_view id) const;
   JobId known_job(std::string_view id);
-  JobId find_job(std::string_view id);
+  JobId find_job(const JobRecord& record);
   void merge(Job& job, const JobRecord& record);
   void set_durations(Stage& stage, std::span<const Time> durations);
   void check_limits(const Stage& stage);

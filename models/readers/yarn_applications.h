@@ -56,11 +56,12 @@ class Applications {
     Application application;
     std::size_t file = 0;
     int line = 0;
+    std::size_t first_file = 0;
   };
 
-  bool keep(const Application& application, int line);
+  bool keep(const Application& application, int line, std::size_t first_file);
   void count_guesses(const Application& application, const InferredJob& job, int line);
-  void add_job(const Application& application, const InferredJob& inferred, int line);
+  void add_job(const Application& application, const InferredJob& inferred, int line, std::size_t first_file);
 
   TraceContext& context_;
   ContainerChoices choices_;

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <set>
 
 #include "models/limits.h"
 #include "models/period.h"
@@ -50,11 +51,14 @@ std::string parse_kind(const std::string& text) {
 
 Options options_in(std::string_view spec) {
   Options options;
+  std::set<std::string> names;
   for (const std::string_view pair : split(spec, ",")) {
     const std::size_t equals = pair.find('=');
     if (equals == std::string_view::npos)
       throw InputError(fmt::format("'{}' is not NAME=VALUE; write a spec like jobs=1000,span=1d,tasks=1:100", pair));
-    options.add(lower(trim(pair.substr(0, equals))), std::string(trim(pair.substr(equals + 1))), {"SPEC"});
+    const std::string name = lower(trim(pair.substr(0, equals)));
+    if (!names.insert(name).second) throw InputError(fmt::format("the spec has '{:.80}' twice; keep one", name));
+    options.add(name, std::string(trim(pair.substr(equals + 1))), {"SPEC"});
   }
   return options;
 }

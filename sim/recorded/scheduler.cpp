@@ -16,6 +16,28 @@ Time start_of(const Job& job) {
   return job.recorded_end == kNever ? kNever : std::max(job.recorded_end - job.critical_path, job.submit);
 }
 
+/// The last task of a job that would end before its recorded end, or its last gang, starts late enough to end then.
+struct Straggler {
+  StageId stage = kNone;
+  std::int32_t tasks = 0;
+  Time start = 0;
+};
+
+Straggler straggler_of(const Trace& trace, JobId id) {
+  const Job& job = trace.jobs[id];
+  if (job.recorded_end == kNever || start_of(job) + job.critical_path >= job.recorded_end) return {};
+  std::set<StageId> awaited;
+  for (const StageId stage : trace.stages_of(id)) {
+    std::ranges::copy(trace.after(trace.stages[stage]), std::inserter(awaited, awaited.end()));
+  }
+  StageId last = job.stages.first + job.stages.count - 1;
+  while (awaited.contains(last) || trace.stages[last].kind == StageKind::kMaster) --last;
+  const Stage& stage = trace.stages[last];
+  const std::int32_t tasks = stage.kind == StageKind::kGang ? stage.tasks : 1;
+  if (job.stages.count == 1 && tasks == stage.tasks) return {};  // Nothing else would start when the job did.
+  return {last, tasks, job.recorded_end - (tasks == 1 ? trace.duration(stage, stage.tasks - 1) : stage.duration)};
+}
+
 class RecordedScheduler final : public Scheduler {
  public:
   explicit RecordedScheduler(Engine& engine)
@@ -38,6 +60,7 @@ class RecordedScheduler final : public Scheduler {
   Acceptance submit(JobId job) override {
     if (start_of(trace_.jobs[job]) == kNever) return {queue_of_[job], "the trace has no recorded start or end for it"};
     for (const StageId stage : trace_.stages_of(job)) engine_.grant(stage, trace_.stages[stage].size);
+    if (const Straggler late = straggler_of(trace_, job); late.stage != kNone) stragglers_[late.stage] = late;
     return {queue_of_[job]};
   }
 
@@ -59,7 +82,8 @@ class RecordedScheduler final : public Scheduler {
       const StageId stage = due_.extract(due_.begin()).value().second;
       post(stage, {.pending = -asked_[stage]});
       asked_.erase(stage);
-      while (engine_.pending(stage) > 0) start_some(stage);
+      const std::int32_t held = hold_back(stage);
+      while (engine_.pending(stage) > held) start_some(stage);
       engine_.let_jobs_react();
     }
   }
@@ -68,8 +92,11 @@ class RecordedScheduler final : public Scheduler {
 
   [[nodiscard]] Time patience() const override {
     Time longest = 0;
-    for (const Job& job : trace_.jobs)
-      longest = std::max(longest, start_of(job) == kNever ? 0 : start_of(job) - job.submit);
+    for (const Job& job : trace_.jobs) {
+      for (const Time time : {job.recorded_start, job.recorded_end}) {
+        if (time != kNever) longest = std::max(longest, time - job.submit);
+      }
+    }
     return Scheduler::patience() + longest;
   }
 
@@ -118,6 +145,14 @@ class RecordedScheduler final : public Scheduler {
     post(stage, {.used = tasks});
   }
 
+  /// How many of the stage's tasks are to start later. The stage is then due again.
+  std::int32_t hold_back(StageId stage) {
+    const auto late = stragglers_.extract(stage);
+    if (late.empty() || late.mapped().start <= engine_.now()) return 0;
+    due_.emplace(late.mapped().start, stage);
+    return late.mapped().tasks;
+  }
+
   void start_some(StageId id) {
     const Stage& stage = trace_.stages[id];
     const auto size = std::span(stage.size).first(types_);
@@ -136,7 +171,9 @@ class RecordedScheduler final : public Scheduler {
   }
 
   void note_what_is_assumed() {
-    engine_.note("Jobs start as recorded. Their hosts are not the recorded ones, and nothing waits inside a job.");
+    engine_.note(
+        "Jobs start as recorded, and a last task is held back to end as recorded. Their hosts, and when each task runs "
+        "inside a job, are not the recorded ones.");
     const auto inferred = std::ranges::count_if(
         trace_.jobs, [](const Job& job) { return job.recorded_start == kNever && job.recorded_end != kNever; });
     if (inferred > 0)
@@ -156,6 +193,7 @@ class RecordedScheduler final : public Scheduler {
   std::vector<QueueId> queue_of_;
   std::map<StageId, std::int32_t> asked_;  ///< What the ledger has as pending.
   std::set<std::pair<Time, StageId>> due_;
+  std::map<StageId, Straggler> stragglers_;
   std::size_t turn_ = 0;  ///< Hosts are overfilled in turn.
 };
 

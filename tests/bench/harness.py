@@ -1,5 +1,6 @@
 """What every group of benchmarks uses: its surroundings, a way to measure a process, and the row that it reports."""
 
+import resource
 import subprocess
 import time
 from collections.abc import Callable, Sequence
@@ -17,6 +18,7 @@ class MissingDataError(Exception):
 class Cost:
     seconds: float
     peak_mib: float
+    cpu_seconds: float
 
 
 @dataclass(frozen=True)
@@ -26,6 +28,12 @@ class Row:
     peer: str = ""
     peer_cost: Cost | None = None
     equal_tasks: bool | None = None  # None if they were not compared.
+    megabytes_a_second: float | None = None
+
+
+def cpu_of_children() -> float:
+    usage = resource.getrusage(resource.RUSAGE_CHILDREN)
+    return usage.ru_utime + usage.ru_stime
 
 
 @dataclass(frozen=True)
@@ -51,10 +59,10 @@ class Bench:
         peak_kib = self.scratch / "peak"
         with (self.scratch / output).open("wb") as stdout:
             timed: Command = ["time", "--format=%M", "--output", peak_kib, *command]
-            started = time.perf_counter()
+            started, cpu_before = time.perf_counter(), cpu_of_children()
             subprocess.run(timed, stdout=stdout, stderr=subprocess.PIPE, text=True, check=True)
             seconds = time.perf_counter() - started
-        return Cost(seconds, int(peak_kib.read_text()) / 1024)
+        return Cost(seconds, int(peak_kib.read_text()) / 1024, cpu_of_children() - cpu_before)
 
 
 Benchmark = Callable[[Bench], Row]

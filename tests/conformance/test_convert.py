@@ -1,5 +1,6 @@
 """A converted trace runs as its original does, and a replay is set against its history. Usage: HEADROOM"""
 
+import csv
 import json
 import subprocess
 import sys
@@ -58,6 +59,24 @@ class Convert(unittest.TestCase):
     def test_hosts(self):
         hosts = self.write("hosts.csv", "Host;Count;CPU;Memory;Label\nbig;2;8;1,5G;gpu\n")
         self.assertEqual(self.headroom("convert", hosts), "host,memory,cpu,label\nbig-1,1536,8,gpu\nbig-2,1536,8,gpu\n")
+
+    def test_the_tally_outlives_converting(self):
+        log = self.write("secret.swf", "".join(f"{n} 0 0 {run} 1{' -1' * 13}\n" for n, run in ((1, 5), (2, -1))))
+        nodes = self.write("secret.json", '{"rack": "r", "nodes": [{"node": "a"}]}')
+        jobs, hosts = (self.headroom("convert", file, "--anonymize") for file in (log, nodes))
+        self.assertNotIn("secret", jobs + hosts)
+        inputs = ["--trace", self.write("jobs.csv", jobs), "--hosts", self.write("hosts.csv", hosts)]
+        summary = " ".join(self.headroom("run", *inputs, "--policy", "easy").split())
+        self.assertIn("1 swf record dropped: no run time.", summary)
+        self.assertIn("1 sls-nodes record kept on a guess", summary)
+
+    def test_recorded_jobs_end_as_recorded(self):
+        rows = ["staged,0,am,,master,,,5,9000", "staged,0,map,,,3,10,,", "staged,0,reduce,map,gang,2,20,,"]
+        rows += ["wide,0,,,,2,10 30,7,100"]
+        header = "job,submit,stage,after,kind,tasks,duration,recorded_start,recorded_end\n"
+        jobs = self.tables("--trace", self.write("jobs.csv", header + "\n".join(rows)), *HOSTS, "--policy", "recorded")
+        times = [(float(job["start"]), float(job["end"])) for job in csv.DictReader(jobs[0].splitlines())]
+        self.assertEqual(times, [(5, 9000), (7, 100)])
 
     def summary(self, *flags):
         inputs = ["--trace", self.write("history.csv", HISTORY), "--hosts", "1x:cpu=4"]

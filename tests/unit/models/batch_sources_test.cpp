@@ -276,6 +276,14 @@ TEST_CASE_FIXTURE(InputFixture, "lsb.queues may say SWAP for swp, and that use n
   CHECK((queue.thresholds().at("swp") == "200/30" && queue.fair_share().half_life() == "36500d"));
 }
 
+TEST_CASE_FIXTURE(InputFixture, "shares for a user who has no job are warned of") {
+  inputs.scenario_file =
+      write("run.yaml", "batch: {queues: [{name: q, fair_share: {shares: {alise: 2, bob: 3, default: 1}}}]}\n");
+  trace_of("job,submit,duration,user\na,0,1,alice\nb,0,1,bob\n");
+  CHECK(warnings.size() == 1);
+  CHECK(any_has(warnings, "shares are not used; did you mean 'alice'?"));
+}
+
 TEST_CASE_FIXTURE(InputFixture, "a scenario's own settings win over LSF's files beside it") {
   inputs.configs = {write("lsb.queues", kQueues)};
   CHECK_REFUSED(load(), "bmgroup -w");

@@ -96,8 +96,9 @@ std::string sls_job(std::string_view id) {
 }
 
 TEST_CASE_FIXTURE(LogFixture, "a broken JSON record is counted and skipped, and a truncated file is refused") {
-  for (const std::string_view broken : {R"({"job.id": "x", "job.tasks": [{"conta)", R"({"job.id": "x",)", "noise {}",
-                                        R"({"job.start.ms": "soon"})", R"({"job.start.ms" 1})"}) {
+  for (const std::string_view broken :
+       {R"({"job.id": "x", "job.tasks": [{"conta)", R"({"job.id": "x",)", "noise {}", R"({"job.start.ms": "soon"})",
+        R"({"job.start.ms" 1})", "{\"job.id\": \"caf\xe9\"}"}) {
     CAPTURE(broken);
     const Trace trace = trace_of(fmt::format("{}\n{}\n{}\n", sls_job("a"), broken, sls_job("b")));
     CHECK(has(trace.imports.at(0).report(), "2 records kept, 1 dropped\n  1 record dropped: broken (first on line 2"));
@@ -246,6 +247,7 @@ TEST_CASE_FIXTURE(LogFixture, "Spark logs may be joined, unfinished, local or ro
   CHECK_REFUSED(trace_of(client + "{\"Event\":\"Spark"), "looks truncated");
   inputs.traces = {write("events_1_a", client), write("events_2_a", kSparkEnd)};
   CHECK(stages(*load().trace) == "master 896/1; executors 1126/2 7000");
+  CHECK(load().trace->jobs.at(0).source == 0);
   inputs.traces[1] = write("events_10_a", kSparkEnd);
   CHECK_REFUSED(load(), "must come after part 9");
 }

@@ -51,6 +51,13 @@ TEST_CASE_FIXTURE(InputFixture, "Alibaba's tasks are the stages of their job") {
   CHECK(load().trace->stages.at(1).size[kMemory] == 1024);
 }
 
+TEST_CASE_FIXTURE(InputFixture, "Alibaba's tasks in another order of columns are refused by name") {
+  CHECK_REFUSED(trace_of("3,5,Terminated,12,70,4,50,0.5\n"), "its columns moved");
+  CHECK_REFUSED(trace_of("job_id,task_id,create_timestamp,modify_timestamp,instance_num,status,plan_cpu,plan_mem\n3,5,"
+                         "12,70,4,Terminated,50,0.5\n"),
+                "its columns moved");
+}
+
 TEST_CASE_FIXTURE(InputFixture, "machine tables give the hosts at the start, in the units of their traces") {
   inputs.hosts = {write("alibaba.csv", "0,1,add,,64,0.75,1\n0,2,add,,64,0.5,1\n90,1,softerror,disk_full,0,0,0\n")};
   inputs.traces = {write("jobs.csv", "job,submit,duration\na,0,1\n")};
@@ -85,6 +92,7 @@ TEST_CASE_FIXTURE(InputFixture, "Google's tasks are followed across parts, and a
   CHECK((trace.jobs[1].id == "7.2" && trace.jobs[1].submit == 670'000 && trace.jobs[1].recorded_end == kNever));
   CHECK(trace.stages.at(1).duration == 20'000);
   CHECK((trace.imports.at(0).kept == 8 && records(trace.imports[0].dropped) == 2));
+  CHECK((trace.jobs[0].source == 0 && trace.jobs[1].source == 1));
   std::ranges::reverse(inputs.traces);
   CHECK_REFUSED(load(), "in order of time");
 }
@@ -96,15 +104,27 @@ TEST_CASE_FIXTURE(InputFixture, "Alibaba's public tables give their known facts"
   const Trace tasks = *load().trace;
   CHECK((tasks.stages.size() == 66836 && records(tasks.imports.at(0).dropped) == 80553 - 66836));
   CHECK(core_seconds(tasks) == 451515663135 * 10);
+  CHECK(records(tasks.imports[0].dropped, "not Terminated") == 80553 - 67013);
   inputs.hosts = {tables + "openb_node_list_all_node.csv"};
   for (const char* file : {"openb_pod_list_default.csv.gz", "openb_pod_list_gpuspec33.csv.gz"}) {
     inputs.traces = {tables + file};
     const Trace pods = *load().trace;
     CHECK((pods.jobs.size() == 8152 - 897 && records(pods.imports.at(0).dropped, "never scheduled") == 897));
     CHECK(core_seconds(pods) == 2506537593492);
+    CHECK(pods.jobs.front().submit == 0);
   }
   const Cluster cluster = load().cluster;
-  CHECK((cluster.hosts.size() == 1523 && std::ranges::count(cluster.hosts, "T4", &Host::model) == 404));
+  CHECK(cluster.hosts.size() == 1523);
+  for (const auto& [model, hosts] : {std::pair{"G2", 549},
+                                     {"T4", 404},
+                                     {"", 310},
+                                     {"P100", 134},
+                                     {"V100M16", 55},
+                                     {"G3", 39},
+                                     {"V100M32", 30},
+                                     {"A10", 2}}) {
+    CHECK(std::ranges::count(cluster.hosts, model, &Host::model) == hosts);
+  }
   CHECK((capacity(cluster, kCpu) == 125514000 && capacity(cluster, kMemory) == 612028416 &&
          capacity(cluster, 2) == 6212000));
   inputs.traces = {tables + "openb_pod_list_multigpu20.csv"};
@@ -119,6 +139,7 @@ TEST_CASE_FIXTURE(InputFixture, "Google's public tables give their known facts")
   const Scenario scenario = load();
   CHECK((scenario.cluster.hosts.size() == 12477 && capacity(scenario.cluster, kCpu) == 6603.25 * 64'000));
   CHECK(capacity(scenario.cluster, kMemory) / 262144.0 == doctest::Approx(5862.75133).epsilon(1e-5));
+  CHECK(records(scenario.host_imports.at(0).dropped) == 37780 - 12477);
   const Import& import = scenario.trace->imports.at(0);
   CHECK((import.kept + records(import.dropped) == 450146 && records(import.dropped, "broken") == 0));
   std::int64_t tasks = 0;

@@ -46,6 +46,15 @@ TEST_CASE_FIXTURE(InputFixture, "times that may mean something else are refused 
   CHECK_REFUSED(trace_of("job,submit,duration\na,09:00,1\n"), "'09:00' is not a time");
 }
 
+TEST_CASE_FIXTURE(InputFixture, "among semicolons, three digits after a mark need another number to explain them") {
+  for (const std::string time : {"7,200", "7.200"}) {
+    inputs.outages = write("outages.csv", "host;down\nhost-1;" + time + "\n");
+    CHECK_REFUSED(load(), "may have decimals or a thousands separator");
+  }
+  inputs.outages = write("outages.csv", "host;down;up\nhost-1;7,200;9,5\n");
+  CHECK(load().cluster.changes.at(0).time == 7200);
+}
+
 TEST_CASE_FIXTURE(InputFixture, "only a last row that alone is short looks truncated") {
   CHECK_REFUSED(trace_of("job,submit,duration,cpu\na,0,1,2\nb,0,1\n\n"), ":3: the file ends after 3 of");
   CHECK(trace_of("job,submit,duration,cpu\na,0,1,2\nb,0,1\nc,0,1\n").jobs.size() == 3);

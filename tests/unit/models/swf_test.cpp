@@ -86,6 +86,14 @@ TEST_CASE_FIXTURE(InputFixture, "an SWF log that is cut short, or has no usable 
   CHECK_REFUSED(load(), "no record can be used");
 }
 
+TEST_CASE_FIXTURE(InputFixture, "a line of a log that is not text is counted, and the rest is read") {
+  for (const std::string& damage : {std::string("; caf\xe9\n"), std::string(9, '\0') + "\n"}) {
+    const Trace trace = trace_of(record("1", "0", "5", "1") + damage + record("2", "0", "5", "1"));
+    CHECK(trace.jobs.size() == 2);
+    CHECK(any_has(load().notes, "1 record dropped: broken (first on line 2: it is not UTF-8 text)"));
+  }
+}
+
 TEST_CASE_FIXTURE(InputFixture, "a CSV of many numbers is not taken for SWF") {
   const Trace trace = trace_of("job\tsubmit\ttasks\tduration\n1\t0\t15\t1 2 3 4 5 6 7 8 9 10 11 12 13 14 15\n");
   CHECK(trace.imports.empty());

@@ -114,6 +114,7 @@ TEST_CASE("a generated trace keeps to its spec and its seed") {
   CHECK(submissions(generate_trace("seed=1")) == submissions(generate_trace("seed=1")));
   CHECK(submissions(generate_trace("seed=1")) != submissions(generate_trace("seed=2")));
   CHECK_REFUSED(generate_trace("job=3"), "no option 'job'");
+  CHECK_REFUSED(generate_trace("jobs=3,Jobs=4"), "'jobs' twice");
 }
 
 }  // namespace headroom

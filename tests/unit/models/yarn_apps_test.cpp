@@ -75,6 +75,7 @@ TEST_CASE_FIXTURE(InputFixture, "an application with no launch time has an unkno
   CHECK(
       (trace.jobs.at(0).recorded_start == kNever && trace.jobs[0].critical_path == 110'000 && !trace.stages[1].local));
   CHECK(any_has(load().notes, "its wait is unknown"));
+  CHECK(trace.jobs[0].placed);
 }
 
 TEST_CASE_FIXTURE(InputFixture, "overlapping dumps merge, in any order, and a gap between them is reported") {
@@ -91,6 +92,15 @@ TEST_CASE_FIXTURE(InputFixture, "overlapping dumps merge, in any order, and a ga
   inputs.traces.push_back(write("3.json", reply(app("c", R"("finishedTime":1730000)"))));
   CHECK(any_has(load().notes, "gaps between the dumps"));
   CHECK(any_has(warnings, "a gap of 10m"));
+}
+
+TEST_CASE_FIXTURE(InputFixture, "an application takes the what-ifs of the first dump that has it") {
+  const std::string_view running = R"("finishedTime":0,"elapsedTime":120000)";
+  inputs.traces = {write("1.json", reply(app("a", running) + "," + app("b", running))),
+                   write("2.json", reply(app("a") + "," + app("c")))};
+  inputs.sets = {"traces.0.load=0"};
+  const Trace trace = *load().trace;
+  CHECK((trace.jobs.size() == 1 && trace.jobs.at(0).id == "c"));
 }
 
 TEST_CASE_FIXTURE(InputFixture, "a broken application is counted, and a broken reply is refused") {
