@@ -51,7 +51,9 @@ void Import::drop(std::string_view reason, int line, std::string_view detail) {
 void Import::guess(std::string_view rule, int line) { count(guessed, rule, files.back(), line, ""); }
 
 void Import::note(std::string_view text) {
-  if (std::ranges::find(notes, text) == notes.end()) notes.emplace_back(text);
+  constexpr std::size_t kMostNotes = 30;
+  if (notes.size() > kMostNotes || std::ranges::find(notes, text) != notes.end()) return;
+  notes.emplace_back(notes.size() < kMostNotes ? text : "more notes are left out.");
 }
 
 std::string Import::report() const {

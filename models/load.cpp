@@ -221,7 +221,11 @@ Scenario ScenarioLoader::load(pb::Scenario settings, Warnings& warnings) {
 
 Scenario load_hosts_alone(pb::Scenario settings, Warnings& warnings) {
   Scenario scenario;
-  scenario.cluster = read_hosts(settings, scenario.host_imports, warnings).finish();
+  ClusterBuilder hosts = read_hosts(settings, scenario.host_imports, warnings);
+  const bool has_cpu = !hosts.declared()[kCpu].empty();
+  scenario.cluster = std::move(hosts).finish();
+  // Written out, the core that stands in for an undeclared cpu would be scheduled.
+  for (Host& host : scenario.cluster.hosts) host.size[kCpu] = has_cpu ? host.size[kCpu] : 0;
   add_host_groups(settings, scenario.cluster);
   scenario.trace = std::make_shared<Trace>();
   return scenario;

@@ -29,8 +29,9 @@ std::int64_t required(Table& table, Table::Column column, std::int64_t most = kM
 
 /// As `read_log_records`, for a table with a header.
 void read_rows(Table& table, Import& import, auto parse, auto add) {
-  while (table.next()) {
+  while (table.next_unchecked()) {
     try {
+      table.check_width();
       parse();
     } catch (const InputError& error) {
       import.drop("broken", table.line(), error.what());

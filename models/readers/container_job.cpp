@@ -101,8 +101,7 @@ void add_container_job(const ContainerJob& job, bool dated, int line, TraceConte
                          .priority = job.priority,
                          .recorded_start = started ? job.start : kNever,
                          .recorded_end = started && job.end >= job.start ? job.end : kNever,
-                         .placed = started || dated,  // Only a cluster's own history has dates.
-                         .files_ago = job.files_ago};
+                         .placed = started || dated};  // Only a cluster's own history has dates.
   add_stages(job, record, origin, context);
 }
 

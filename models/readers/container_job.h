@@ -52,7 +52,6 @@ struct ContainerJob {
   std::optional<ContainerRequest> master;
   std::vector<ContainerGroup> groups;
   std::vector<std::string_view> guesses;  ///< Fixed phrases, tallied if the job is kept.
-  std::size_t files_ago = 0;              ///< See JobRecord.
 
   void guess(std::string_view rule);
 };

@@ -33,10 +33,8 @@ namespace {
 
 bool anything(std::string_view /*start*/) { return true; }
 
-void read_own_hosts(LineReader& lines, ClusterBuilder& builder, Import& import, Options& /*options*/,
-                    Warnings& warnings) {
-  read_hosts_csv(lines, builder, import, warnings);
-}
+void read_own_trace(LineReader& lines, TraceContext& context);
+void read_own_hosts(LineReader& lines, ClusterBuilder& builder, Import& import, Options& options, Warnings& warnings);
 
 // The first that recognises a file reads it. CSV comes last, and says what a file lacks.
 
@@ -52,7 +50,7 @@ constexpr std::array kTraceFormats{
     TraceFormat{"alibaba-tasks", is_alibaba_tasks, read_alibaba_tasks, "first-fit"},
     TraceFormat{"alibaba-pods", is_alibaba_pods, read_alibaba_pods, "first-fit"},
     TraceFormat{"google-tasks", is_google_tasks, read_google_tasks, "first-fit"},
-    TraceFormat{"csv", anything, read_trace_csv},
+    TraceFormat{"csv", anything, read_own_trace},
 };
 
 constexpr std::array kHostsFormats{
@@ -74,6 +72,34 @@ const auto& format_of(const auto& formats, const std::string& wanted, const Orig
   }
   throw InputError(origin, fmt::format("'{}' is not one of the formats ({}){}", wanted, fmt::join(names, ", "),
                                        did_you_mean(wanted, names)));
+}
+
+/// A file that no other format knows is read as CSV. If it is plainly none, that is the error to give.
+void read_as_csv(const LineReader& lines, const auto& other_formats, std::string_view other_flag, auto read) {
+  constexpr std::size_t kBytesToTell = 8192;
+  const std::string start(lines.ahead().substr(0, kBytesToTell));
+  try {
+    read();
+  } catch (const NoHeaderError&) {
+    const auto other =
+        std::ranges::find_if(other_formats, [&](const auto& format) { return format.recognises(start); });
+    if (other->name != "csv") {
+      throw InputError({lines.path()}, fmt::format("this is in the format {}; give it to {}", other->name, other_flag));
+    }
+    if (!trim(start).starts_with('{') && !trim(start).starts_with('[')) throw;
+    throw InputError(
+        {lines.path()},
+        "this is JSON of no known format; give a whole reply of /apps or /nodes, or a file of Rumen, SLS or Spark");
+  }
+}
+
+void read_own_trace(LineReader& lines, TraceContext& context) {
+  read_as_csv(lines, kHostsFormats, "--hosts", [&] { read_trace_csv(lines, context); });
+}
+
+void read_own_hosts(LineReader& lines, ClusterBuilder& builder, Import& import, Options& /*options*/,
+                    Warnings& warnings) {
+  read_as_csv(lines, kTraceFormats, "--trace", [&] { read_hosts_csv(lines, builder, import, warnings); });
 }
 
 bool could_name_a_format(std::string_view word) {

@@ -171,6 +171,7 @@ class TaskEvents {
     }
     import_.kept += run.events;
     if (run.start == 0) import_.guess("its task began before the trace, so it starts at 0", line_of(run));
+    if (run.end == run.start) import_.guess("its task ran 0 ms, so it runs 1 ms", line_of(run));
     if (run.end == kNever) import_.guess("its task did not end, so it runs until the last event", line_of(run));
     return true;
   }
@@ -195,8 +196,7 @@ class TaskEvents {
                         .name = name,
                         .priority = runs[0].priority,
                         .recorded_start = runs[0].submit == 0 ? kNever : std::ranges::min(runs, {}, &Run::start).start,
-                        .recorded_end = std::ranges::max(runs, {}, &Run::end).end,
-                        .files_ago = import_.files.size() - runs[0].file};
+                        .recorded_end = std::ranges::max(runs, {}, &Run::end).end};
     const auto size = [](const Run& run) { return std::pair(run.cpu, run.memory); };
     if (!std::ranges::is_sorted(runs, {}, size)) std::ranges::stable_sort(runs, {}, size);
     for (auto run = runs.begin(); run != runs.end();) {

@@ -59,6 +59,20 @@ Fit fit_master(const ApplicationTotals& totals, const ContainerChoices& choices)
   return small.closeness > large.closeness ? small : large;
 }
 
+/// Totals of 1.5 GiB a vcore are those of containers of 3 GiB and 2 vcores. It stays within YARN's default maximum.
+Fit fit_cores(const ApplicationTotals& totals, ContainerChoices choices) {
+  constexpr double kExact = 0.995;
+  constexpr double kMostMemory = 8192;
+  const Fit narrow = fit_master(totals, choices);
+  if (choices.cpu || choices.memory || choices.width || narrow.closeness >= kExact) return narrow;
+  for (const std::int64_t cpu : {2000, 3000, 4000}) {
+    choices.cpu = cpu;
+    const Fit wide = fit_master(totals, choices);
+    if (wide.closeness >= kExact && wide.memory <= kMostMemory && wide.length >= narrow.length) return wide;
+  }
+  return narrow;
+}
+
 std::int64_t within(double value, std::int64_t most) {
   if (value > static_cast<double>(most)) throw InputError("its totals make containers that are past a limit");
   return std::llrint(value);
@@ -67,7 +81,7 @@ std::int64_t within(double value, std::int64_t most) {
 }  // namespace
 
 InferredJob infer_job(const ApplicationTotals& totals, const ContainerChoices& choices) {
-  const Fit fit = fit_master(totals, choices);
+  const Fit fit = fit_cores(totals, choices);
   const double work = std::max(std::rint((totals.memory - fit.master * fit.length) / fit.memory), fit.length);
   const double width = std::floor(work / fit.length);
   InferredJob job{.length = within(fit.length, kMaxDuration),

@@ -21,6 +21,8 @@ LineReader::LineReader(const std::string& path) : path_(path), bytes_(path) {
   read_more();
   if (buffer_.starts_with(kByteOrderMark)) position_ = kByteOrderMark.size();
   if (buffer_.find('\n') == std::string::npos && buffer_.find('\r') != std::string::npos) ending_ = '\r';
+  if (buffer_.starts_with("PK\3\4"))
+    throw InputError({path_}, "this is a zip file or a workbook; unpack it, or save it as CSV");
   // As in UTF-16, and in most binary files.
   if (buffer_.find('\0') < buffer_.find(ending_)) throw InputError({path_}, kNotText);
 }

@@ -92,6 +92,10 @@ void read_lshosts(LineReader& lines, ClusterBuilder& builder, Import& import, Op
     if (lower(listing[columns.server]) == "no") return import.drop("a client, which runs no jobs", lines.line());
     if (!is_known(listing[columns.ncpus])) return import.drop("no ncpus, as when a host is unavailable", lines.line());
     record.origin.line = lines.line();
+    if (builder.has_host(record.host.name)) {
+      throw InputError(lines.origin(), fmt::format("there is a host '{:.80}' already; if names are cut short, {}",
+                                                   record.host.name, kExport));
+    }
     builder.add(record);
     if (++import.kept == 1) first_cpuf = listing[columns.cpuf];
     if (reference_cpuf || listing[columns.cpuf] == first_cpuf) return;

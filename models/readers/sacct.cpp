@@ -86,6 +86,18 @@ std::string_view tres_value(std::string_view list, std::string_view key) {
   return "";
 }
 
+/// Some sites account only for GPUs of a type, as `gres/gpu:a100=2`.
+double count_gpus(std::string_view tres) {
+  constexpr std::string_view kTyped = "gres/gpu:";
+  if (const std::string_view all = tres_value(tres, "gres/gpu="); !all.empty()) return parse_count(all);
+  double gpus = 0;
+  for (std::size_t at = tres.find(kTyped); at != tres.npos; at = tres.find(kTyped, at + 1)) {
+    const std::string_view item = tres.substr(at, tres.find(',', at) - at);
+    gpus += parse_count(item.substr(item.find('=') + 1));
+  }
+  return gpus;
+}
+
 class Sacct {
  public:
   Sacct(LineReader& lines, TraceContext& context, BatchLog& log)
@@ -93,6 +105,10 @@ class Sacct {
 
   void read() {
     read_log_records(lines_, import_, [&](std::string_view line) { return parse(line); }, [&] { add(); });
+    for (const std::string& column : row_.missed_columns()) {
+      import_.note(fmt::format("the column '{:.80}' is not read; queues come from Partition, and sizes from AllocTRES.",
+                               column));
+    }
     if (!row_.has(kEligible)) import_.note("there is no column Eligible, so time on hold counts as recorded waiting.");
     if (!row_.has(kReqMem) && !row_.has(kAllocTres) && !row_.has(kReqTres)) {
       import_.note("there is no column AllocTRES or ReqMem, so jobs ask for no memory.");
@@ -102,6 +118,7 @@ class Sacct {
  private:
   bool parse(std::string_view line) {
     if (!row_.parse(line)) return false;
+    line_ = line;
     guesses_.clear();
     run_ = {.job = {.id = either(kJobId, kJobIdRaw),
                     .user = either(kUser, kUid),
@@ -125,7 +142,7 @@ class Sacct {
     run_.job.submit = date(kSubmit);
     if (run_.job.submit == kNever) return "no submit time";
     if (row_[kEligible] != row_[kSubmit]) run_.eligible = date(kEligible);
-    run_.identity = run_.job.recorded_start;
+    run_.identity = run_.job.recorded_start ^ std::hash<std::string_view>()(row_[kCluster]);
     read_durations();
     read_slots();
     if (run_.slots == 0) return "no CPU count";
@@ -143,6 +160,7 @@ class Sacct {
     if (text.empty() || is_word(text, "unknown") || is_word(text, "none")) return kNever;
     if (std::ranges::all_of(text, is_digit))
       return context_.clock.date(parse_seconds(text), lines_.path(), lines_.line());
+    if (order_ == DateOrder::kUnknown && text.substr(0, 3).find_first_of("/.-") != text.npos) learn_date_order(text);
     try {
       return read_date(text);
     } catch (const InputError&) {
@@ -150,14 +168,32 @@ class Sacct {
     }
   }
 
-  Time read_date(std::string_view text) {
-    return context_.clock.read_date(text, DateOrder::kUnknown, lines_.path(), lines_.line());
+  /// Of an export that a spreadsheet saved. A day past the 12th, here or nearby, settles it.
+  void learn_date_order(std::string_view date) {
+    order_ = date_order_of(date);
+    if (order_ != DateOrder::kUnknown) return;
+    try {
+      parse_date(date, TimeZone());
+      return;
+    } catch (const InputError& error) {
+      parse_date(date, TimeZone(), DateOrder::kDayFirst);  // If this fails too, the record is just broken.
+      unclear_date_ = error.what();
+    }
+    for (const std::string_view text : {line_, lines_.ahead()}) {
+      for (const std::string_view cell : split(text, "|,;\t\r\n\"")) {
+        if (order_ == DateOrder::kUnknown && cell.find(':') != cell.npos) order_ = date_order_of(cell);
+      }
+    }
+    if (order_ != DateOrder::kUnknown) return unclear_date_.clear();
+    order_ = DateOrder::kDayFirst;  // To get as far as `add`, which refuses the file.
   }
+
+  Time read_date(std::string_view text) { return context_.clock.read_date(text, order_, lines_.path(), lines_.line()); }
 
   /// sacct prints no offset, so an hour each autumn is ambiguous. Any other fault in the date is thrown again.
   Time date_as_clocks_change(std::string_view text) {
     constexpr Time kBeforeChange = 3 * kHour;
-    std::string earlier = format_time(parse_date(text, TimeZone()) - kBeforeChange, true, TimeZone());
+    std::string earlier = format_time(parse_date(text, TimeZone(), order_) - kBeforeChange, true, TimeZone());
     earlier.pop_back();  // The Z.
     constexpr std::string_view kRule = "a time falls as the clocks change, so it has the offset from before";
     if (guesses_.empty()) guesses_.push_back(kRule);
@@ -188,22 +224,31 @@ class Sacct {
     if (cpu_time > 0) run_.cpu_time = cpu_time;
   }
 
+  /// That of AllocTRES, where the count's own column has none or a rounded one.
+  [[nodiscard]] std::int32_t count(std::string_view own, std::string_view key) const {
+    const std::int32_t stated = parse_count(own);
+    if (stated > 0 && !own.ends_with('K')) return stated;
+    const std::int32_t listed = parse_count(tres_value(row_[kAllocTres], key));
+    return listed > 0 ? listed : stated;
+  }
+
   void read_slots() {
-    run_.slots = parse_count(either(kNcpus, kAllocCpus));
-    if (run_.slots == 0) run_.slots = parse_count(tres_value(row_[kAllocTres], "cpu="));
+    run_.slots = count(either(kNcpus, kAllocCpus), "cpu=");
     if (run_.slots == 0) run_.slots = parse_count(row_[kReqCpus]);
-    nodes_ = parse_count(either(kAllocNodes, kNnodes));
-    if (nodes_ == 0) nodes_ = parse_count(tres_value(row_[kAllocTres], "node="));
+    nodes_ = count(either(kAllocNodes, kNnodes), "node=");
     if (nodes_ == 0) return;
     run_.slots_per_host = (run_.slots + nodes_ - 1) / nodes_;
     if (run_.slots % nodes_ != 0)
-      guesses_.emplace_back("its CPUs do not divide among its nodes, so the last has fewer");
+      guesses_.emplace_back(
+          "its CPUs do not divide among its nodes, so it may take fewer nodes, and less memory and GPUs");
   }
 
   void read_memory_and_gpus() {
     // A node's share of a total must not grow where the CPUs were divided unevenly.
     const double shares = nodes_ == 0 ? run_.slots : static_cast<double>(nodes_) * run_.slots_per_host;
-    run_.gpu = 1000.0 * parse_count(tres_value(either(kAllocTres, kReqTres), "gres/gpu=")) / shares;
+    run_.gpu = 1000.0 * count_gpus(either(kAllocTres, kReqTres)) / shares;
+    if (std::floor(run_.gpu) < 0.99 * run_.gpu)
+      guesses_.emplace_back("its GPUs are shared among many CPUs, which rounds them by over 1%");
     std::string_view size = tres_value(row_[kAllocTres], "mem=");
     if (size.empty()) size = row_[kReqMem];
     if (size.empty()) size = tres_value(row_[kReqTres], "mem=");
@@ -218,6 +263,7 @@ class Sacct {
   }
 
   void add() {
+    if (!unclear_date_.empty()) throw InputError(lines_.origin(), unclear_date_);
     if (!flaw_.empty()) return import_.drop(flaw_, lines_.line());
     if (!log_.add(run_, lines_)) return;
     if (run_.job.id.ends_with(']'))
@@ -249,6 +295,9 @@ class Sacct {
   Import& import_;
   BatchLog& log_;
   SacctRow row_;
+  std::string_view line_;
+  DateOrder order_ = DateOrder::kUnknown;
+  std::string unclear_date_;  ///< Why the order of day and month is not known.
   BatchRun run_;
   std::int32_t nodes_ = 0;
   std::string_view flaw_;

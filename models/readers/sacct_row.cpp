@@ -7,6 +7,7 @@
 #include "models/dates.h"
 #include "models/diagnostics.h"
 #include "models/limits.h"
+#include "models/spellings.h"
 #include "models/text.h"
 
 namespace headroom {
@@ -41,6 +42,9 @@ constexpr auto kKnown = std::to_array<Known>(
 constexpr std::string_view kXdmodOrder =
     "JobID|JobIDRaw|Cluster|Partition|QOS|Account|Group|GID|User|UID|Submit|Eligible|Start|End|Elapsed|ExitCode|State|"
     "NNodes|NCPUS|ReqCPUS|ReqMem|ReqTRES|AllocTRES|Timelimit|NodeList|JobName";
+/// Of the command in our docs, with --noheader.
+constexpr std::string_view kOwnOrder =
+    "JobID|User|Account|Partition|Submit|Eligible|Start|End|Elapsed|Timelimit|NNodes|NCPUS|AllocTRES|NodeList|JobName";
 /// Of AWS's HPC Cost Simulator, whose earlier versions leave the last out.
 constexpr std::string_view kAwsOrder =
     "State|JobID|ReqCPUS|ReqMem|ReqNodes|Constraints|Submit|Eligible|Start|Elapsed|Suspended|End|ExitCode|"
@@ -63,6 +67,13 @@ bool has_shape(std::string_view cell, char shape) {
   }
 }
 
+bool seems_to_matter(std::string_view heading) {
+  const std::string key = Heading(heading).key;
+  const std::string_view name = usual_name(key);
+  return name == "queue" || name == "memory" || name == "project" || name.ends_with("gres") ||
+         name.find("gpu") != name.npos;
+}
+
 }  // namespace
 
 SacctRow::SacctRow(std::string_view header, char separator) : separator_(separator) {
@@ -72,6 +83,7 @@ SacctRow::SacctRow(std::string_view header, char separator) : separator_(separat
     const auto known = std::ranges::find(kKnown, lower(cell), &Known::name);
     if (known - kKnown.begin() < kColumns) positions_[known - kKnown.begin()] = static_cast<int>(shapes_.size());
     shapes_.push_back(known == kKnown.end() ? kUnread : known->shape);
+    if (known == kKnown.end() && seems_to_matter(cell)) missed_.emplace_back(cell);
   }
 }
 
@@ -90,7 +102,7 @@ std::optional<SacctRow> SacctRow::from_header(std::string_view line) {
 }
 
 std::optional<SacctRow> SacctRow::from_record(std::string_view line) {
-  for (const std::string_view order : {kXdmodOrder, kAwsOrder}) {
+  for (const std::string_view order : {kXdmodOrder, kAwsOrder, kOwnOrder}) {
     SacctRow row(order, '|');
     row.last_is_optional_ = order == kAwsOrder;
     try {
@@ -139,6 +151,9 @@ std::size_t SacctRow::shift_after(std::size_t text, std::size_t least) const {
 }
 
 void SacctRow::rejoin_texts() {
+  if (separator_ == ',' && (has(kAllocTres) || has(kReqTres) || has(kNodeList))) {
+    throw InputError("commas separate its fields and stand inside them too; export it with no --delimiter");
+  }
   std::size_t shift = 0;
   for (std::size_t position = 0; position < shapes_.size(); ++position) {
     const char* const first = cells_[position + shift].begin();

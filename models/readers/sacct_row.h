@@ -3,6 +3,7 @@
 #include <array>
 #include <cstdint>
 #include <optional>
+#include <string>
 #include <string_view>
 #include <vector>
 
@@ -55,6 +56,8 @@ class SacctRow {
   [[nodiscard]] bool has(Column column) const { return positions_[column] >= 0; }
   /// Empty if there is no such column.
   std::string_view operator[](Column column) const { return has(column) ? cells_[positions_[column]] : ""; }
+  /// The columns that are not read, though they seem to give a job's queue or size.
+  [[nodiscard]] const std::vector<std::string>& missed_columns() const { return missed_; }
   /// Whether it was printed for reading, in padded columns that cut values short.
   [[nodiscard]] bool is_padded() const { return separator_ == ' '; }
 
@@ -70,6 +73,7 @@ class SacctRow {
   bool last_is_optional_ = false;
   std::array<int, kColumns> positions_{};
   std::vector<char> shapes_;  ///< By position.
+  std::vector<std::string> missed_;
   std::vector<std::string_view> cells_;
 };
 

@@ -82,13 +82,15 @@ void write_out(std::string_view list, std::vector<std::string>& all) {
   }
 }
 
-/// Of `gpu:4` or `gpu:a100:2(S:0),gpu:v100:2(S:1)`.
-std::int64_t count_gpus(std::string_view gres) {
+/// Of `gpu:4` or `gpu:a100:2(S:0),gpu:v100:2(S:1)`. One with no count is `guessed` to be 1.
+std::int64_t count_gpus(std::string_view gres, bool& guessed) {
   std::int64_t gpus = 0;
+  guessed = false;
   for (const std::string_view item : list_items(gres)) {
     const std::vector<std::string_view> parts = split(item.substr(0, item.find('(')), ":");
     if (lower(parts[0]) != "gpu") continue;
     const bool counted = !parts.back().empty() && std::ranges::all_of(parts.back(), is_digit);
+    guessed = guessed || !counted;
     gpus += counted ? parse_integer(parts.back(), 0, kMaxHosts) : 1;
   }
   return gpus;
@@ -104,7 +106,7 @@ struct SizeCells {
 };
 
 /// Of each of the nodes that a line stands for.
-Size size_of(const SizeCells& cells, std::int64_t nodes) {
+Size size_of(const SizeCells& cells, std::int64_t nodes, bool& gpus_guessed) {
   Size size;
   const auto take = [&](const ResourceType& type, std::string_view text) {
     const std::int64_t amount = text.empty() ? 0 : parse_amount(text, type);
@@ -116,7 +118,7 @@ Size size_of(const SizeCells& cells, std::int64_t nodes) {
   // Slurm gives 1 MB to a node whose memory was never configured.
   if (cells.memory != "1") take({"memory", true}, cells.memory);
   take({"tmp", true}, cells.tmp);
-  take({"gpu", false}, std::to_string(count_gpus(cells.gres)));
+  take({"gpu", false}, std::to_string(count_gpus(cells.gres, gpus_guessed)));
   return size;
 }
 
@@ -171,7 +173,7 @@ class Sinfo {
   void read_size(const SizeCells& cells) {
     const auto& [cpus, memory, tmp, gres] = last_cells_;
     if (!cpus.empty() && cells == SizeCells{cpus, cells.cpus_by_state, memory, tmp, gres}) return;
-    sizes_.push_back(size_of(cells, std::ssize(names_)));
+    sizes_.push_back(size_of(cells, std::ssize(names_), gpus_guessed_));
     last_cells_ = {std::string(cells.cpus), std::string(cells.memory), std::string(cells.tmp), std::string(cells.gres)};
   }
 
@@ -182,6 +184,7 @@ class Sinfo {
     if (names_.empty()) return import_.drop("a partition with no nodes", lines_.line());
     for (const std::string& name : names_) add_node(name);
     ++import_.kept;
+    if (gpus_guessed_) import_.guess("its GRES has no count, and may be cut short, so it has one GPU", lines_.line());
     if (is_out_of_service(listing_[state_]))
       import_.guess("it is out of service, but is replayed as up", lines_.line());
   }
@@ -202,7 +205,13 @@ class Sinfo {
     }
     // A star marks the default partition.
     const std::string_view partition = listing_[partition_];
-    (node.partitions += ' ') += partition.substr(0, partition.find('*'));
+    const std::string_view group = partition.substr(0, partition.find('*'));
+    if (!group.empty() && !node.partitions.empty() && std::ranges::count(split(node.partitions, " "), group) > 0) {
+      throw InputError(lines_.origin(),
+                       fmt::format("node '{:.80}' is twice in partition '{:.80}', so names seem to be cut short; {}",
+                                   name, group, kExport));
+    }
+    (node.partitions += ' ') += group;
   }
 
   LineReader& lines_;
@@ -218,6 +227,7 @@ class Sinfo {
   Listing::Column gres_ = listing_.column("gres");
   std::vector<std::string> names_;
   bool mixed_ = false;
+  bool gpus_guessed_ = false;
   std::array<std::string, 4> last_cells_;
   std::vector<Size> sizes_;
   std::vector<Node> nodes_;

@@ -17,7 +17,6 @@ using Value = simdjson::dom::element;
 
 /// What SLS gives a container that states no size, in MiB.
 constexpr std::int64_t kContainerMemory = 1024;
-constexpr std::size_t kMostNotes = 20;
 
 /// The keys that are read by name, and those that only SLS's own placement needs.
 constexpr auto kPlainKeys = std::to_array<std::string_view>(
@@ -105,7 +104,7 @@ class Sls {
         request.vcores = JsonFields::integer_of(value, key, 0, kMaxCount);
       } else if (!name.empty() && value.is_number() && name != "request.delay") {
         request.others[std::string(name)] = JsonFields::integer_of(value, key, 0, kMaxCount);
-      } else if (!is_ordinary(key, value) && context_.import.notes.size() < kMostNotes) {
+      } else if (!is_ordinary(key, value)) {
         context_.import.note(fmt::format("'{:.80}' is not replayed.", key));
       }
     });

@@ -310,10 +310,7 @@ class Spark {
 
   void add(int line) {
     if (finished_) keep(*std::exchange(finished_, std::nullopt));
-    if (kind_ == "SparkListenerApplicationStart" || !open_.started()) {
-      line_ = line;
-      file_ = context_.import.files.size();
-    }
+    if (kind_ == "SparkListenerApplicationStart" || !open_.started()) line_ = line;
     if (open_.ended()) close();
   }
 
@@ -332,7 +329,6 @@ class Spark {
     } catch (const InputError& error) {
       return import.drop("broken", line_, error.what());
     }
-    job.files_ago = import.files.size() - file_;
     add_container_job(job, true, line_, context_);
   }
 
@@ -342,7 +338,6 @@ class Spark {
   Application open_;
   std::optional<Application> finished_;  ///< One that the latest event cut short, by beginning another.
   int line_ = 0;                         ///< Where the open one starts.
-  std::size_t file_ = 0;
   std::int64_t part_ = 0;
 };
 

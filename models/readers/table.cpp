@@ -25,6 +25,12 @@ bool is_compact_date(std::string_view text) {
          between(10, "00", "59") && between(12, "00", "59");
 }
 
+/// A spreadsheet counts days from 1900, so the years 2000 to 2050 are these.
+bool is_day_number(std::string_view text) {
+  const std::string_view days = text.substr(0, text.find_first_of(".,"));
+  return days.size() == 5 && days >= "36526" && days <= "55153" && is_digit(text.back());
+}
+
 bool names_totals(std::string_view cell) {
   if (cell.size() < 5 || cell.size() > 12 || is_digit(cell.back())) return false;
   std::string name = lower(cell);
@@ -79,7 +85,7 @@ void Table::find_header(const std::vector<std::string>& required) {
     row_.split(*text, separator_);
     return;
   }
-  throw InputError({lines_.path(), best.line}, no_header_message(best, required));
+  throw NoHeaderError({lines_.path(), best.line}, no_header_message(best, required));
 }
 
 void Table::take_header() {
@@ -129,11 +135,17 @@ void Table::refuse_near_miss(Column other, std::vector<std::string> absent) cons
 }
 
 bool Table::next() {
+  if (!next_unchecked()) return false;
+  check_width();
+  return true;
+}
+
+bool Table::next_unchecked() {
   while (read_record()) {
     if (!is_data()) continue;
     least_width_ = std::min(least_width_, std::exchange(width_, row_.cells().size()));
     row_line_ = line_;
-    check_width();
+    if (lines_.unended() && width_ + unnamed_.size() < names_.size()) refuse_truncated();
     totals_line_ = names_totals(row_[0]) ? line_ : 0;
     return true;
   }
@@ -149,6 +161,11 @@ void Table::check_end() const {
   // Spreadsheets leave out the empty cells at the ends of rows, but for many rows together.
   if (width_ < least_width_) refuse_truncated();
   marks_.check(lines_.path());
+  if (only_day_numbers_ && finer_than_kept_) {
+    throw InputError({lines_.path(), first_time_line_},
+                     "every time in this file is a number like 45352.41667, which may be a spreadsheet's date or "
+                     "seconds; format the cells as dates, or write seconds like 45352.417s");
+  }
   if (first_time_line_ != 0 && only_compact_dates_) {
     throw InputError({lines_.path(), first_time_line_},
                      "every time in this file is a number like 20240301, which may be a date or seconds; write dates "
@@ -192,7 +209,6 @@ void Table::check_width() const {
   };
   std::ranges::for_each(unnamed_, must_be_empty);
   for (Column column = names_.size(); column < width_; ++column) must_be_empty(column);
-  if (lines_.unended() && width_ + unnamed_.size() < names_.size()) refuse_truncated();
 }
 
 void Table::refuse_truncated() const {
@@ -219,6 +235,8 @@ Time Table::read_time(Column column, TraceClock& clock) {
   }
   if (first_time_line_ == 0) first_time_line_ = line_;
   only_compact_dates_ = only_compact_dates_ && compact;
+  only_day_numbers_ = only_day_numbers_ && headings_[column].unit.empty() && is_day_number(cell);
+  finer_than_kept_ = finer_than_kept_ || cell.size() > std::string_view("45352.417").size();
   if (!looks_like_date(cell)) return clock.read_seconds(quantity(column, cell, false), lines_.path(), line_);
   if (date_order_ == DateOrder::kUnknown) learn_date_order(column);
   return clock.read_date(cell, date_order_, lines_.path(), line_);

@@ -15,6 +15,12 @@
 
 namespace headroom {
 
+/// No line has the required columns, so the file may be no table at all.
+class NoHeaderError : public InputError {
+ public:
+  using InputError::InputError;
+};
+
 /// Streams the rows of a CSV file as people save it: any usual separator, letter case and decimal mark, with titles
 /// above the header and empty rows anywhere. Every error is an InputError that names the line and the column.
 class Table {
@@ -38,6 +44,9 @@ class Table {
 
   /// Moves to the next row; false at the end of the file.
   bool next();
+  /// The same in two steps, for a reader that goes on past a row with a cell too many.
+  bool next_unchecked();
+  void check_width() const;
   [[nodiscard]] int line() const { return line_; }
   [[nodiscard]] Origin origin() const { return {lines_.path(), line_}; }
   [[noreturn]] void refuse(Column column, std::string_view why) const;
@@ -77,7 +86,6 @@ class Table {
   void take_header();
   bool read_record();
   [[nodiscard]] bool is_data() const;
-  void check_width() const;
   void check_end() const;
   [[noreturn]] void refuse_truncated() const;
   [[nodiscard]] bool in_mib_or_less(Column column) const { return headings_[column].unit.find_first_of("gt") != 0; }
@@ -117,6 +125,8 @@ class Table {
   int row_line_ = 0;             ///< Of the latest row.
   int first_time_line_ = 0;
   bool only_compact_dates_ = true;  ///< Every time so far is a number like 20240301.
+  bool only_day_numbers_ = true;    ///< Every time so far is a number like 45352.5, which is a spreadsheet's date.
+  bool finer_than_kept_ = false;    ///< One of those has digits below a millisecond.
   std::string with_unit_;
   DecimalMarks marks_;
   DateOrder date_order_ = DateOrder::kUnknown;

@@ -39,7 +39,8 @@ void TraceBuilder::begin_file(const std::string& path, bool by_rules, std::size_
     reserve_room(trace_.jobs, trace_.stages.capacity());
     lines_.reserve(trace_.stages.capacity());
   }
-  sources_.push_back({path, static_cast<JobId>(trace_.jobs.size()), by_rules});
+  sources_.push_back(
+      {path, static_cast<JobId>(trace_.jobs.size()), by_rules, static_cast<std::uint32_t>(sources_.size())});
 }
 
 const TraceBuilder::Source& TraceBuilder::source_of(JobId job) const {
@@ -65,7 +66,7 @@ NameId TraceBuilder::intern(std::string_view name) {
 
 void TraceBuilder::add(int line, const JobRecord& job, const StageRecord& record) {
   line_ = line;
-  const JobId id = find_job(job);
+  const JobId id = find_job(job.id);
   merge(trace_.jobs[id], job);
   ++trace_.jobs[id].stages.count;
 
@@ -101,8 +102,7 @@ bool TraceBuilder::file_has_job(std::string_view id) {
   return job != kNone && job >= sources_.back().first_job;
 }
 
-JobId TraceBuilder::find_job(const JobRecord& record) {
-  const std::string_view id = record.id;
+JobId TraceBuilder::find_job(std::string_view id) {
   JobId job = known_job(id);
   if (job == kNone) {
     job = trace_.jobs.size();
@@ -110,7 +110,7 @@ JobId TraceBuilder::find_job(const JobRecord& record) {
     Job& added = trace_.jobs.emplace_back();
     added.id = id;
     added.submit = kNever;
-    added.source = sources_.size() - 1 - record.files_ago;
+    added.source = sources_.back().log;
     added.stages.first = lines_.size();
   } else if (job < sources_.back().first_job) {
     refuse_record(fmt::format("job '{:.80}' is also at {}; jobs in different traces need different names", id,
@@ -167,17 +167,11 @@ void TraceBuilder::set_durations(Stage& stage, std::span<const Time> durations) 
 }
 
 void TraceBuilder::check_limits(const Stage& stage) {
-  const auto within = [&](std::int64_t count, std::int64_t limit, std::string_view what) {
-    if (count > limit) refuse_record(fmt::format("the trace is past the limit of {} {}", limit, what));
-  };
-  constexpr Time kYear = 365 * kDay;
-  tasks_ += stage.tasks;
-  work_ += static_cast<double>(stage.duration) * stage.tasks;
-  within(tasks_, kMaxTasks, "tasks");
-  within(static_cast<std::int64_t>(work_ / kYear), kMaxWork / kYear, "years of task time");
-  within(std::ssize(trace_.stages), kMaxStages, "stages");
-  within(std::ssize(trace_.dependencies), kMaxDependencies, "dependencies");
-  within(trace_.jobs[stage.job].stages.count, kMaxStagesPerJob, "stages in a job");
+  try {
+    size_.add(stage, trace_.jobs[stage.job]);
+  } catch (const InputError& error) {
+    refuse_record(error.what());
+  }
 }
 
 Trace TraceBuilder::finish() && {

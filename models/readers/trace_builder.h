@@ -9,6 +9,7 @@
 #include "models/diagnostics.h"
 #include "models/readers/name_index.h"
 #include "models/trace.h"
+#include "models/trace_size.h"
 
 namespace headroom {
 
@@ -26,8 +27,6 @@ struct JobRecord {
   Time recorded_end = kNever;
   std::optional<bool> placed;  ///< By default, whether it has a recorded start.
   bool warm_up = false;
-  /// Where files merge: how many files before the one being read it first appeared. It takes that file's what-ifs.
-  std::size_t files_ago = 0;
 };
 
 struct StageRecord {
@@ -45,6 +44,8 @@ class TraceBuilder {
 
   /// `by_rules` sends even the jobs with a recorded start through mappings and ACLs.
   void begin_file(const std::string& path, bool by_rules, std::size_t expected_stages);
+  /// The file just begun is one log with the file before, so its jobs have the same Job::source.
+  void join_file() { sources_.back().log = sources_[sources_.size() - 2].log; }
   void add(int line, const JobRecord& job, const StageRecord& stage);
   /// Whether this file has given a job of that name, so that `add` would add a stage to it.
   bool file_has_job(std::string_view id);
@@ -56,6 +57,7 @@ class TraceBuilder {
     std::string path;
     JobId first_job = 0;
     bool by_rules = false;
+    std::uint32_t log = 0;  ///< The position of its log's first file.
   };
 
   [[nodiscard]] const Source& source_of(JobId job) const;
@@ -66,7 +68,7 @@ class TraceBuilder {
   NameId intern(std::string_view name);
   [[nodiscard]] bool is_past_all_jobs(std::string_view id) const;
   JobId known_job(std::string_view id);
-  JobId find_job(const JobRecord& record);
+  JobId find_job(std::string_view id);
   void merge(Job& job, const JobRecord& record);
   void set_durations(Stage& stage, std::span<const Time> durations);
   void check_limits(const Stage& stage);
@@ -87,8 +89,7 @@ class TraceBuilder {
   NameIndex job_index_;               ///< Brought up to date only when it is searched.
   JobId greatest_job_ = 0;            ///< The one whose name comes last, with shorter names first.
   std::vector<StageId> stage_named_;  ///< By NameId: the latest stage checked that has the name.
-  std::int64_t tasks_ = 0;
-  double work_ = 0;
+  TraceSize size_;
 };
 
 }  // namespace headroom

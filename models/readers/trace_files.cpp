@@ -14,6 +14,7 @@ bool TraceFiles::look_at_next() {
 LineReader& TraceFiles::begin_next(TraceContext& context) {
   lines_ = std::move(next_lines_);
   context.builder.begin_file(lines_->path(), sources_[next_++].by_rules, lines_->expected_lines());
+  if (!context.import.files.empty()) context.builder.join_file();
   context.import.files.push_back(lines_->path());
   return *lines_;
 }

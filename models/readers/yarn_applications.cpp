@@ -12,6 +12,8 @@
 namespace headroom {
 namespace {
 
+constexpr std::int64_t kCore = 1000;
+constexpr std::int64_t kNearlyCore = 950;
 constexpr std::string_view kRepeat = "another record of the same application is used";
 
 template <std::string Application::* kField>
@@ -128,17 +130,14 @@ Applications::Applications(TraceContext& context)
 void Applications::add(const Application& application, int line) {
   const auto name_of = [&](std::uint32_t kept) -> std::string_view { return kept_[kept]; };
   if (kept_index_.find(application.id, name_of) != kNone) return context_.import.drop(kRepeat, line);
-  const std::size_t file = context_.import.files.size();
   if (application.finish == 0) {
-    const Unfinished record{application, file, line, file};
+    const Unfinished record{application, context_.import.files.size(), line};
     const auto [held, is_new] = unfinished_.try_emplace(application.id, record);
     if (!is_new) context_.import.drop(kRepeat, line);
-    if (application.elapsed > held->second.application.elapsed)
-      held->second = {application, file, line, held->second.first_file};
+    if (application.elapsed > held->second.application.elapsed) held->second = record;
     return;
   }
-  const auto earlier = unfinished_.find(application.id);
-  if (!keep(application, line, earlier == unfinished_.end() ? file : earlier->second.first_file)) return;
+  if (!keep(application, line)) return;
   kept_index_.number(application.id, name_of);
   kept_.push_back(application.id);
   if (unfinished_.erase(application.id) > 0) context_.import.drop(kRepeat, line);
@@ -146,11 +145,11 @@ void Applications::add(const Application& application, int line) {
 
 void Applications::finish() {
   for (const auto& [id, record] : unfinished_) {
-    keep(record.application, record.file == context_.import.files.size() ? record.line : 0, record.first_file);
+    keep(record.application, record.file == context_.import.files.size() ? record.line : 0);
   }
 }
 
-bool Applications::keep(const Application& application, int line, std::size_t first_file) {
+bool Applications::keep(const Application& application, int line) {
   Import& import = context_.import;
   if (const std::string_view flaw = why_unusable(application); !flaw.empty()) {
     import.drop(flaw, line);
@@ -164,7 +163,7 @@ bool Applications::keep(const Application& application, int line, std::size_t fi
     return false;
   }
   count_guesses(application, job, line);
-  add_job(application, job, line, first_file);
+  add_job(application, job, line);
   ++import.kept;
   return true;
 }
@@ -176,13 +175,15 @@ void Applications::count_guesses(const Application& application, const InferredJ
   if (job.master_memory == 0 && !application.unmanaged) {
     import.guess("it held little more than one container, so it has no separate master", line);
   }
+  if (job.cpu % kCore > 0 && job.cpu % kCore < kNearlyCore) {
+    import.guess("its containers have a fraction of a vcore, which the dominant calculator rounds up", line);
+  }
   if (!choices_.width && job.length < span_of(application)) {
     import.guess("its totals do not last from launch to finish, so it is shorter", line);
   }
 }
 
-void Applications::add_job(const Application& application, const InferredJob& inferred, int line,
-                           std::size_t first_file) {
+void Applications::add_job(const Application& application, const InferredJob& inferred, int line) {
   const JobRecord job{
       .id = application.id,
       .submit = context_.clock.date(application.submit, context_.import.files.back(), line),
@@ -192,8 +193,7 @@ void Applications::add_job(const Application& application, const InferredJob& in
       .priority = application.priority,
       .recorded_start = application.launch > 0 ? std::max(application.launch, application.submit) : kNever,
       .recorded_end = application.finish > 0 ? application.finish : kNever,
-      .placed = true,  // Its queue is the one that the mappings chose, even if its launch is not recorded.
-      .files_ago = context_.import.files.size() - first_file};
+      .placed = true};  // Its queue is the one that the mappings chose, even if its launch is not recorded.
   const auto add_stage = [&](StageRecord& record, std::int64_t memory, std::int64_t cpu) {
     if (memory_) record.stage.size[*memory_] = memory;
     if (cpu_) record.stage.size[*cpu_] = cpu;

@@ -56,12 +56,11 @@ class Applications {
     Application application;
     std::size_t file = 0;
     int line = 0;
-    std::size_t first_file = 0;
   };
 
-  bool keep(const Application& application, int line, std::size_t first_file);
+  bool keep(const Application& application, int line);
   void count_guesses(const Application& application, const InferredJob& job, int line);
-  void add_job(const Application& application, const InferredJob& inferred, int line, std::size_t first_file);
+  void add_job(const Application& application, const InferredJob& inferred, int line);
 
   TraceContext& context_;
   ContainerChoices choices_;

@@ -9,6 +9,7 @@
 
 #include "models/limits.h"
 #include "models/random.h"
+#include "models/trace_size.h"
 #include "models/units.h"
 #include "models/workload/what_if.h"
 #include "proto/scenario.pb.h"
@@ -49,6 +50,8 @@ class Reshaper {
     said_.clear();
     Picks picks = select(source);
     if (picks.empty()) return said_;
+    for (const auto& [name, new_name] : what_if.new_names)
+      said_.push_back(fmt::format("the queue {} is renamed {}.", name, new_name));
     first_ = picks.front().submit;
     last_ = picks.back().submit;
     if (what_if.load != 1 || !what_if.queue_load.empty()) picks = scale(picks);
@@ -106,17 +109,19 @@ class Reshaper {
     std::map<NameId, std::pair<double, Picks>> queues;
     std::int64_t stages = 0;
     for (const Pick& pick : originals) {
-      const auto own = what_if_->queue_load.find(new_.names[pick.queue]);
-      const double load = own == what_if_->queue_load.end() ? what_if_->load : own->second;
-      queues[pick.queue].first = load;
-      queues[pick.queue].second.push_back(pick);
+      auto& [load, own] = queues[pick.queue];
+      if (own.empty()) load = what_if_->load_of(new_.names[pick.queue]);
+      own.push_back(pick);
       stages += old_.jobs[pick.job].stages.count * static_cast<std::int64_t>(std::ceil(load));
     }
     if (stages > kMaxStages) throw InputError(fmt::format("the load would pass the limit of {} stages", kMaxStages));
+    list_days(originals);
     Picks picks;
     for (const auto& [queue, group] : queues) scale_queue(group.second, group.first, picks);
     const auto copies = std::ranges::count_if(picks, [](const Pick& pick) { return pick.copy > 1; });
     const auto removed = std::ssize(originals) - (std::ssize(picks) - copies);
+    if (removed + copies == 0)
+      said_.emplace_back("the load changes nothing, as each queue's count of jobs is rounded.");
     if (removed > 0) said_.push_back(fmt::format("the load removes {} of its jobs.", removed));
     if (copies > 0) {
       said_.push_back(fmt::format("the load adds {} copies of its jobs, named JOB~2 and on, from {} users.", copies,
@@ -144,13 +149,26 @@ class Reshaper {
     }
   }
 
-  /// In the same hour of another day, within the trace. If that has two weeks, on the same weekday too.
+  [[nodiscard]] std::int64_t day_of(Time time) const { return (zone_.wall_clock(time) + kDay) / kDay; }
+
+  /// A trace of two weeks keeps its weekdays apart.
+  void list_days(const Picks& originals) {
+    days_.assign(last_ - first_ >= 14 * kDay ? 7 : 1, {});
+    for (const Pick& pick : originals) {
+      const std::int64_t day = day_of(pick.submit);
+      days_[day % days_.size()].push_back(day);
+    }
+  }
+
+  /// In the same hour, on the day of a random job, so that a quiet day stays quiet.
   Pick copy_of(Pick pick, std::int32_t copy) {
     pick.copy = copy;
     if (what_if_->new_users) pick.user = intern(fmt::format("{}~{}", new_.names[pick.user], copy));
     std::uint64_t state = random_state(pick, Purpose::kTime);
-    const Time period = last_ - first_ >= 14 * kDay ? 7 * kDay : kDay;
-    const Time shift = period * draw_between(state, -((pick.submit - first_) / period), (last_ - pick.submit) / period);
+    const std::int64_t day = day_of(pick.submit);
+    const std::vector<std::int64_t>& days = days_[day % days_.size()];
+    Time shift = (days[draw(state) % days.size()] - day) * kDay;
+    if (pick.submit + shift < first_ || pick.submit + shift > last_) shift = 0;
     const Time clock_change = zone_.wall_clock(pick.submit + shift) - zone_.wall_clock(pick.submit) - shift;
     const Time moved = std::clamp(pick.submit + shift - clock_change, first_, last_);
     const Time hour = moved - (zone_.wall_clock(moved) % kHour + kHour) % kHour;
@@ -198,6 +216,7 @@ class Reshaper {
     job.stages.first = new_.stages.size();
     for (const StageId stage : old_.stages_of(pick.job)) {
       Stage& added = new_.stages.emplace_back(old_.stages[stage]);
+      size_.add(added, job);
       added.job = id;
       added.after.first = new_.dependencies.size();
       for (const StageId earlier : old_.after(old_.stages[stage]))
@@ -210,11 +229,13 @@ class Reshaper {
   Trace new_;
   std::unordered_map<std::string, NameId> name_ids_;
   Picks picks_;
+  TraceSize size_;
 
   // Of the file in hand.
   const WhatIf* what_if_ = nullptr;
   Time first_ = 0;
   Time last_ = 0;
+  std::vector<std::vector<std::int64_t>> days_;  ///< The day of each job, by weekday or all together.
   std::vector<std::string> said_;
 };
 

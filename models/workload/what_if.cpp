@@ -16,21 +16,46 @@ namespace {
 
 constexpr double kMostLoad = 1000;
 
+/// Only `*` and `?` are special: LSF's jobs have names like `123[4]`.
 bool fits(const std::string& pattern, const std::string& name) {
-  return pattern == name || fnmatch(pattern.c_str(), name.c_str(), 0) == 0;
+  if (pattern.find_first_of("*?") == std::string::npos) return pattern == name;
+  std::string escaped;
+  for (const char c : pattern) escaped.append(c == '[' || c == '\\' ? "\\" : "") += c;
+  return fnmatch(escaped.c_str(), name.c_str(), 0) == 0;
+}
+
+/// `prod` and `root.prod` are one queue.
+std::string without_root(const std::string& queue) {
+  constexpr std::string_view kRoot = "root.";
+  return queue.starts_with(kRoot) ? queue.substr(kRoot.size()) : queue;
+}
+
+bool fits_queue(const std::string& pattern, const std::string& queue) {
+  return fits(without_root(pattern), without_root(queue)) || (pattern.starts_with('*') && fits(pattern, queue));
+}
+
+auto find_queue(const auto& by_queue, const std::string& queue) {
+  auto found = by_queue.find(queue);
+  if (found == by_queue.end()) found = by_queue.find(without_root(queue));
+  return found == by_queue.end() ? by_queue.find("root." + queue) : found;
+}
+
+bool has_queue(const std::vector<std::string>& queues, const std::string& queue) {
+  return std::ranges::count(queues, without_root(queue), without_root) > 0;
 }
 
 struct Test {
   const std::vector<std::string>& patterns;
   const std::string& name;
+  bool (*matches)(const std::string& pattern, const std::string& name) = fits;
 
   [[nodiscard]] bool passes() const {
-    return std::ranges::any_of(patterns, [&](const std::string& pattern) { return fits(pattern, name); });
+    return std::ranges::any_of(patterns, [&](const std::string& pattern) { return matches(pattern, name); });
   }
 };
 
 std::array<Test, 5> tests_of(const JobFilter& filter, const Trace& trace, const Job& job) {
-  return {{{filter.queues, trace.names[job.queue]},
+  return {{{filter.queues, trace.names[job.queue], fits_queue},
            {filter.users, trace.names[job.user]},
            {filter.names, trace.names[job.name]},
            {filter.projects, trace.names[job.project]},
@@ -49,10 +74,10 @@ bool are_new(const std::string& users) {
 
 class WhatIfReader {
  public:
-  WhatIfReader(const pb::Scenario& settings, int source, const Trace& trace)
+  WhatIfReader(const pb::Scenario& settings, int source, int log, const Trace& trace)
       : message_(settings.traces(source)),
         path_(SettingPath(settings, "traces").item(source, message_.name())),
-        source_(source),
+        source_(log),
         trace_(trace) {}
 
   [[nodiscard]] WhatIf read(const TimeZone& zone) const {
@@ -79,7 +104,7 @@ class WhatIfReader {
     return text.empty() ? otherwise : (path_ / key).parse([&] { return parser(text); });
   }
 
-  /// Each once, of this file's jobs.
+  /// Each once, of this log's jobs.
   [[nodiscard]] std::vector<std::string> names_in(NameId Job::* field) const {
     std::set<std::string_view> names;
     for (const Job& job : trace_.jobs) {
@@ -97,7 +122,8 @@ class WhatIfReader {
     const auto patterns = [&](const char* key, const auto& list, NameId Job::* field) {
       const std::vector<std::string> names = list.empty() ? std::vector<std::string>() : names_in(field);
       for (const std::string& pattern : list) {
-        if (std::ranges::none_of(names, [&](const std::string& name) { return fits(pattern, name); }))
+        const auto matches = field == &Job::queue ? fits_queue : fits;
+        if (std::ranges::none_of(names, [&](const std::string& name) { return matches(pattern, name); }))
           refuse_unknown(path / key, pattern, names);
       }
       return std::vector<std::string>(list.begin(), list.end());
@@ -111,13 +137,13 @@ class WhatIfReader {
     std::vector<std::string> queues = names_in(&Job::queue);
     for (const auto& [name, new_name] : what_if.new_names) {
       const SettingPath path = path_ / "rename_queues" / name;
-      if (name != "*" && std::ranges::count(queues, name) == 0) refuse_unknown(path, name, queues);
+      if (name != "*" && !has_queue(queues, name)) refuse_unknown(path, name, queues);
       if (new_name.empty()) throw InputError(path.say("the new name is empty"));
     }
     for (std::string& queue : queues) queue = std::string(what_if.renamed(queue));
     for (const auto& entry : std::map(message_.queue_load().begin(), message_.queue_load().end())) {
       const SettingPath path = path_ / "queue_load" / entry.first;
-      if (std::ranges::count(queues, entry.first) == 0) refuse_unknown(path, entry.first, queues);
+      if (!has_queue(queues, entry.first)) refuse_unknown(path, entry.first, queues);
       what_if.queue_load[entry.first] = path.parse([&] { return checked_load(parse_number(entry.second)); });
     }
   }
@@ -127,6 +153,18 @@ class WhatIfReader {
   std::uint32_t source_;
   const Trace& trace_;
 };
+
+/// For each of the traces, the position of the first file of the log that it is part of.
+std::vector<int> first_files(const pb::Scenario& settings, const Trace& trace) {
+  std::vector<int> firsts;
+  auto import = trace.imports.begin();
+  while (std::ssize(firsts) < settings.traces_size()) {
+    const int first = static_cast<int>(firsts.size());
+    const bool imported = import != trace.imports.end() && import->files[0] == settings.traces(first).file();
+    firsts.insert(firsts.end(), imported ? import++->files.size() : 1, first);
+  }
+  return firsts;
+}
 
 }  // namespace
 
@@ -140,16 +178,28 @@ bool JobFilter::matches_any(const Trace& trace, const Job& job) const {
 }
 
 const std::string& WhatIf::renamed(const std::string& queue) const {
-  auto found = new_names.find(queue);
+  auto found = find_queue(new_names, queue);
   if (found == new_names.end()) found = new_names.find("*");
   return found == new_names.end() ? queue : found->second;
+}
+
+double WhatIf::load_of(const std::string& queue) const {
+  const auto own = find_queue(queue_load, queue);
+  return own == queue_load.end() ? load : own->second;
 }
 
 std::vector<WhatIf> read_what_ifs(const pb::Scenario& settings, const Trace& trace, const TimeZone& zone) {
   std::vector<WhatIf> what_ifs;
   what_ifs.reserve(settings.traces_size());
-  for (int source = 0; source < settings.traces_size(); ++source)
-    what_ifs.push_back(WhatIfReader(settings, source, trace).read(zone));
+  for (const int first : first_files(settings, trace)) {
+    const int source = static_cast<int>(what_ifs.size());
+    const WhatIf& own = what_ifs.emplace_back(WhatIfReader(settings, source, first, trace).read(zone));
+    if (own == WhatIf() || own == what_ifs[first]) continue;
+    throw InputError(SettingPath(settings, "traces")
+                         .item(source, settings.traces(source).name())
+                         .say(fmt::format("{} is read as one log with {}, so its what-ifs go on traces.{}",
+                                          settings.traces(source).file(), settings.traces(first).file(), first)));
+  }
   return what_ifs;
 }
 

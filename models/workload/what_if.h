@@ -23,7 +23,7 @@ struct JobFilter {
   [[nodiscard]] bool matches_any(const Trace& trace, const Job& job) const;
 };
 
-/// How one trace file's jobs are to be changed.
+/// How one log's jobs are to be changed.
 struct WhatIf {
   Time from = 0;
   Time to = kNever;
@@ -39,6 +39,7 @@ struct WhatIf {
 
   bool operator==(const WhatIf&) const = default;
   [[nodiscard]] const std::string& renamed(const std::string& queue) const;
+  [[nodiscard]] double load_of(const std::string& queue) const;
 };
 
 /// One for each of the settings' traces. Throws InputError, also for a name that no job has.

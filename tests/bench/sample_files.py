@@ -37,7 +37,9 @@ def swf(n: int) -> str:
 def sacct(n: int) -> str:
     submit, start, end = (time.strftime("%FT%T", time.gmtime(EPOCH + n * 7 + late)) for late in (0, 60, 660))
     times = f"{submit}|{submit}|{start}|{end}|00:10:00|1-00:00:00"
-    return f"{n}|user{n % 200}|lab{n % 20}|main|{times}|1|4|billing=4,cpu=4,mem=16000M,node=1|node{n % 999}|run{n % 5000}"
+    return (
+        f"{n}|user{n % 200}|lab{n % 20}|main|{times}|1|4|billing=4,cpu=4,mem=16000M,node=1|node{n % 999}|run{n % 5000}"
+    )
 
 
 def lsb_acct(n: int) -> str:

@@ -48,9 +48,10 @@ class Convert(unittest.TestCase):
 
     def test_real_traces(self):
         for sample in SAMPLES:
-            if (DATA / sample).exists():
-                with self.subTest(sample):
-                    self.check(DATA / sample)
+            with self.subTest(sample):
+                if not DATA.exists():
+                    self.skipTest("no public data")
+                self.check(DATA / sample)
 
     def test_what_if(self):
         trace = self.write("made.csv", self.headroom("generate", "jobs=200,kind=mapreduce,queues=a+=b,memory=1G:8G"))
@@ -59,6 +60,7 @@ class Convert(unittest.TestCase):
     def test_hosts(self):
         hosts = self.write("hosts.csv", "Host;Count;CPU;Memory;Label\nbig;2;8;1,5G;gpu\n")
         self.assertEqual(self.headroom("convert", hosts), "host,memory,cpu,label\nbig-1,1536,8,gpu\nbig-2,1536,8,gpu\n")
+        self.assertEqual(self.headroom("convert", self.write("bare.csv", "host,mem\nh,1G\n")), "host,memory\nh,1024\n")
 
     def test_the_tally_outlives_converting(self):
         log = self.write("secret.swf", "".join(f"{n} 0 0 {run} 1{' -1' * 13}\n" for n, run in ((1, 5), (2, -1))))

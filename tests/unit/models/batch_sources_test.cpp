@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <array>
+#include <map>
 
 #include "models/host_groups.h"
 #include "models/settings.h"
@@ -61,6 +62,13 @@ TEST_CASE_FIXTURE(InputFixture, "a sacct job is one gang, which arrives when its
   CHECK(load().settings->batch().policy() == "easy");
 }
 
+TEST_CASE_FIXTURE(InputFixture, "the documented sacct export needs no header") {
+  const Trace trace = trace_of(
+      fmt::format("1|ann|lab|main|{0}|{0}|{0}|2024-03-01T00:11:00|00:01:00|UNLIMITED|1|4|mem=4G|n1|a\n", kStarted));
+  CHECK(
+      (trace.stages.at(0).tasks == 4 && trace.stages[0].size[kMemory] == 1024 && trace.stages[0].duration == kMinute));
+}
+
 TEST_CASE_FIXTURE(InputFixture, "sacct's memory is for a CPU, a node or the job") {
   const Trace trace = trace_of(kSacctHeader + sacct("1", kStarted, "2|8|3000Mc") + sacct("2", kStarted, "2|8|1.5Gn") +
                                sacct("3", kStarted, "2|8|1T") + sacct("4", kStarted, "1|3|1024000K") +
@@ -87,7 +95,31 @@ TEST_CASE_FIXTURE(InputFixture, "a sacct job in the hour that comes twice is kep
   CHECK(trace.jobs.at(0).recorded_start == kMarch + 240 * kDay + 30 * kMinute);
 }
 
+TEST_CASE_FIXTURE(InputFixture, "sacct's typed GPUs, exact counts and clusters are told apart") {
+  inputs.hosts = {"2x:cpu=8,memory=16G,gpu=2"};
+  const Trace trace =
+      trace_of("JobID|Submit|Start|Elapsed|NCPUS|Cluster|AllocTRES|AllocGRES\n" +
+               sacct("1", kStarted, "4|a|gres/gpu:a100=1,gres/gpu:t4=2|") + sacct("1", kStarted, "1.02K|b|cpu=1024|"));
+  CHECK((stage_of(trace, "1").size[2] == 750 && stage_of(trace, "1@2").tasks == 1024));
+  CHECK(any_has(load().notes, "'AllocGRES' is not read"));
+}
+
+TEST_CASE_FIXTURE(InputFixture, "a spreadsheet's dates in a sacct export are settled by a later day, or refused") {
+  const std::string first = "JobID|Submit|Start|Elapsed|NCPUS\n1|01/03/2024 00:00|01/03/2024 00:05|00:01:00|4\n";
+  CHECK(trace_of(first + "2|14/03/2024 10:00|14/03/2024 10:05|00:01:00|4\n").jobs.at(0).submit == kMarch);
+  CHECK_REFUSED(trace_of(first + sacct("2", kStarted, "1")), "jobs.csv:2: ");
+}
+
+TEST_CASE_FIXTURE(InputFixture, "a file that is not what its flag wants is refused with the cause") {
+  CHECK_REFUSED(trace_of("NODELIST CPUS\nn1 4\n"), "format sinfo; give it to --hosts");
+  CHECK_REFUSED(trace_of(R"({"scheduler": {}})"), "JSON of no known format");
+  CHECK_REFUSED(trace_of("PK\3\4"), "unpack it");
+}
+
 TEST_CASE_FIXTURE(InputFixture, "a sacct export that cannot be replayed is refused with the cause") {
+  CHECK_REFUSED(
+      trace_of("JobID,Submit,Start,Elapsed,AllocTRES,JobName\n1,2024-03-01,2024-03-01,00:01:00,cpu=4,mem=1G,a\n"),
+      "--delimiter");
   CHECK_REFUSED(trace_of("JobID|Start|End|NCPUS\n"), "no column Submit");
   CHECK_REFUSED(trace_of("   JobID  AllocCPUS   State\n-------- ---------- -------\n"), "--parsable2");
   CHECK_REFUSED(trace_of(kSacctHeader + sacct("1", kStarted, "1|1|") + "2|2024-03"), "looks truncated");
@@ -141,6 +173,28 @@ TEST_CASE_FIXTURE(InputFixture, "the public logs give their known submissions, l
   const Trace slurm = read("sacct/xdmod-pozidriv.log.gz");
   CHECK((slurm.jobs.front().submit == 1482356614 * kSecond && slurm.jobs.back().submit == 1483314569 * kSecond));
   CHECK(std::ranges::max(slurm.stages, {}, &Stage::tasks).tasks == 80);
+}
+
+TEST_CASE_FIXTURE(InputFixture, "the public batch logs give their known queues and widths") {
+  if (!std::filesystem::exists(kData)) return;
+  const auto queues = [&](std::string_view file, std::int32_t widest = 0) {
+    inputs.traces = {fmt::format("{}{}", kData, file)};
+    const Trace trace = *load().trace;
+    if (widest > 0) CHECK(std::ranges::max(trace.stages, {}, &Stage::tasks).tasks == widest);
+    std::map<std::string, int> jobs;
+    for (const Job& job : trace.jobs) ++jobs[trace.names[job.queue]];
+    return jobs;
+  };
+  using Jobs = std::map<std::string, int>;
+  CHECK(queues("lsf/lsb.acct.16") == Jobs{{"sender", 82}});
+  CHECK(queues("lsf/lsb.acct.eda-sites") ==
+        Jobs{{"long", 3}, {"queue1", 2}, {"batchq", 2}, {"regression", 2}, {"batch", 1}});
+  CHECK(queues("lsf/lsb.acct.v7") == Jobs{{"string3", 2}, {"string12", 2}, {"string9", 1}});
+  CHECK(queues("lsf/lsb.acct.v9-parallel", 128) == Jobs{{"regular", 2}});
+  CHECK(queues("sacct/xdmod-pozidriv.log.gz").size() == 7);
+  CHECK(queues("sacct/xdmod-job-arrays.log", 256).size() == 1);
+  CHECK(!queues("sacct/aws-sacct-output-v2.txt", 1).empty());
+  CHECK(!queues("sacct/aalto-steps.csv", 2).empty());
 }
 
 /// Four slots for 100 s, with 200 s of CPU time and a peak of 8 MiB.
@@ -226,6 +280,9 @@ TEST_CASE_FIXTURE(InputFixture, "sinfo gives each node once, in a group for each
         1);
   CHECK_REFUSED(read("PARTITION AVAIL NODES NODELIST\nmain up 2 n[1-2]\n"), "no column CPUS");
   CHECK_REFUSED(read("NODELIST CPUS\nn[1-2] 32+\n"), "several sizes");
+  CHECK_REFUSED(read("NODELIST PARTITION CPUS\ncompute-no main 32\ncompute-no main 32\n"), "cut short");
+  read("NODELIST CPUS GRES\ng2 64 gpu:nvidia_a100_80gb\n");
+  CHECK(any_has(load().notes, "its GRES has no count"));
 }
 
 constexpr std::string_view kQueues = R"(# Two queues.

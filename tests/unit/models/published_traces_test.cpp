@@ -71,8 +71,9 @@ TEST_CASE_FIXTURE(InputFixture, "machine tables give the hosts at the start, in 
 
 TEST_CASE_FIXTURE(InputFixture, "a pod runs from being scheduled to being deleted") {
   inputs.hosts = {write("nodes.csv", "sn,cpu_milli,memory_mib,gpu,model\nn,32000,262144,2,T4\n")};
-  const Trace trace = trace_of(std::string(kPodHeader) + "a,1500,512,1,460,,LS,Running,10,100,40\n" +
-                               "b,x,512,1,460,,LS,Running,10,100,40\nc,1,1,0,0,,BE,Pending,10,20,\n");
+  const Trace trace = trace_of(
+      std::string(kPodHeader) + "a,1500,512,1,460,,LS,Running,10,100,40\n" +
+      "b,x,512,1,460,,LS,Running,10,100,40\nd,1,1,0,0,,BE,Running,1,9,2,surplus\nc,1,1,0,0,,BE,Pending,10,20,\n");
   REQUIRE(trace.jobs.size() == 1);
   CHECK((trace.jobs[0].submit == 10'000 && trace.jobs[0].recorded_start == 40'000 &&
          trace.names[trace.jobs[0].queue] == "LS"));
@@ -92,7 +93,7 @@ TEST_CASE_FIXTURE(InputFixture, "Google's tasks are followed across parts, and a
   CHECK((trace.jobs[1].id == "7.2" && trace.jobs[1].submit == 670'000 && trace.jobs[1].recorded_end == kNever));
   CHECK(trace.stages.at(1).duration == 20'000);
   CHECK((trace.imports.at(0).kept == 8 && records(trace.imports[0].dropped) == 2));
-  CHECK((trace.jobs[0].source == 0 && trace.jobs[1].source == 1));
+  CHECK((trace.jobs[0].source == 0 && trace.jobs[1].source == 0));
   std::ranges::reverse(inputs.traces);
   CHECK_REFUSED(load(), "in order of time");
 }

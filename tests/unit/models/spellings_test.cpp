@@ -46,6 +46,11 @@ TEST_CASE_FIXTURE(InputFixture, "times that may mean something else are refused 
   CHECK_REFUSED(trace_of("job,submit,duration\na,09:00,1\n"), "'09:00' is not a time");
 }
 
+TEST_CASE_FIXTURE(InputFixture, "a spreadsheet's day numbers are not taken for seconds") {
+  CHECK_REFUSED(trace_of("job,submit,duration\na,45352.4166666667,1\nb,45353.5,1\n"), "a spreadsheet's date");
+  CHECK(trace_of("job,submit,duration\na,45352.417,1\n").jobs.at(0).submit == 45'352'417);
+}
+
 TEST_CASE_FIXTURE(InputFixture, "among semicolons, three digits after a mark need another number to explain them") {
   for (const std::string time : {"7,200", "7.200"}) {
     inputs.outages = write("outages.csv", "host;down\nhost-1;" + time + "\n");

@@ -1,9 +1,11 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <map>
 #include <set>
 
 #include "models/readers/line_reader.h"
+#include "models/text.h"
 #include "unit/models/input_fixture.h"
 
 namespace headroom {
@@ -172,6 +174,46 @@ void check_jobs(const Trace& trace, const Facts& facts) {
   CHECK(std::abs(static_cast<double>(waited) / kSecond / trace.jobs.size() - facts.mean_wait) < 0.005);
   CHECK(users.size() == facts.users);
   if (facts.queues > 0) CHECK(queues.size() == facts.queues);
+}
+
+/// In the README's terms, what the log's own fields say of the jobs that were kept.
+std::string fields_of_kept(const Trace& trace, const std::string& log) {
+  std::map<std::string_view, std::int32_t> tasks;
+  for (const Stage& stage : trace.stages) tasks[trace.jobs[stage.job].id] = stage.tasks;
+  std::map<std::string, int> statuses;
+  int not_as_requested = 0;
+  std::vector<std::string_view> fields;
+  LineReader lines(log);
+  while (const auto line = lines.next()) {
+    std::string spaced(*line);
+    std::ranges::replace(spaced, '\t', ' ');
+    split_words(spaced, fields);
+    const auto job = fields.size() < 18 ? tasks.end() : tasks.find(fields[0]);
+    if (job == tasks.end()) continue;
+    ++statuses[std::string(fields[10])];
+    not_as_requested += fields[7] != "-1" && fields[7] != std::to_string(job->second) ? 1 : 0;
+  }
+  std::string text = fmt::format("{} differ", not_as_requested);
+  for (const auto& [status, jobs] : statuses) text += fmt::format(", {} {}", status, jobs);
+  return text;
+}
+
+TEST_CASE_FIXTURE(InputFixture, "the public SWF logs keep jobs of every status, as wide as they were allocated") {
+  const std::string logs = "../shared/data/swf/";
+  if (!std::filesystem::exists(logs)) return;
+  for (const auto& [file, partitions, fields] : {std::tuple{"KTH-SP2-1996.swf.gz", 0, "219 differ, 0 7948, 1 20541"},
+                                                 {"NASA-iPSC-1993-3.1-cln.swf.gz", 0, "0 differ, -1 18239"},
+                                                 {"RICC-2010-2.swf.gz", 0, "6974 differ, 1 431549, 5 16245"},
+                                                 {"LCG-2005.swf.gz", 170, "0 differ, -1 188041"},
+                                                 {"HPC2N-2002-head.swf", 1, "213 differ, 1 3145"},
+                                                 {"CEA-Curie-sample.swf.gz", 7, "3751 differ, 0 710, 1 28993, 5 295"},
+                                                 {"wagap-2013.swf.gz", 1, "0 differ, 1 17898"}}) {
+    inputs.traces = {logs + file};
+    CAPTURE(inputs.traces[0]);
+    const Scenario scenario = load();
+    CHECK(fields_of_kept(*scenario.trace, inputs.traces[0]) == fields);
+    CHECK(any_has(scenario.notes, "several partitions") == (partitions > 1));
+  }
 }
 
 TEST_CASE_FIXTURE(InputFixture, "the public SWF logs give their known facts") {

@@ -57,6 +57,30 @@ TEST_CASE_FIXTURE(Workload, "filters and new names") {
   CHECK_REFUSED(with({"rename_queues.dev=test", "queue_load.dev=2"}), "no job of this trace has 'dev'");
 }
 
+TEST_CASE_FIXTURE(InputFixture, "brackets in a filter are plain text, and root. makes no other queue") {
+  const auto kept = [&](const std::string& setting) {
+    inputs.sets = {"traces.0." + setting};
+    std::string ids;
+    for (const Job& job : trace_of("job,submit,duration,queue\n1[4],0,1,root.prod\n14,0,1,prod\n2,0,1,dev\n").jobs)
+      ids += job.id + " ";
+    return ids;
+  };
+  CHECK(kept("except.jobs=1[4]") == "14 2 ");
+  CHECK(kept("only.jobs=1[*]") == "1[4] ");
+  for (const char* setting : {"except.queues=prod", "except.queues=root.prod", "queue_load.prod=0"})
+    CHECK(kept(setting) == "2 ");
+}
+
+TEST_CASE_FIXTURE(InputFixture, "copies leave a quiet day quiet, and keep to the limits") {
+  std::string csv = "job,submit,duration\nearly,0,1\n";
+  for (int job = 0; job < 200; ++job) csv += fmt::format("j{},{},1\n", job, 10 * 86400 + job * 400);
+  inputs.sets = {"traces.0.load=2"};
+  const Trace trace = trace_of(csv);
+  CHECK(std::ranges::count_if(trace.jobs, [](const Job& job) { return job.submit < 10 * kDay; }) < 10);
+  inputs.sets = {"traces.0.load=1000"};
+  CHECK_REFUSED(trace_of("job,submit,duration,tasks\na,0,1,10000000\n"), "past the limit of 2000000000 tasks");
+}
+
 TEST_CASE_FIXTURE(Workload, "a higher load contains a lower one") {
   std::set<std::pair<std::string, Time>> lower;
   for (const auto& [load, jobs] : {std::pair{"0.3", 60}, {"1", 200}, {"1.2", 240}, {"1.5", 300}, {"3.1", 620}}) {

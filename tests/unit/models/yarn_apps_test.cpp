@@ -94,13 +94,23 @@ TEST_CASE_FIXTURE(InputFixture, "overlapping dumps merge, in any order, and a ga
   CHECK(any_has(warnings, "a gap of 10m"));
 }
 
-TEST_CASE_FIXTURE(InputFixture, "an application takes the what-ifs of the first dump that has it") {
+TEST_CASE_FIXTURE(InputFixture, "dumps that merge are one log, with the what-ifs of the first") {
   const std::string_view running = R"("finishedTime":0,"elapsedTime":120000)";
-  inputs.traces = {write("1.json", reply(app("a", running) + "," + app("b", running))),
+  inputs.traces = {write("0.csv", "job,submit,duration\nz,2024-03-01,1\n"),
+                   write("1.json", reply(app("a", running) + "," + app("b", running))),
                    write("2.json", reply(app("a") + "," + app("c")))};
-  inputs.sets = {"traces.0.load=0"};
-  const Trace trace = *load().trace;
-  CHECK((trace.jobs.size() == 1 && trace.jobs.at(0).id == "c"));
+  inputs.sets = {"traces.1.load=2"};
+  CHECK(load().trace->jobs.size() == 7);
+  inputs.sets.emplace_back("traces.2.load=2");
+  CHECK(load().trace->jobs.size() == 7);
+  inputs.sets = {"traces.2.load=2"};
+  CHECK_REFUSED(load(), "its what-ifs go on traces.1");
+}
+
+TEST_CASE_FIXTURE(InputFixture, "containers have several vcores where only that gives whole sizes") {
+  // For 100 s, a master of 1 GiB and 25 executors of 4 vcores and 6 GiB.
+  const Trace trace = trace_of(reply(app("a", R"("memorySeconds":15462400,"vcoreSeconds":10100)")));
+  CHECK((trace.stages.at(1).tasks == 50 && trace.stages[1].size == Resources{3072, 2000}));
 }
 
 TEST_CASE_FIXTURE(InputFixture, "a broken application is counted, and a broken reply is refused") {

@@ -1,0 +1,35 @@
+#pragma once
+
+#include <fmt/core.h>
+
+#include "models/diagnostics.h"
+#include "models/limits.h"
+#include "models/trace.h"
+
+namespace headroom {
+
+/// Adds up a trace as it grows, and throws InputError once it is past a limit.
+class TraceSize {
+ public:
+  void add(const Stage& stage, const Job& job) {
+    constexpr Time kYear = 365 * kDay;
+    work_ += static_cast<double>(stage.duration) * stage.tasks;
+    within(tasks_ += stage.tasks, kMaxTasks, "tasks");
+    within(static_cast<std::int64_t>(work_ / kYear), kMaxWork / kYear, "years of task time");
+    within(++stages_, kMaxStages, "stages");
+    within(dependencies_ += stage.after.count, kMaxDependencies, "dependencies");
+    within(job.stages.count, kMaxStagesPerJob, "stages in a job");
+  }
+
+ private:
+  static void within(std::int64_t count, std::int64_t limit, std::string_view what) {
+    if (count > limit) throw InputError(fmt::format("the trace is past the limit of {} {}", limit, what));
+  }
+
+  std::int64_t tasks_ = 0;
+  std::int64_t stages_ = 0;
+  std::int64_t dependencies_ = 0;
+  double work_ = 0;
+};
+
+}  // namespace headroom
