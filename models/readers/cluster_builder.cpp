@@ -12,9 +12,6 @@
 namespace headroom {
 namespace {
 
-/// Unlike room for hosts, room in the index costs time whether it is used or not.
-constexpr std::size_t kMostIndexedAhead = 32'768;
-
 Partition parse_label(std::string_view text, const Origin& origin) {
   const std::size_t bracket = std::min(text.find('('), text.size());
   const std::string label(trim(text.substr(0, bracket)));
@@ -41,23 +38,10 @@ void check_values(const HostRecord& record) {
   }
 }
 
-std::vector<std::string> distinct_names(std::string_view list) {
-  std::vector<std::string> names = split_names(list);
-  for (auto name = names.begin(); name != names.end(); ++name)
-    names.erase(std::remove(name + 1, names.end(), *name), names.end());
-  return names;
-}
-
-auto names_of(const Cluster& cluster) {
-  return [&](HostId known) -> std::string_view { return cluster.hosts[known].name; };
-}
-
 }  // namespace
 
 void ClusterBuilder::expect(std::size_t hosts) {
-  if (!cluster_.hosts.empty()) return;
-  reserve_room(cluster_.hosts, std::min<std::size_t>(hosts, kMaxHosts));
-  host_index_.reserve(std::min(hosts, kMostIndexedAhead));
+  if (cluster_.hosts.empty()) reserve_room(cluster_.hosts, std::min<std::size_t>(hosts, kMaxHosts));
 }
 
 void ClusterBuilder::add(const HostRecord& record) {
@@ -65,19 +49,21 @@ void ClusterBuilder::add(const HostRecord& record) {
   if (std::ssize(cluster_.hosts) + record.count.value_or(1) > kMaxHosts) {
     throw InputError(record.origin, fmt::format("the cluster is past the limit of {} hosts", kMaxHosts));
   }
+  if (!record.count) check_new(record.host.name, record.origin);
   Host& host = cluster_.hosts.emplace_back(record.host);
   host.size = size_of(record);
   host.partition = partition_of(record);
   host.thresholds = model_.thresholds;
   host.background = model_.background;
-  if (!record.groups.empty()) host.groups = distinct_names(record.groups);
-  if (!record.count) return index_last_host(record.origin);
+  for (const std::string& group : split_names(record.groups)) add_to_group(hosts() - 1, group);
+  if (!record.count) return;
   const Host shape = std::move(host);
   cluster_.hosts.pop_back();
   std::int64_t& number = numbered_[record.host.name];
   for (std::int32_t i = 0; i < *record.count; ++i) {
-    cluster_.hosts.emplace_back(shape).name = fmt::format("{}-{}", record.host.name, ++number);
-    index_last_host(record.origin);
+    std::string name = fmt::format("{}-{}", record.host.name, ++number);
+    check_new(name, record.origin);
+    cluster_.hosts.emplace_back(shape).name = std::move(name);
   }
 }
 
@@ -111,13 +97,20 @@ PartitionId ClusterBuilder::partition_of(const HostRecord& record) {
                                               partition.label));
 }
 
-bool ClusterBuilder::has_host(std::string_view name) { return host_index_.find(name, names_of(cluster_)) != kNone; }
+HostId ClusterBuilder::find_host(std::string_view name) {
+  return host_index_.find(name, hosts(), [&](HostId known) -> std::string_view { return cluster_.hosts[known].name; });
+}
 
-void ClusterBuilder::index_last_host(const Origin& origin) {
-  const Host& host = cluster_.hosts.back();
-  if (host_index_.number(host.name, names_of(cluster_)) != cluster_.hosts.size() - 1) {
-    throw InputError(origin, fmt::format("there is a host '{:.80}' already; rename one", host.name));
-  }
+void ClusterBuilder::check_new(std::string_view name, const Origin& origin) {
+  if (find_host(name) != kNone)
+    throw InputError(origin, fmt::format("there is a host '{:.80}' already; rename one", name));
+}
+
+bool ClusterBuilder::add_to_group(HostId host, std::string_view group) {
+  std::vector<std::string>& groups = cluster_.hosts[host].groups;
+  if (std::ranges::find(groups, group) != groups.end()) return false;
+  groups.emplace_back(group);
+  return true;
 }
 
 Cluster ClusterBuilder::finish() && {

@@ -36,7 +36,11 @@ class ClusterBuilder {
   /// Makes room for about so many, if there are none yet.
   void expect(std::size_t hosts);
   void add(const HostRecord& record);
-  bool has_host(std::string_view name);
+  /// kNone if no host has the name.
+  HostId find_host(std::string_view name);
+  /// False if the host is in that group already.
+  bool add_to_group(HostId host, std::string_view group);
+  [[nodiscard]] std::size_t hosts() const { return cluster_.hosts.size(); }
   /// By position, the name of each resource type; empty if no host declares it, as may be so of memory and cpu.
   [[nodiscard]] const std::vector<std::string>& declared() const { return declared_; }
   Cluster finish() &&;
@@ -44,13 +48,13 @@ class ClusterBuilder {
  private:
   Resources size_of(const HostRecord& record);
   PartitionId partition_of(const HostRecord& record);
-  void index_last_host(const Origin& origin);
+  void check_new(std::string_view name, const Origin& origin);
 
   Cluster cluster_;  ///< Until `finish`, partitions are in the order met.
   std::vector<std::string> declared_{"", ""};
   std::map<std::string, PartitionId> partitions_{{"", kDefaultPartition}};
   std::map<std::string, std::int64_t> numbered_;  ///< How many hosts have been named after each name.
-  NameIndex host_index_;
+  RisingNames host_index_;
   HostModel model_;
 };
 

@@ -69,7 +69,10 @@ std::optional<std::string_view> LineReader::next_unchecked() {
 }
 
 std::string LineReader::rest() {
-  std::string text(ahead());
+  constexpr std::uintmax_t kMostReserved = std::uintmax_t{1} << 30;
+  std::string text;
+  text.reserve(std::min(bytes_.expected_size(), kMostReserved) + simdjson::SIMDJSON_PADDING);
+  text += ahead();
   position_ = buffer_.size();
   for (; read_more(); position_ = buffer_.size()) text += buffer_;
   return text;

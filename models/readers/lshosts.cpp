@@ -92,7 +92,7 @@ void read_lshosts(LineReader& lines, ClusterBuilder& builder, Import& import, Op
     if (lower(listing[columns.server]) == "no") return import.drop("a client, which runs no jobs", lines.line());
     if (!is_known(listing[columns.ncpus])) return import.drop("no ncpus, as when a host is unavailable", lines.line());
     record.origin.line = lines.line();
-    if (builder.has_host(record.host.name)) {
+    if (builder.find_host(record.host.name) != kNone) {
       throw InputError(lines.origin(), fmt::format("there is a host '{:.80}' already; if names are cut short, {}",
                                                    record.host.name, kExport));
     }

@@ -41,7 +41,7 @@ void read_machines(LineReader& lines, const Layout& layout, ClusterBuilder& buil
     if (!at_start) return import.drop("a change after the start, which is not replayed", lines.line());
     if (!cpu || !memory) return import.drop("no capacity", lines.line());
     record.host.name = std::to_string(machine);
-    if (builder.has_host(record.host.name)) return import.drop("the machine is there already", lines.line());
+    if (builder.find_host(record.host.name) != kNone) return import.drop("the machine is there already", lines.line());
     record.origin.line = lines.line();
     record.resources[kMemory].second = *memory;
     record.resources[kCpu].second = *cpu;

@@ -9,7 +9,6 @@
 #include "models/limits.h"
 #include "models/readers/listing.h"
 #include "models/readers/log_records.h"
-#include "models/readers/reserve_room.h"
 #include "models/text.h"
 #include "models/units.h"
 
@@ -109,6 +108,7 @@ struct SizeCells {
 Size size_of(const SizeCells& cells, std::int64_t nodes, bool& gpus_guessed) {
   Size size;
   const auto take = [&](const ResourceType& type, std::string_view text) {
+    if (text.find('.') != text.npos) throw InputError(fmt::format("'{:.80}' is not a whole number", text));
     const std::int64_t amount = text.empty() ? 0 : parse_amount(text, type);
     if (amount > 0) size.emplace_back(type, amount);
   };
@@ -128,34 +128,22 @@ bool is_out_of_service(std::string_view state) {
   return std::ranges::any_of(kStates, [&](std::string_view out) { return lowered.starts_with(out); });
 }
 
-/// A node is listed once for each of its partitions, so none is complete before the end.
+/// A node is listed once for each of its partitions.
 class Sinfo {
  public:
-  Sinfo(LineReader& lines, Import& import) : lines_(lines), import_(import), listing_(lines, is_header, kExport) {
+  Sinfo(LineReader& lines, ClusterBuilder& builder, Import& import)
+      : lines_(lines), builder_(builder), import_(import), listing_(lines, is_header, kExport) {
     if (listing_.has("cpus") || listing_.has(kCpusByState)) return;
     throw InputError(lines.origin(), fmt::format("this output of sinfo has no column CPUS; {}", kExport));
   }
 
-  void read(ClusterBuilder& builder) {
-    reserve_room(nodes_, std::min<std::size_t>(lines_.expected_lines(), kMaxHosts));
-    positions_.reserve(nodes_.capacity() / 2);  // Many nodes are listed twice or more.
+  void read() {
     read_log_records(lines_, import_, [&](std::string_view line) { return parse(line); }, [&] { add(); });
-    HostRecord record{.origin = lines_.origin()};
-    std::uint32_t size = kNone;
-    for (Node& node : nodes_) {
-      record.origin.line = node.line;
-      record.host.name = std::move(node.name);
-      record.groups = node.partitions;
-      if (std::exchange(size, node.size) != node.size) record.resources = sizes_[size];
-      builder.add(record);
-    }
   }
 
  private:
   struct Node {
-    std::string name;
-    std::string partitions;
-    std::uint32_t size = 0;  ///< In `sizes_`.
+    std::size_t size = 0;  ///< In `sizes_`.
     int line = 0;
   };
 
@@ -174,6 +162,7 @@ class Sinfo {
     const auto& [cpus, memory, tmp, gres] = last_cells_;
     if (!cpus.empty() && cells == SizeCells{cpus, cells.cpus_by_state, memory, tmp, gres}) return;
     sizes_.push_back(size_of(cells, std::ssize(names_), gpus_guessed_));
+    record_.resources = sizes_.back();
     last_cells_ = {std::string(cells.cpus), std::string(cells.memory), std::string(cells.tmp), std::string(cells.gres)};
   }
 
@@ -190,31 +179,28 @@ class Sinfo {
   }
 
   void add_node(const std::string& name) {
-    const auto size = static_cast<std::uint32_t>(sizes_.size() - 1);
-    const std::uint32_t position =
-        positions_.number(name, [&](std::uint32_t known) -> std::string_view { return nodes_[known].name; });
-    if (position == nodes_.size()) nodes_.push_back({name, {}, size, lines_.line()});
-    if (std::ssize(nodes_) > kMaxHosts) {
-      throw InputError(lines_.origin(), fmt::format("the cluster is past the limit of {} hosts", kMaxHosts));
-    }
-    Node& node = nodes_[position];
-    if (node.size != size && sizes_[node.size] != sizes_[size]) {
+    HostId host = builder_.find_host(name);
+    if (host == kNone || host < first_host_) {  // The builder refuses a name from another file.
+      host = builder_.hosts();
+      record_.host.name = name;
+      record_.origin.line = lines_.line();
+      builder_.add(record_);
+      nodes_.push_back({sizes_.size() - 1, lines_.line()});
+    } else if (const Node& node = nodes_[host - first_host_]; sizes_[node.size] != record_.resources) {
       throw InputError(lines_.origin(),
                        fmt::format("node '{:.80}' has another size on line {}; if its name is cut short, {}", name,
                                    node.line, kExport));
     }
     // A star marks the default partition.
-    const std::string_view partition = listing_[partition_];
-    const std::string_view group = partition.substr(0, partition.find('*'));
-    if (!group.empty() && !node.partitions.empty() && std::ranges::count(split(node.partitions, " "), group) > 0) {
-      throw InputError(lines_.origin(),
-                       fmt::format("node '{:.80}' is twice in partition '{:.80}', so names seem to be cut short; {}",
-                                   name, group, kExport));
-    }
-    (node.partitions += ' ') += group;
+    const std::string_view partition = listing_[partition_].substr(0, listing_[partition_].find('*'));
+    if (partition.empty() || builder_.add_to_group(host, partition)) return;
+    throw InputError(lines_.origin(),
+                     fmt::format("node '{:.80}' is twice in partition '{:.80}', so names seem to be cut short; {}",
+                                 name, partition, kExport));
   }
 
   LineReader& lines_;
+  ClusterBuilder& builder_;
   Import& import_;
   Listing listing_;
   Listing::Column nodes_column_ = listing_.column(listing_.has("nodelist") ? "nodelist" : "hostnames");
@@ -231,7 +217,8 @@ class Sinfo {
   std::array<std::string, 4> last_cells_;
   std::vector<Size> sizes_;
   std::vector<Node> nodes_;
-  NameIndex positions_;
+  std::size_t first_host_ = builder_.hosts();
+  HostRecord record_{.origin = lines_.origin()};
 };
 
 }  // namespace
@@ -240,7 +227,7 @@ bool is_sinfo(std::string_view start) { return Listing::has_header(start, is_hea
 
 void read_sinfo(LineReader& lines, ClusterBuilder& builder, Import& import, Options& /*options*/,
                 Warnings& /*warnings*/) {
-  Sinfo(lines, import).read(builder);
+  Sinfo(lines, builder, import).read();
 }
 
 }  // namespace headroom

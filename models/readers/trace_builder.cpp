@@ -82,19 +82,9 @@ void TraceBuilder::add(int line, const JobRecord& job, const StageRecord& record
   check_limits(stage);
 }
 
-bool TraceBuilder::is_past_all_jobs(std::string_view id) const {
-  if (trace_.jobs.empty()) return true;
-  const std::string_view greatest = trace_.jobs[greatest_job_].id;
-  return id.size() != greatest.size() ? id.size() > greatest.size() : id > greatest;
-}
-
-/// Most logs number their jobs upwards. Then each name is plainly new, and no index is ever built.
 JobId TraceBuilder::known_job(std::string_view id) {
-  if (is_past_all_jobs(id)) return kNone;
-  if (trace_.jobs.back().id == id) return trace_.jobs.size() - 1;
-  const auto id_of = [&](JobId known) -> std::string_view { return trace_.jobs[known].id; };
-  while (job_index_.size() < trace_.jobs.size()) job_index_.number(id_of(job_index_.size()), id_of);
-  return job_index_.find(id, id_of);
+  return job_index_.find(id, trace_.jobs.size(),
+                         [&](JobId known) -> std::string_view { return trace_.jobs[known].id; });
 }
 
 bool TraceBuilder::file_has_job(std::string_view id) {
@@ -106,7 +96,6 @@ JobId TraceBuilder::find_job(std::string_view id) {
   JobId job = known_job(id);
   if (job == kNone) {
     job = trace_.jobs.size();
-    if (is_past_all_jobs(id)) greatest_job_ = job;
     Job& added = trace_.jobs.emplace_back();
     added.id = id;
     added.submit = kNever;

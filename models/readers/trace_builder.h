@@ -66,7 +66,6 @@ class TraceBuilder {
   [[noreturn]] void refuse_record(std::string_view why) const;
 
   NameId intern(std::string_view name);
-  [[nodiscard]] bool is_past_all_jobs(std::string_view id) const;
   JobId known_job(std::string_view id);
   JobId find_job(std::string_view id);
   void merge(Job& job, const JobRecord& record);
@@ -86,8 +85,7 @@ class TraceBuilder {
   std::vector<std::optional<bool>> placed_;  ///< By job, as far as any record has said.
   int line_ = 0;
   NameIndex name_index_;
-  NameIndex job_index_;               ///< Brought up to date only when it is searched.
-  JobId greatest_job_ = 0;            ///< The one whose name comes last, with shorter names first.
+  RisingNames job_index_;
   std::vector<StageId> stage_named_;  ///< By NameId: the latest stage checked that has the name.
   TraceSize size_;
 };

@@ -103,7 +103,7 @@ def spark(n: int) -> str:
         ("LogStart", {"Spark Version": "3.5.1"}),
         ("ApplicationStart", {"App Name": "etl", "App ID": f"application_{n}", "Timestamp": start, "User": "ann"}),
         *(("ExecutorAdded", {"Executor ID": str(number), **executor}) for number in range(4)),
-        *[("TaskEnd", {"Task Info": {"Finish Time": start + 2000, "Accumulables": metrics}})] * 100,
+        *(("TaskEnd", {"Task Info": {"Finish Time": start + 2000, "Accumulables": metrics}}) for _ in range(100)),
         ("ApplicationEnd", {"Timestamp": start + 9000}),
     ]
     return "\n".join(compact({"Event": f"SparkListener{kind}", **fields}) for kind, fields in events)

@@ -19,7 +19,8 @@ def validate(bench: Bench, flags: list[str], text: str) -> Cost:
     tally = subprocess.run(command, capture_output=True, text=True, check=True).stderr
     if "broken" in tally:
         raise subprocess.CalledProcessError(1, command, stderr=tally)
-    return min((bench.measure(command, runs=1) for _ in range(7)), key=lambda cost: cost.cpu_seconds)
+    runs = 5 if len(text) > 10e6 else 50  # A short run is the more easily disturbed.
+    return min((bench.measure(command, runs=1) for _ in range(runs)), key=lambda cost: cost.cpu_seconds)
 
 
 def read(flags: list[str], sample: Sample, bench: Bench) -> Row:
