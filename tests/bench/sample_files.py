@@ -99,11 +99,12 @@ def spark(n: int) -> str:
     start = (EPOCH + n * 7) * 1000
     metrics = [{"ID": number, "Name": "internal.metrics.executorRunTime", "Value": n} for number in range(10)]
     executor = {"Timestamp": start + 900, "Executor Info": {"Total Cores": 2}}
+    task: dict[str, object] = {"Task Info": {"Finish Time": start + 2000, "Accumulables": metrics}}
     events: list[tuple[str, dict[str, object]]] = [
         ("LogStart", {"Spark Version": "3.5.1"}),
         ("ApplicationStart", {"App Name": "etl", "App ID": f"application_{n}", "Timestamp": start, "User": "ann"}),
         *(("ExecutorAdded", {"Executor ID": str(number), **executor}) for number in range(4)),
-        *(("TaskEnd", {"Task Info": {"Finish Time": start + 2000, "Accumulables": metrics}}) for _ in range(100)),
+        *(("TaskEnd", task) for _ in range(100)),
         ("ApplicationEnd", {"Timestamp": start + 9000}),
     ]
     return "\n".join(compact({"Event": f"SparkListener{kind}", **fields}) for kind, fields in events)
