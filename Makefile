@@ -27,9 +27,9 @@ files = $(wildcard $(shell git ls-files --cached --others --exclude-standard $(1
 CXX_FILES = $(call files,'*.cpp' '*.h')
 PYTHON_SCRIPTS = $(shell git grep --untracked -l '^\#!/usr/bin/env python3' -- ':!*.*')
 PYTHON_FILES = $(call files,'*.py') $(PYTHON_SCRIPTS)
-PYTHON_TESTS = $(call files,'*/test_*.py')
+PYTHON_TESTS = $(call files,'*/test_*.py' '*/conftest.py')
 
-.PHONY: build packages demo test sanitize lint lint-layout lint-python lint-cxx format conformance bench package
+.PHONY: build packages demo test test-tools sanitize lint lint-layout lint-python lint-cxx format conformance bench package
 .NOTPARALLEL: # Ninja and ctest use every core already, and apt runs one at a time.
 
 build: build/build.ninja
@@ -45,11 +45,14 @@ build/build.ninja: CMakePresets.json | packages
 demo: build
 	@scripts/play-scenario build/headroom scenarios/overnight
 
-test: build/build.ninja
+test: build/build.ninja test-tools
 	cmake --build --preset release
 	ctest --preset release --parallel $(shell nproc)
 
-sanitize: packages
+test-tools: $(VENV)/installed
+	$(NEED) chromium chromium-driver
+
+sanitize: packages test-tools
 	cmake --preset sanitize
 	cmake --build --preset sanitize
 	ctest --preset sanitize --parallel $(shell nproc)
@@ -77,7 +80,7 @@ format: $(VENV)/installed
 	@$(VENV)/bin/ruff check --select I --fix --quiet $(PYTHON_FILES)
 	@$(VENV)/bin/ruff format $(PYTHON_FILES)
 
-$(VENV)/installed: scripts/lint-requirements.txt
+$(VENV)/installed: tests/requirements.txt
 	$(NEED) python3-venv
 	python3 -m venv $(VENV)
 	$(VENV)/bin/pip install --quiet --disable-pip-version-check --requirement $<

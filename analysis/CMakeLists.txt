@@ -11,3 +11,5 @@ target_include_directories(analysis SYSTEM PRIVATE ${HDF5_INCLUDE_DIRS})
 target_link_libraries(analysis PUBLIC sim PRIVATE ${hdf5_libraries} ${ISAL_LIBRARY} Threads::Threads)
 target_compile_definitions(analysis PRIVATE HEADROOM_VERSION="${PROJECT_VERSION}")
 set_source_files_properties(timeline/storage/compress.cpp PROPERTIES COMPILE_OPTIONS -O3) # To vectorize the shuffle.
+
+include(report/web/page.cmake)

@@ -1,5 +1,7 @@
 #include "analysis/csv_writer.h"
 
+#include <fmt/core.h>
+
 #include <algorithm>
 #include <cerrno>
 #include <charconv>
@@ -88,6 +90,12 @@ CsvWriter& CsvWriter::rounded(double value) {
   char* end = put_fixed<10'000>(begin_cell(kNumberBytes), std::llround(value * 10'000));
   while (end[-1] == '0') --end;
   return end_cell(end[-1] == '.' ? end - 1 : end);
+}
+
+CsvWriter& CsvWriter::fixed(double value, int decimals) {
+  if (std::isnan(value)) return empty();
+  const std::string digits = fmt::format("{:.{}f}", value, decimals);
+  return end_cell(std::ranges::copy(digits, begin_cell(digits.size())).out);
 }
 
 CsvWriter& CsvWriter::empty() { return end_cell(begin_cell(0)); }

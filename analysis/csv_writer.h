@@ -37,6 +37,8 @@ class CsvWriter {
   CsvWriter& number(float value);
   /// To four decimals, without the zeros at their end; NaN is an empty cell. It must be below 10^14.
   CsvWriter& rounded(double value);
+  /// With so many decimals; NaN is an empty cell, and infinity `inf`.
+  CsvWriter& fixed(double value, int decimals);
   CsvWriter& empty();
   void end_row();
 

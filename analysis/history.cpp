@@ -18,7 +18,6 @@ namespace {
 constexpr std::size_t kMostMisses = 3;
 constexpr std::size_t kMostQueuesShown = 8;
 
-double seconds(Time time) { return static_cast<double>(time) / kSecond; }
 std::string duration(double seconds) { return format_duration(std::llround(seconds) * kSecond); }
 
 /// 0 for one task, 1 for up to 4, 2 for up to 16, and so on.

@@ -9,7 +9,7 @@ namespace headroom {
 
 JsonWriter& JsonWriter::key(std::string_view name) {
   text(name);
-  json_ += ": ";
+  json_ += compact_ ? ":" : ": ";
   same_line_ = true;
   return *this;
 }
@@ -33,6 +33,19 @@ void JsonWriter::number(double value, int decimals) {
   json_ += std::isfinite(value) ? fmt::format("{:.{}f}", value, decimals) : "null";
 }
 
+void JsonWriter::figure(double value) {
+  if (!std::isfinite(value) || std::abs(value) >= 1e4) {
+    number(value, 0);
+    return;
+  }
+  begin_value();
+  json_ += fmt::format("{:.5g}", value);
+}
+
+void JsonWriter::break_line() {
+  if (!compact_) json_.append("\n").append(2 * depth_, ' ');
+}
+
 void JsonWriter::open(char bracket) {
   begin_value();
   json_ += bracket;
@@ -42,13 +55,14 @@ void JsonWriter::open(char bracket) {
 
 void JsonWriter::close(char bracket) {
   --depth_;
-  if (!std::exchange(first_, false)) json_.append("\n").append(2 * depth_, ' ');
+  if (!std::exchange(first_, false)) break_line();
   json_ += bracket;
 }
 
 void JsonWriter::begin_value() {
   if (std::exchange(same_line_, false)) return;
-  json_.append(std::exchange(first_, false) ? "\n" : ",\n").append(2 * depth_, ' ');
+  if (!std::exchange(first_, false)) json_ += ',';
+  break_line();
 }
 
 }  // namespace headroom

@@ -5,18 +5,40 @@
 
 namespace headroom {
 
-/// Builds indented JSON, with members in the order given and numbers in the form given. Inside an object, key() comes
+/// Builds JSON, with members in the order given and numbers in the form given. Inside an object, key() comes
 /// before each value.
 class JsonWriter {
  public:
+  enum class Style : bool { kIndented, kCompact };
+
+  explicit JsonWriter(Style style = Style::kIndented) : compact_(style == Style::kCompact) {}
+
   JsonWriter& key(std::string_view name);
   void text(std::string_view text);
   /// null, if it is not finite.
   void number(double value, int decimals);
+  /// To five digits or to the unit, which is all that a page shows.
+  void figure(double value);
 
   /// `fill()` writes what is inside.
   void object(const auto& fill) { nest('{', fill, '}'); }
   void array(const auto& fill) { nest('[', fill, ']'); }
+  /// An array with what `write(item)` writes of each.
+  void each(const auto& items, const auto& write) {
+    array([&] {
+      for (const auto& item : items) write(item);
+    });
+  }
+  /// The same with an object around each.
+  void objects(const auto& items, const auto& fill) {
+    each(items, [&](const auto& item) { object([&] { fill(item); }); });
+  }
+  void texts(const auto& items) {
+    each(items, [&](std::string_view item) { text(item); });
+  }
+  void figures(const auto& items) {
+    each(items, [&](double item) { figure(item); });
+  }
 
   [[nodiscard]] const std::string& json() const { return json_; }
 
@@ -29,8 +51,10 @@ class JsonWriter {
   void open(char bracket);
   void close(char bracket);
   void begin_value();
+  void break_line();
 
   std::string json_;
+  bool compact_;
   std::size_t depth_ = 0;
   bool first_ = true;      ///< Nothing is inside the innermost brackets yet.
   bool same_line_ = true;  ///< The next value follows a key, or begins the text.

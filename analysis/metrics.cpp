@@ -2,37 +2,31 @@
 
 #include <algorithm>
 #include <cmath>
-#include <limits>
+
 #include <numeric>
 #include <stdexcept>
 
 namespace headroom {
 namespace {
 
-constexpr double kForEver = std::numeric_limits<double>::infinity();
-constexpr double kNothing = std::numeric_limits<double>::quiet_NaN();
 /// Slowdown counts a shorter job as this long, or the shortest jobs would swamp it.
 constexpr Time kSlowdownBound = 10 * kSecond;
 
-double seconds(Time time) { return static_cast<double>(time) / kSecond; }
-
 struct JobTime {
   const char* name;
-  MetricUnit unit;
+  Measure unit;
   double (*of_finished)(const Job&, const JobResult&);
 };
 
 constexpr auto kJobTimes = std::to_array<JobTime>({
-    {"wait", MetricUnit::kSeconds,
-     [](const Job& job, const JobResult& ran) { return seconds(ran.start - job.submit); }},
-    {"turnaround", MetricUnit::kSeconds,
+    {"wait", Measure::kSeconds, [](const Job& job, const JobResult& ran) { return seconds(ran.start - job.submit); }},
+    {"turnaround", Measure::kSeconds,
      [](const Job& job, const JobResult& ran) { return seconds(ran.end - job.submit); }},
-    {"slowdown", MetricUnit::kRatio,
+    {"slowdown", Measure::kRatio,
      [](const Job& job, const JobResult& ran) {
        return std::max(1.0, static_cast<double>(ran.end - job.submit) / std::max(ran.ideal, kSlowdownBound));
      }},
-    {"delay", MetricUnit::kSeconds,
-     [](const Job& job, const JobResult& ran) { return seconds(ran.end - job.submit - ran.ideal); }},
+    {"delay", Measure::kSeconds, [](const Job& job, const JobResult& ran) { return seconds(delay_of(job, ran)); }},
 });
 
 void add_statistics(Metrics& metrics, const JobTime& time, std::vector<double>& values) {
@@ -83,11 +77,11 @@ Metrics MetricsTable::of(QueueId queue) const {
   const ResourceTypes& types = scenario_.cluster.resources;
   for (std::size_t type = 0; type < types.size(); ++type) {
     const double utilization = share(queue, &QueueTotals::allocated, type);
-    metrics.push_back({"utilization." + types[type].name, MetricUnit::kFraction, utilization});
+    metrics.push_back({"utilization." + types[type].name, Measure::kFraction, utilization});
   }
   std::ranges::move(job_counts(jobs_[queue]), std::back_inserter(metrics));
-  metrics.push_back({"starved_time", MetricUnit::kSeconds, seconds(result_.queues[queue].starved)});
-  metrics.push_back({"cost", MetricUnit::kMoney, cost(queue)});
+  metrics.push_back({"starved_time", Measure::kSeconds, seconds(result_.queues[queue].starved)});
+  metrics.push_back({"cost", Measure::kMoney, cost(queue)});
   return metrics;
 }
 
@@ -102,7 +96,7 @@ double MetricsTable::share(QueueId queue, ResourceTime QueueTotals::* total, std
   double whole = 0;
   for (const QueueTotals& totals : result_.queues[queue].partitions) part += (totals.*total)[resource];
   for (const Supply& supply : supply_) whole += supply.amount[resource];
-  return whole > 0 ? part / whole : kNothing;
+  return ratio(part, whole);
 }
 
 Metrics MetricsTable::job_times(std::span<const JobId> jobs) const {
@@ -122,7 +116,7 @@ Metrics MetricsTable::job_times(std::span<const JobId> jobs) const {
     const bool finished = ran.state == JobState::kFinished;
     makespan = std::fmax(makespan, finished ? seconds(ran.end - trace[jobs.front()].submit) : kForEver);
   }
-  metrics.push_back({"makespan", MetricUnit::kSeconds, makespan});
+  metrics.push_back({"makespan", Measure::kSeconds, makespan});
   return metrics;
 }
 
@@ -141,27 +135,32 @@ Metrics MetricsTable::job_counts(std::span<const JobId> jobs) const {
     preempted += ran.preempted_tasks;
     lost_work += ran.lost_work;
   }
-  return {{"jobs", MetricUnit::kCount, static_cast<double>(jobs.size())},
-          {"rejected_jobs", MetricUnit::kCount, rejected},
-          {"unfinished_jobs", MetricUnit::kCount, stuck},
-          {"missed_deadlines", MetricUnit::kCount, late},
-          {"preempted_tasks", MetricUnit::kCount, preempted},
-          {"lost_work", MetricUnit::kCoreSeconds, lost_work}};
+  return {{"jobs", Measure::kCount, static_cast<double>(jobs.size())},
+          {"rejected_jobs", Measure::kCount, rejected},
+          {"unfinished_jobs", Measure::kCount, stuck},
+          {"missed_deadlines", Measure::kCount, late},
+          {"preempted_tasks", Measure::kCount, preempted},
+          {"lost_work", Measure::kCoreSeconds, lost_work}};
 }
 
-/// The cluster pays for its hosts. A queue pays for its share of each partition, averaged over the resources there.
+/// A partition's cost is borne in equal parts by the resources that it has.
+double MetricsTable::price(PartitionId partition, std::size_t resource) const {
+  const Supply& supply = supply_[partition];
+  if (supply.amount[resource] == 0) return 0;
+  const auto types = std::ranges::count_if(supply.amount, [](double amount) { return amount > 0; });
+  return supply.cost / static_cast<double>(types) / supply.amount[resource];
+}
+
+/// The cluster pays for its hosts, and a queue for what it was allocated.
 double MetricsTable::cost(QueueId queue) const {
   double sum = 0;
   for (PartitionId partition = 0; partition < supply_.size(); ++partition) {
-    const Supply& supply = supply_[partition];
-    double shares = 0;
-    int types = 0;
-    for (std::size_t type = 0; type < kMaxResourceTypes; ++type) {
-      if (supply.amount[type] == 0) continue;
-      shares += result_.queues[queue].partitions[partition].allocated[type] / supply.amount[type];
-      ++types;
+    if (queue == kRootQueue) {
+      sum += supply_[partition].cost;
+      continue;
     }
-    sum += supply.cost * (queue == kRootQueue ? 1 : shares / std::max(types, 1));
+    const ResourceTime& allocated = result_.queues[queue].partitions[partition].allocated;
+    for (std::size_t type = 0; type < kMaxResourceTypes; ++type) sum += allocated[type] * price(partition, type);
   }
   return sum;
 }

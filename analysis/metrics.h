@@ -6,22 +6,26 @@
 #include <string_view>
 #include <vector>
 
+#include "analysis/measure.h"
 #include "models/scenario.h"
 #include "sim/result.h"
 
 namespace headroom {
 
-enum class MetricUnit : std::uint8_t { kSeconds, kCount, kFraction, kRatio, kCoreSeconds, kMoney };
-
 struct Metric {
   std::string name;
-  MetricUnit unit;
+  Measure unit;
   /// Infinite if it hangs on a job that never finished; NaN if there is nothing to measure.
   double value;
 };
 
 /// The same names in the same order, for every scope and every run on the same resource types.
 using Metrics = std::vector<Metric>;
+
+/// kNever if it did not finish.
+inline Time delay_of(const Job& job, const JobResult& ran) {
+  return ran.state == JobState::kFinished ? ran.end - job.submit - ran.ideal : kNever;
+}
 
 /// By nearest rank: the least value that so many percent of them do not exceed. It reorders them.
 double percentile(std::vector<double>& values, std::size_t percent);
@@ -42,6 +46,9 @@ class MetricsTable {
 
   /// Totals of the queue, such as `&QueueTotals::guarantee`, as a share of the hosts that were up.
   [[nodiscard]] double share(QueueId queue, ResourceTime QueueTotals::* total, std::size_t resource) const;
+
+  /// What one unit of a resource costs a queue for a millisecond. NaN if a host has no price.
+  [[nodiscard]] double price(PartitionId partition, std::size_t resource) const;
 
  private:
   /// The hosts of a partition, while they were up.

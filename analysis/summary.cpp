@@ -19,19 +19,7 @@ constexpr std::size_t kMostQueues = 20;
 constexpr std::size_t kMostReasons = 6;
 constexpr std::size_t kMostJobsNamed = 3;
 
-std::string duration(double seconds) {
-  if (std::isnan(seconds)) return "-";
-  if (std::isinf(seconds)) return "never";
-  const Time grain = seconds < 1 ? 1 : 100;
-  return format_duration(std::llround(seconds * kSecond / grain) * grain);
-}
-
-std::string work(double core_seconds) {
-  const double hours = core_seconds * kSecond / kHour;
-  return hours < 1 ? counted(std::llround(core_seconds), "core-second") : fmt::format("{:.1f} core-hours", hours);
-}
-
-std::string percent(double fraction) { return std::isnan(fraction) ? "-" : fmt::format("{:.1f}%", 100 * fraction); }
+std::string duration(double seconds) { return format_figure(seconds, Measure::kSeconds); }
 
 std::int64_t count_of(const Metrics& metrics, std::string_view name) { return std::llround(value_of(metrics, name)); }
 
@@ -68,9 +56,10 @@ class Summary {
   Summary(const Scenario& scenario, const RunResult& result)
       : scenario_(scenario), result_(result), table_(scenario, result), cluster_(table_.of(kRootQueue)) {}
 
+  [[nodiscard]] std::string opening() const { return headline() + period() + allocation(); }
+
   [[nodiscard]] std::string text() const {
-    return headline() + period() + allocation() + losses() + job_times() + queues() +
-           History(scenario_, result_).text() + reasons() + notes();
+    return opening() + losses() + job_times() + queues() + History(scenario_, result_).text() + reasons() + notes();
   }
 
  private:
@@ -112,7 +101,8 @@ class Summary {
     std::string text;
     const std::int64_t kills = count_of(cluster_, "preempted_tasks");
     if (const double lost = value_of(cluster_, "lost_work"); lost > 0 || kills > 0) {
-      text += fmt::format("{} preempted. Work lost to kills and outages: {}.\n", counted(kills, "task"), work(lost));
+      text += fmt::format("{} preempted. Work lost to kills and outages: {}.\n", counted(kills, "task"),
+                          format_figure(lost, Measure::kCoreSeconds));
     }
     if (const auto late = count_of(cluster_, "missed_deadlines")) text += counted(late, "deadline") + " missed.\n";
     if (const double cost = value_of(cluster_, "cost"); cost > 0) {
@@ -249,6 +239,10 @@ std::vector<Setback> setbacks(const RunResult& result) {
   std::ranges::stable_sort(found, std::greater(),
                            [](const Setback& setback) { return std::pair(setback.state, setback.jobs.size()); });
   return found;
+}
+
+std::string summary_opening(const Scenario& scenario, const RunResult& result) {
+  return Summary(scenario, result).opening();
 }
 
 std::string summary_text(const Scenario& scenario, const RunResult& result) { return Summary(scenario, result).text(); }

@@ -18,6 +18,8 @@ struct Setback {
 /// The stuck first, then those with the most jobs.
 std::vector<Setback> setbacks(const RunResult& result);
 
+/// Its first lines: what ran, when, and how much was allocated.
+std::string summary_opening(const Scenario& scenario, const RunResult& result);
 /// For a person: about a screenful, however large the run.
 std::string summary_text(const Scenario& scenario, const RunResult& result);
 /// For a program: every metric of the cluster and of each queue.

@@ -6,11 +6,6 @@
 namespace headroom {
 namespace {
 
-int decimals(MetricUnit unit) {
-  if (unit == MetricUnit::kCount) return 0;
-  return unit == MetricUnit::kSeconds || unit == MetricUnit::kCoreSeconds ? 3 : 6;
-}
-
 void write_metrics(JsonWriter& out, const Metrics& metrics) {
   out.object([&] {
     for (const Metric& metric : metrics) out.key(metric.name).number(metric.value, decimals(metric.unit));

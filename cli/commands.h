@@ -13,5 +13,7 @@ std::unique_ptr<Command> export_command();
 std::unique_ptr<Command> convert_command();
 std::unique_ptr<Command> generate_command();
 std::unique_ptr<Command> show_command();
+std::unique_ptr<Command> explain_command();
+std::unique_ptr<Command> report_command();
 
 }  // namespace headroom

@@ -17,6 +17,8 @@ Commands all_commands() {
   commands.push_back(validate_command());
   commands.push_back(export_command());
   commands.push_back(show_command());
+  commands.push_back(explain_command());
+  commands.push_back(report_command());
   commands.push_back(convert_command());
   commands.push_back(generate_command());
   return commands;

@@ -84,6 +84,14 @@ OutputFile::~OutputFile() {
   draft_to_remove = nullptr;
 }
 
+void OutputFile::publish(std::string_view content) {
+  std::ofstream out(draft_, std::ios::binary);
+  out << content;
+  out.close();
+  if (!out) refuse(path_, std::strerror(errno));
+  publish();
+}
+
 void OutputFile::publish() {
   if (std::rename(draft_.c_str(), path_.c_str()) != 0) refuse(path_, std::strerror(errno));
 }

@@ -27,6 +27,8 @@ class OutputFile {
   /// Where to write.
   [[nodiscard]] const std::string& draft() const { return draft_; }
   void publish();
+  /// Writes all of it first.
+  void publish(std::string_view content);
 
  private:
   std::string path_;

@@ -4,6 +4,7 @@
 #include <array>
 
 #include "cli/commands.h"
+#include "cli/selection_flags.h"
 #include "cli/show/views.h"
 
 namespace headroom {
@@ -11,10 +12,14 @@ namespace {
 
 struct View {
   std::string_view name;
-  void (*print)(const ResultsFile&, const show::Options&);
+  void (*print)(const ResultsFile&, const show::Options&, Warnings&);
 };
 
-constexpr auto kViews = std::to_array<View>({{"hosts", show::hosts}, {"groups", show::groups}});
+constexpr auto kViews = std::to_array<View>({{"queues", show::queues},
+                                             {"plan", show::plan},
+                                             {"hosts", show::hosts},
+                                             {"groups", show::groups},
+                                             {"usage", show::usage}});
 
 std::vector<std::string> view_names() {
   std::vector<std::string> names;
@@ -26,30 +31,46 @@ std::vector<std::string> view_names() {
 class Show final : public Command {
  public:
   Usage usage() override {
-    return {
+    Usage usage{
         "show",
-        "Show a run at one time",
-        "headroom show run.h5 hosts --at 2h",
+        "Show a run's queues, plans or hosts at one time, or its utilization",
+        "headroom show run.h5 queues --at 2h",
         {{"RUN.h5", "", "The results of a run", &file_, true},
          {"VIEW", "", fmt::format("One of: {}", fmt::join(view_names(), ", ")), &view_, true},
          {"--at", "TIME", "A date, or a duration into the run; by default the step of peak allocation", &options_.at},
          {"--csv", "", "Print the table as CSV", &options_.csv},
          {"--layout", "NAME", "Print hosts as LSF does: lsload or lshosts", &options_.layout},
-         {"--by-cpu-factor", "", "Weigh a group's CPUs by their factor in ut", &options_.by_cpu_factor}}};
+         {"--by-cpu-factor", "", "Weigh a group's CPUs by their factor in ut", &options_.by_cpu_factor},
+         {"--by", "TENANT", "Count usage by pool (the default), user, name or project", &options_.by}}};
+    add_selection_flags(options_.selection, usage.flags);
+    return usage;
   }
 
-  ExitStatus execute(Warnings& /*warnings*/) override {
+  ExitStatus execute(Warnings& warnings) override {
     const auto* view = std::ranges::find(kViews, view_, &View::name);
     if (view == kViews.end()) {
       const std::vector<std::string> names = view_names();
       throw InputError(fmt::format("there is no view '{}'{}\nThe views are: {}", view_, did_you_mean(view_, names),
                                    fmt::join(names, ", ")));
     }
-    view->print(ResultsFile(file_), options_);
+    refuse_flags_of_other_views();
+    view->print(ResultsFile(file_), options_, warnings);
     return ExitStatus::kDone;
   }
 
  private:
+  void refuse_flags_of_other_views() const {
+    const auto only_for = [&](std::string_view view, const char* flag, bool given) {
+      if (given && view_ != view) throw InputError({flag}, fmt::format("it applies only to {}; leave it out", view));
+    };
+    only_for("hosts", "--layout", !options_.layout.empty());
+    only_for("groups", "--by-cpu-factor", options_.by_cpu_factor);
+    only_for("usage", "--by", !options_.by.empty());
+    only_for("usage", "--from, --to, --weekdays or --hours", !options_.selection.empty());
+    if (view_ == "usage" && !options_.at.empty())
+      throw InputError({"--at"}, "usage covers a span of time; give it with --from and --to");
+  }
+
   std::string file_;
   std::string view_;
   show::Options options_;

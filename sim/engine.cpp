@@ -16,11 +16,12 @@ Time end_of_warm_up(const Trace& trace) {
 
 }  // namespace
 
-Engine::Engine(const Scenario& scenario, Recorder& recorder)
+Engine::Engine(const Scenario& scenario, Recorder& recorder, std::span<Onlooker* const> onlookers)
     : scenario_(scenario),
       trace_(*scenario.trace),
       cluster_(scenario.cluster),
       recorder_(recorder),
+      onlookers_(onlookers),
       result_{.begin = end_of_warm_up(trace_)},
       ledger_(cluster_, recorder, result_.begin),
       progress_(trace_),
@@ -47,6 +48,7 @@ Engine::Engine(const Scenario& scenario, Recorder& recorder)
 RunResult Engine::run(Scheduler& scheduler) {
   scheduler_ = &scheduler;
   set_patience();
+  tell(&Onlooker::attend, *this, scheduler);
   while (live_jobs_ > 0 || next_job_ < jobs_.size()) {
     const Time arrival = next_arrival();
     const bool more_to_come = next_job_ < jobs_.size() || host_changes_.next_planned() != kNever;
@@ -60,6 +62,7 @@ RunResult Engine::run(Scheduler& scheduler) {
       step_to(next);
     }
   }
+  tell(&Onlooker::stands_until, kNever);
   recorder_.tasks(ended_);
   note_interruptions();
   result_.end = now_;
@@ -74,6 +77,7 @@ Time Engine::next_arrival() const {
 }
 
 void Engine::move_clock(Time time) {
+  tell(&Onlooker::stands_until, time);
   ledger_.advance(time, *scheduler_);
   now_ = time;
   scheduler_->begin_instant();
@@ -107,6 +111,7 @@ void Engine::change_host(const HostChange& change) {
   const HostStatus from = std::exchange(status_[change.host], change.status);
   if (from == HostStatus::kDown) last_excuse_ = now_;
   recorder_.host_changed(change);
+  tell(&Onlooker::host_changed, change.host, from, change.status);
   count_up_time(change.host);
   up_since_[change.host] = down ? kNever : now_;
   while (down && first_task_on(change.host) != kNone) lose(first_task_on(change.host));
@@ -147,7 +152,10 @@ template <typename Stages>
 void Engine::ask_for(JobId job, const Stages& stages) {
   asked_.clear();
   for (const StageId stage : stages) {
-    if (progress_.ask(stage)) asked_.push_back(stage);
+    const std::int32_t before = pending(stage);
+    if (!progress_.ask(stage)) continue;
+    asked_.push_back(stage);
+    tell(&Onlooker::asked, stage, pending(stage) - before);
   }
   if (!asked_.empty()) scheduler_->ask(job, asked_);
 }
@@ -174,7 +182,10 @@ void Engine::react_all() {
       continue;
     }
     kill_tasks(job);
-    for (const StageId stage : trace_.stages_of(job)) progress_.withdraw(stage);
+    for (const StageId stage : trace_.stages_of(job)) {
+      tell(&Onlooker::asked, stage, -pending(stage));
+      progress_.withdraw(stage);
+    }
     scheduler_->end_attempt(job);
     begin_attempt(job);
   }
@@ -223,6 +234,7 @@ TaskId Engine::start(StageId stage, HostId host, std::int32_t count) {
   } else if (pending(stage) == 0) {
     run_gang(stage);
   }
+  tell(&Onlooker::started, tasks_[id]);
   return id;
 }
 
@@ -262,6 +274,7 @@ void Engine::end(TaskId id, Outcome outcome) {
   job.tasks.remove(tasks_, id);
   if (job.master == id) job.master = kNone;
   if (!on_host_.empty()) on_host_[task.host].remove(tasks_, id);
+  tell(&Onlooker::ended, task, outcome);
   scheduler_->release(id, task, outcome);
   task.ticket = 0;
   free_slots_.push_back(id);
@@ -290,6 +303,7 @@ void Engine::finish(TaskId task) {
   result_.jobs[job].state = JobState::kFinished;
   result_.jobs[job].end = now_;
   --live_jobs_;
+  tell(&Onlooker::job_finished, job);
 }
 
 void Engine::fail(TaskId task, Outcome outcome) {
@@ -307,12 +321,7 @@ void Engine::lose(TaskId task) {
   const Task lost = tasks_[task];
   prompt(lost.job);
   if (task != jobs_[lost.job].master) jobs_[lost.job].last_lost = last_excuse_ = now_;
-  if (!is_gang(task)) {
-    fail(task, Outcome::kLost);
-    return;
-  }
-  each_in_gang(lost.job, lost.stage,
-               [&](TaskId part) { fail(part, tasks_[part].host == lost.host ? Outcome::kLost : Outcome::kKilled); });
+  each_with(task, [&](TaskId part) { fail(part, tasks_[part].host == lost.host ? Outcome::kLost : Outcome::kKilled); });
 }
 
 /// In core-seconds. Where the hosts declare no cores, a task counts as one.
@@ -324,26 +333,24 @@ double Engine::work_done(TaskId id) const {
 
 void Engine::record(TaskId id, PreemptionRule rule, PreemptionAction action) {
   const Task& task = tasks_[id];
-  recorder_.preemption({now_, task.start, task.job, task.stage, task.host, result_.jobs[task.job].queue, rule, action,
-                        action == PreemptionAction::kKilled ? work_done(id) : 0});
+  const double lost = action == PreemptionAction::kKilled ? work_done(id) : 0;
+  const QueueId queue = result_.jobs[task.job].queue;
+  const PreemptionRecord record{now_, task.start, task.job, task.stage, task.host, queue, rule, action, lost};
+  recorder_.preemption(record);
+  tell(&Onlooker::preempted, record);
 }
 
 void Engine::warn(TaskId task, PreemptionRule rule) { record(task, rule, PreemptionAction::kWarned); }
 
 void Engine::preempt(TaskId task, PreemptionRule rule) {
   const JobId job = tasks_[task].job;
-  const auto kill = [&](TaskId victim) {
+  jobs_[job].last_preempted = now_;
+  prompt(job);
+  each_with(task, [&](TaskId victim) {
     record(victim, rule, PreemptionAction::kKilled);
     result_.jobs[job].preempted_tasks += tasks_[victim].count;
     fail(victim, Outcome::kPreempted);
-  };
-  jobs_[job].last_preempted = now_;
-  prompt(job);
-  if (is_gang(task)) {
-    each_in_gang(job, tasks_[task].stage, kill);
-  } else {
-    kill(task);
-  }
+  });
 }
 
 std::uint32_t Engine::add_reason(const std::string& reason) {

@@ -10,6 +10,7 @@
 #include "sim/calendar.h"
 #include "sim/host_changes.h"
 #include "sim/ledger.h"
+#include "sim/onlooker.h"
 #include "sim/progress.h"
 #include "sim/scheduler.h"
 
@@ -18,7 +19,7 @@ namespace headroom {
 /// The clock, and the life of jobs and tasks. It knows no policy: a Scheduler decides what runs where.
 class Engine {
  public:
-  Engine(const Scenario& scenario, Recorder& recorder);
+  Engine(const Scenario& scenario, Recorder& recorder, std::span<Onlooker* const> onlookers = {});
 
   RunResult run(Scheduler& scheduler);
 
@@ -40,6 +41,23 @@ class Engine {
   /// How long a task has run, without its suspensions.
   [[nodiscard]] Time time_run(TaskId task) const;
   [[nodiscard]] HostStatus status(HostId host) const { return status_[host]; }
+
+  // What an onlooker may look at besides.
+
+  [[nodiscard]] const Ledger& ledger() const { return ledger_; }
+  [[nodiscard]] const Progress& progress() const { return progress_; }
+  /// As far as it is known.
+  [[nodiscard]] const RunResult& result() const { return result_; }
+  [[nodiscard]] const Resources& granted(StageId stage) const { return result_.sizes[result_.size_of_stage[stage]]; }
+  void each_running(const auto& visit) const {
+    for (TaskId task = 0; task < tasks_.size(); ++task) {
+      if (tasks_[task].ticket != 0) visit(task);
+    }
+  }
+  /// How long one of the stage's tasks runs on the fastest host, if it has so much to do.
+  [[nodiscard]] Time at_best(StageId stage, Time duration) const;
+  /// What a running task has still to do, on its host. It must be due.
+  [[nodiscard]] Time time_left(TaskId task) const;
 
   // What a scheduler may do.
 
@@ -66,8 +84,8 @@ class Engine {
   /// With one task of a complete gang, all of it. It makes no progress, keeps its room, and may be killed or lost.
   void suspend(TaskId task, PreemptionRule rule);
   void resume(TaskId task);
-  /// The stage's tasks, running or yet to start, are killed once they have run so long. They are not tried again, and
-  /// the job goes on as if they had finished.
+  /// As its job is submitted: the stage's tasks are to be killed once they have run so long. They are not tried again,
+  /// and the job goes on as if they had finished.
   void cut_short(StageId stage, Time most);
   /// Lets the jobs react, in order, whose master has started or that have lost tasks.
   void let_jobs_react() {
@@ -99,6 +117,11 @@ class Engine {
     return static_cast<Time>(std::ceil(static_cast<double>(duration) / speed));
   }
 
+  template <typename Hook, typename... Arguments>
+  void tell(Hook hook, const Arguments&... arguments) {
+    for (Onlooker* onlooker : onlookers_) (onlooker->*hook)(arguments...);
+  }
+
   [[nodiscard]] Time next_arrival() const;
   void step_to(Time time);
   void move_clock(Time time);
@@ -121,6 +144,15 @@ class Engine {
       if (tasks_[task].stage == stage) visit(task);
     }
   }
+  /// The task, and the rest of its gang if it has one.
+  template <typename Visit>
+  void each_with(TaskId task, Visit visit) {
+    if (is_gang(task)) {
+      each_in_gang(tasks_[task].job, tasks_[task].stage, visit);
+    } else {
+      visit(task);
+    }
+  }
   std::uint32_t new_ticket() { return ++tickets_ == 0 ? ++tickets_ : tickets_; }
   void finish(TaskId task);
   void fail(TaskId task, Outcome outcome);
@@ -133,8 +165,6 @@ class Engine {
   [[nodiscard]] double work_done(TaskId id) const;
   void record(TaskId id, PreemptionRule rule, PreemptionAction action);
 
-  template <typename Visit>
-  void each_with(TaskId task, Visit visit);
   void end_pause(TaskId id);
   void move_end(TaskId task, Time due);
   void shorten_ideal(StageId stage);
@@ -152,6 +182,7 @@ class Engine {
   const Trace& trace_;
   const Cluster& cluster_;
   Recorder& recorder_;
+  std::span<Onlooker* const> onlookers_;
   Scheduler* scheduler_ = nullptr;
   RunResult result_;
   Ledger ledger_;

@@ -9,16 +9,6 @@
 
 namespace headroom {
 
-/// The task, and the rest of its gang if it has one.
-template <typename Visit>
-void Engine::each_with(TaskId task, Visit visit) {
-  if (is_gang(task)) {
-    each_in_gang(tasks_[task].job, tasks_[task].stage, visit);
-  } else {
-    visit(task);
-  }
-}
-
 void Engine::suspend(TaskId task, PreemptionRule rule) {
   if (is_suspended(task)) return;
   ++suspensions_;
@@ -29,6 +19,7 @@ void Engine::suspend(TaskId task, PreemptionRule rule) {
     pauses_[part].since = now_;
     tasks_[part].ticket = new_ticket();
     ++suspended_;
+    tell(&Onlooker::paused, tasks_[part], true);
   });
 }
 
@@ -49,11 +40,20 @@ void Engine::end_pause(TaskId id) {
   pauses_[id].before += now_ - since;
   --suspended_;
   recorder_.suspension({since, now_, task.job, task.stage, task.host, task.count});
+  tell(&Onlooker::paused, task, false);
 }
 
 Time Engine::time_run(TaskId task) const {
   if (task >= pauses_.size()) return now_ - tasks_[task].start;
   return std::min(now_, pauses_[task].since) - tasks_[task].start - pauses_[task].before;
+}
+
+Time Engine::time_left(TaskId task) const {
+  return tasks_[task].due - (is_suspended(task) ? pauses_[task].since : now_);
+}
+
+Time Engine::at_best(StageId stage, Time duration) const {
+  return std::min(cuts_.empty() ? kNever : cuts_[stage].most, speed_.empty() ? duration : at_speed(duration, fastest_));
 }
 
 void Engine::move_end(TaskId task, Time due) {
@@ -65,16 +65,6 @@ void Engine::move_end(TaskId task, Time due) {
 void Engine::cut_short(StageId stage, Time most) {
   cuts_.resize(trace_.stages.size());
   cuts_[stage].most = std::max<Time>(most, 1);
-  const Stage& shape = trace_.stages[stage];
-  Time gang_ran = kNever;  // It runs from when its last part started.
-  each_in_gang(shape.job, stage, [&](TaskId task) { gang_ran = std::min(gang_ran, time_run(task)); });
-  each_in_gang(shape.job, stage, [&](TaskId task) {
-    const Time left = std::max<Time>(most - (is_gang(task) ? gang_ran : time_run(task)), 1);
-    const Time clock = is_suspended(task) ? pauses_[task].since : now_;
-    if (tasks_[task].due == kNever || tasks_[task].due - clock <= left) return;
-    tasks_[task].cut = true;
-    move_end(task, clock + left);
-  });
 }
 
 /// Work that was cut off is no part of a job's ideal time, or its delay would look smaller than it was.
@@ -82,7 +72,7 @@ void Engine::shorten_ideal(StageId stage) {
   const Stage& shape = trace_.stages[stage];
   Time before = 0;
   for (const StageId earlier : trace_.after(shape)) before = std::max(before, cuts_[earlier].path);
-  cuts_[stage].path = before + std::min(cuts_[stage].most, at_speed(shape.duration, fastest_));
+  cuts_[stage].path = before + at_best(stage, shape.duration);
   if (jobs_[shape.job].stages_left > 0) return;
   Time longest = 0;
   for (const StageId each : trace_.stages_of(shape.job)) longest = std::max(longest, cuts_[each].path);

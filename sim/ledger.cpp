@@ -52,6 +52,7 @@ void Ledger::set_limits(QueueId queue, PartitionId partition, const Resources& g
   settle_limits(own);
   for (std::size_t type = 0; type < types_; ++type) own.figures[type].guarantee = guarantee[type];
   own.maximum = maximum;
+  ++limits_version_;
   check_starving(own);
 }
 

@@ -28,6 +28,10 @@ class Ledger {
   /// Ids count from kRootQueue, whose parent is kNone.
   QueueId add_queue(std::string path, QueueId parent);
   [[nodiscard]] const std::string& path(QueueId queue) const { return queues_[queue].path; }
+  [[nodiscard]] QueueId parent(QueueId queue) const { return queues_[queue].parent; }
+  [[nodiscard]] QueueId queues() const { return static_cast<QueueId>(queues_.size()); }
+  /// Rises whenever limits are set.
+  [[nodiscard]] std::uint64_t limits_version() const { return limits_version_; }
   /// Only the first so many resource types decide whether a queue is below its guarantee.
   void count_types(std::size_t types) { counted_ = std::min(types, types_); }
 
@@ -36,6 +40,13 @@ class Ledger {
   void post(QueueId queue, PartitionId partition, const Resources& size, Posting posting);
 
   [[nodiscard]] QueueState state(QueueId queue, PartitionId partition) const;
+  [[nodiscard]] std::int64_t allocated(QueueId queue, PartitionId partition, std::size_t type) const {
+    const Figures& figures = accounts_[queue][partition].figures[type];
+    return figures.used - figures.reserved;
+  }
+  [[nodiscard]] std::int64_t pending_tasks(QueueId queue, PartitionId partition) const {
+    return accounts_[queue][partition].pending_tasks;
+  }
 
   /// Records the steps that end before `now`.
   void advance(Time now, const Scheduler& scheduler) {
@@ -92,6 +103,7 @@ class Ledger {
   std::size_t types_;
   std::size_t counted_;
   std::size_t partitions_;
+  std::uint64_t limits_version_ = 0;
   Time begin_;
   Time now_ = 0;
   Time step_;

@@ -29,11 +29,13 @@ std::span<const StageId> Progress::dependents(StageId stage) const {
   return std::span(dependents_).subspan(stages_[stage].dependents.first, stages_[stage].dependents.count);
 }
 
+std::span<const std::int32_t> Progress::failed(StageId stage) const {
+  return stages_[stage].failed == 0 ? std::span<const std::int32_t>() : failed_.at(stage);
+}
+
 bool Progress::ask(StageId stage) {
-  StageProgress& progress = stages_[stage];
-  const std::int32_t wanted = progress.unfinished - progress.running;
-  if (progress.waiting_for > 0 || wanted <= progress.pending) return false;
-  progress.pending = wanted;
+  if (ready(stage) <= pending(stage)) return false;
+  stages_[stage].pending = ready(stage);
   return true;
 }
 

@@ -15,6 +15,14 @@ class Progress {
 
   /// Tasks asked for and not started.
   [[nodiscard]] std::int32_t pending(StageId stage) const { return stages_[stage].pending; }
+  /// Tasks that are neither running nor finished, if the stages that it waits for have finished; or else 0.
+  [[nodiscard]] std::int32_t ready(StageId stage) const {
+    return stages_[stage].waiting_for > 0 ? 0 : stages_[stage].unfinished - stages_[stage].running;
+  }
+  /// The first task that has never started.
+  [[nodiscard]] std::int32_t fresh(StageId stage) const { return stages_[stage].fresh; }
+  /// The tasks that are yet to be tried again.
+  [[nodiscard]] std::span<const std::int32_t> failed(StageId stage) const;
   /// The stages that wait for this one, in file order.
   [[nodiscard]] std::span<const StageId> dependents(StageId stage) const;
 

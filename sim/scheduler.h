@@ -2,6 +2,7 @@
 
 #include <span>
 #include <string>
+#include <vector>
 
 #include "models/cluster.h"
 #include "sim/cause.h"
@@ -14,6 +15,12 @@ namespace headroom {
 struct Acceptance {
   QueueId queue = kNone;  ///< For a rejected job, the one it was meant for, if that exists.
   std::string rejection;  ///< Empty if the job is accepted.
+};
+
+/// What a queue would hold if those that are busy wanted all that they could get.
+struct FairShare {
+  Resources steady{};  ///< If all were busy.
+  Resources instantaneous{};
 };
 
 /// A policy. It hears of events in the order of an instant, and acts through the Engine.
@@ -54,9 +61,13 @@ class Scheduler {
   [[nodiscard]] virtual Cause cause(StageId stage) const = 0;
   /// The same in words, which costs more.
   [[nodiscard]] virtual Explanation explain(StageId stage) const = 0;
+  /// Why preemption has not made room for a stage that waits for some. Empty if the policy has no preemption.
+  [[nodiscard]] virtual Explanation why_not_preempting(StageId /*stage*/) const { return {}; }
   /// The setting that lets this queue's tasks be preempted.
   [[nodiscard]] virtual std::string why_preemptable(QueueId queue) const = 0;
   [[nodiscard]] virtual UsedCapacity used_capacity(QueueId queue, PartitionId partition) const = 0;
+  /// By queue, given which have running or pending work in their subtree. Empty if the policy promises no shares.
+  [[nodiscard]] virtual std::vector<FairShare> fair_shares(const std::vector<bool>& /*busy*/) const { return {}; }
 };
 
 }  // namespace headroom

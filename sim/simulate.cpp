@@ -37,7 +37,7 @@ RunResult simulate(const Scenario& given, Recorder& recorder, Warnings& warnings
   const auto recorded =
       policy_of(*given.settings) == Policy::kRecorded ? std::optional(as_recorded(given)) : std::nullopt;
   const Scenario& scenario = recorded ? *recorded : given;
-  Engine engine(scenario, recorder);
+  Engine engine(scenario, recorder, options.onlookers);
   for (const std::string& note : scenario.notes) engine.note(note);
   return engine.run(*make_scheduler(engine, options, warnings));
 }

@@ -2,6 +2,7 @@
 
 #include "models/diagnostics.h"
 #include "models/scenario.h"
+#include "sim/onlooker.h"
 #include "sim/recorder.h"
 #include "sim/result.h"
 
@@ -10,6 +11,7 @@ namespace headroom {
 struct RunOptions {
   /// Simulates the heartbeats and rounds that can change nothing, too. The tables must come out the same.
   bool exhaustive = false;
+  std::span<Onlooker* const> onlookers;
 };
 
 /// Replays the scenario to its end. Throws InputError, before anything is recorded, if the policy refuses its settings.

@@ -15,6 +15,8 @@ foreach(layer ${layers})
   add_test(NAME ${layer} COMMAND ${layer}_tests WORKING_DIRECTORY ${PROJECT_SOURCE_DIR})
 endforeach()
 
+target_sources(analysis_tests PRIVATE unit/sim/replay.cpp)
+
 # The rest drive the program from outside, as a user does.
 find_package(Python3 REQUIRED)
 set(headroom $<TARGET_FILE:headroom>)
@@ -36,6 +38,15 @@ add_script_test(conformance/published tests/conformance/test_published.py ${head
 add_script_test(conformance/batch tests/conformance/test_batch.py ${headroom})
 
 add_script_test(convert tests/conformance/test_convert.py ${headroom})
+
+# These need the packages of requirements.txt, which `make test` puts into build/venv.
+file(GLOB files CONFIGURE_DEPENDS commands/test_*.py)
+foreach(file ${files})
+  cmake_path(GET file STEM name)
+  string(REPLACE "test_" "commands/" name ${name})
+  add_test(NAME ${name} COMMAND ${PROJECT_SOURCE_DIR}/build/venv/bin/pytest -q -p no:cacheprovider ${file})
+  set_tests_properties(${name} PROPERTIES ENVIRONMENT HEADROOM=${headroom})
+endforeach()
 
 file(GLOB transcripts CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/scenarios/*/transcript.txt)
 foreach(transcript ${transcripts})

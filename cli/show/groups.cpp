@@ -6,12 +6,10 @@
 #include "analysis/hosts/load_csv.h"
 #include "analysis/hosts/load_text.h"
 #include "cli/show/views.h"
-#include "models/diagnostics.h"
 
 namespace headroom::show {
 
-void groups(const ResultsFile& file, const Options& options) {
-  if (!options.layout.empty()) throw InputError({"--layout"}, "it applies only to hosts; leave it out");
+void groups(const ResultsFile& file, const Options& options, Warnings& /*warnings*/) {
   const Cluster& cluster = file.scenario().cluster;
   const Moment moment = choose_moment(file, options);
   const std::vector<GroupReading> readings = read_groups(cluster, read_hosts(file, moment.time), options.by_cpu_factor);

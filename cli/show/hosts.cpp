@@ -14,7 +14,6 @@ namespace headroom::show {
 namespace {
 
 void check(const Options& options) {
-  if (options.by_cpu_factor) throw InputError({"--by-cpu-factor"}, "it applies only to groups; leave it out");
   if (options.layout.empty()) return;
   if (options.layout != "lsload" && options.layout != "lshosts") {
     throw InputError({"--layout"}, fmt::format("'{}' is neither lsload nor lshosts", options.layout));
@@ -27,7 +26,7 @@ void check(const Options& options) {
 
 }  // namespace
 
-void hosts(const ResultsFile& file, const Options& options) {
+void hosts(const ResultsFile& file, const Options& options, Warnings& /*warnings*/) {
   check(options);
   const Cluster& cluster = file.scenario().cluster;
   if (options.layout == "lshosts") {

@@ -3,6 +3,8 @@
 #include <string>
 
 #include "analysis/timeline/results_file.h"
+#include "analysis/usage/selection.h"
+#include "models/diagnostics.h"
 
 namespace headroom::show {
 
@@ -11,6 +13,8 @@ struct Options {
   std::string layout;
   bool csv = false;
   bool by_cpu_factor = false;
+  std::string by;
+  Selection::Flags selection;
 };
 
 /// The instant that a view shows.
@@ -23,7 +27,10 @@ struct Moment {
 Moment choose_moment(const ResultsFile& file, const Options& options);
 
 // Each is in the file of its name, prints to standard output, and is listed in show.cpp.
-void hosts(const ResultsFile& file, const Options& options);
-void groups(const ResultsFile& file, const Options& options);
+void queues(const ResultsFile& file, const Options& options, Warnings& warnings);
+void plan(const ResultsFile& file, const Options& options, Warnings& warnings);
+void hosts(const ResultsFile& file, const Options& options, Warnings& warnings);
+void groups(const ResultsFile& file, const Options& options, Warnings& warnings);
+void usage(const ResultsFile& file, const Options& options, Warnings& warnings);
 
 }  // namespace headroom::show

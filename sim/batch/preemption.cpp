@@ -59,9 +59,7 @@ std::vector<Run*> candidates(State& state, const Line& line) {
   };
   std::vector<Run*> found;
   for (Run& run : state.runs() | std::views::reverse) {
-    const Queue& queue = *run.line().queue;
-    if (queue.preemptable && queue.priority < line.queue->priority &&
-        std::ranges::any_of(run.booking.parts, in_the_way)) {
+    if (line.queue->may_preempt(*run.line().queue) && std::ranges::any_of(run.booking.parts, in_the_way)) {
       found.push_back(&run);
     }
   }

@@ -90,6 +90,10 @@ class BatchScheduler final : public Scheduler {
     return batch::explain(state_, *pass_, requests_[stage]);
   }
 
+  [[nodiscard]] Explanation why_not_preempting(StageId stage) const override {
+    return batch::why_not_preempting(state_, requests_[stage]);
+  }
+
   [[nodiscard]] std::string why_preemptable(QueueId queue) const override {
     const Queue& own = configuration_.queues[queue - 1];
     return (own.path / "priority").set_to(std::to_string(own.priority));

@@ -114,4 +114,25 @@ Explanation explain(const State& state, const Pass& pass, const Request& request
   }
 }
 
+Explanation why_not_preempting(const State& state, const Request& request) {
+  const Queue& queue = *request.line->queue;
+  if (kind_of(state, request) == CauseKind::kReserved) return {};  // It has room.
+  const std::string priority = (queue.path / "priority").set_to(std::to_string(queue.priority));
+  const auto could_give = [&](const Queue& other) { return queue.may_preempt(other); };
+  if (std::ranges::none_of(state.configuration.queues, could_give)) {
+    if (state.configuration.queues.size() == 1) return {"there is no other queue to take room from", "batch.queues"};
+    return {fmt::format("no queue that may be preempted has a priority below the {} of {}", queue.priority, queue.name),
+            priority};
+  }
+  if (queue.preempt == Preempt::kNone) {
+    return {queue.name + " does not preempt", (queue.path / "preempt").left_at("none"),
+            fmt::format("--set {}=requeue", (queue.path / "preempt").text())};
+  }
+  if (queue.preempt == Preempt::kSuspend) {
+    return {"suspending all the work of lower queues would not make room, as it frees only cores",
+            (queue.path / "preempt").set_to("suspend")};
+  }
+  return {"requeueing all the work of lower queues would not make room", priority};
+}
+
 }  // namespace headroom::batch

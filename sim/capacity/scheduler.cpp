@@ -7,9 +7,11 @@
 #include "sim/capacity/heartbeats.h"
 #include "sim/capacity/job_order.h"
 #include "sim/capacity/preemption/monitor.h"
+#include "sim/capacity/preemption/why_not.h"
 #include "sim/capacity/refresh.h"
 #include "sim/capacity/user_limit.h"
 #include "sim/capacity/why.h"
+#include "sim/fair_shares.h"
 
 namespace headroom::capacity::HEADROOM_WIDTH {
 namespace {
@@ -133,6 +135,14 @@ class CapacityScheduler final : public Scheduler, JobCounts, QueueOwner {
 
   [[nodiscard]] Explanation explain(StageId stage) const override {
     return HEADROOM_WIDTH::explain(state_, inquiry_.obstacle(stage));
+  }
+
+  [[nodiscard]] Explanation why_not_preempting(StageId stage) const override {
+    return HEADROOM_WIDTH::why_not_preempting(monitor_.last_round(), state_.request(stage));
+  }
+
+  [[nodiscard]] std::vector<FairShare> fair_shares(const std::vector<bool>& busy) const override {
+    return shares_by_guarantee(state_.engine.ledger(), state_.engine.cluster(), busy);
   }
 
   [[nodiscard]] std::string why_preemptable(QueueId queue) const override {

@@ -56,6 +56,22 @@ std::optional<Obstacle> in_way_of_gang(const State& state, const Request& gang) 
   return Obstacle{.kind = room_in_all ? CauseKind::kFragments : CauseKind::kHostsFull, .held = used, .limit = total};
 }
 
+bool is_nearly_full(const State& state, const Amount& held, const Amount& total) {
+  return std::ranges::any_of(std::views::iota(std::size_t{0}, state.calculator.counted()),
+                             [&](std::size_t type) { return 10 * held[type] > 9 * total[type]; });
+}
+
+/// In a full cluster some host nearly always has room, from a task's end to its next heartbeat. Faster heartbeats would
+/// not help those that it does not go to.
+std::optional<Obstacle> in_crowd(const State& state, const Request& request) {
+  const Amount& used = state.root->in[request.partition].used;
+  const Amount& total = state.totals.partitions[request.partition];
+  if (!is_nearly_full(state, used, total)) return std::nullopt;
+  const Amount pending = state.settings.types.request(state.engine.ledger().state(kRootQueue, request.partition).pending);
+  if (state.calculator.fits(used + pending, total)) return std::nullopt;
+  return Obstacle{.kind = CauseKind::kHostsFull, .held = used, .limit = total, .crowd = pending};
+}
+
 std::optional<Obstacle> survey_hosts(const State& state, const Request& request) {
   const Usage& root = state.root->in[request.partition];
   Obstacle obstacle{.kind = CauseKind::kHostsTooSmall,
@@ -77,12 +93,8 @@ std::optional<Obstacle> survey_hosts(const State& state, const Request& request)
     }
   }
   // What is left over on the hosts of a full cluster is no more than a task each.
-  const auto nearly_all = [&](std::size_t type) {
-    return 10 * (obstacle.held[type] + request.size[type]) > 9 * obstacle.limit[type];
-  };
-  if (obstacle.kind == CauseKind::kFragments &&
-      std::ranges::any_of(std::views::iota(std::size_t{0}, state.calculator.counted()), nearly_all)) {
-    obstacle.kind = CauseKind::kHostsFull;
+  if (obstacle.kind == CauseKind::kFragments && is_nearly_full(state, obstacle.held + request.size, obstacle.limit)) {
+obstacle.kind = CauseKind::kHostsFull;
   }
   return obstacle;
 }
@@ -105,7 +117,8 @@ Obstacle Inquiry::when_active(const Request& request) const {
   if (const auto obstacle = at_maximum(state_, request)) return *obstacle;
   if (const auto obstacle = at_user_limit(state_, request)) return *obstacle;
   if (const auto obstacle = request.gang ? in_way_of_gang(state_, request) : on_hosts(request)) return *obstacle;
-  const WalkNotes* notes = heartbeats_.notes(request.partition);
+  if (const auto obstacle = in_crowd(state_, request)) return *obstacle;
+ const WalkNotes* notes = heartbeats_.notes(request.partition);
   const Request* ahead = notes == nullptr ? nullptr : notes->failed != nullptr ? notes->failed : notes->blocked;
   if (ahead == nullptr) return {.kind = CauseKind::kHeartbeat};
   return {.kind = CauseKind::kJobAhead, .queue = ahead->app->leaf->node->id, .ahead = ahead};

@@ -52,10 +52,14 @@ class Wording {
   }
 
   [[nodiscard]] std::string sum(const Amount& asked) const {
-    const std::int64_t memory = trace_.stages[request_.stage].size[kMemory];
-    const bool rounded = asked == request_.size && memory > 0 && memory < asked[kMemory];
-    return fmt::format("{} in use + {} asked{} > {}", text(obstacle_.held), text(asked),
-                       rounded ? fmt::format(" ({}, rounded up)", format_size(memory)) : "", text(obstacle_.limit));
+    const std::string rounding = is_rounded(asked) ? fmt::format(" ({}, rounded up)", format_size(written())) : "";
+    return fmt::format("{} in use + {} asked{} > {}", text(obstacle_.held), text(asked), rounding,
+                       text(obstacle_.limit));
+  }
+
+  [[nodiscard]] std::int64_t written() const { return trace_.stages[request_.stage].size[kMemory]; }
+  [[nodiscard]] bool is_rounded(const Amount& asked) const {
+    return asked == request_.size && written() > 0 && written() < asked[kMemory];
   }
 
   [[nodiscard]] std::string setting(std::string_view key) const {
@@ -85,8 +89,11 @@ class Wording {
               setting(key), remedy};
     }
     const bool of_user = obstacle_.kind == CauseKind::kUserMasterLimit;
+    std::string settings = of_user ? setting(key) + "; " + setting("user-limit-factor") : setting(key);
+    if (is_rounded(master.size))
+      settings += "; " + state_.configuration.describe(kNone, "yarn.scheduler.minimum-allocation-mb");
     return {fmt::format("master limit of {}{}: {}", of_user ? user_ + " in " : "", queue_->path, sum(master.size)),
-            of_user ? setting(key) + "; " + setting("user-limit-factor") : setting(key), remedy};
+            settings, remedy};
   }
 
   [[nodiscard]] Explanation user_limit() const {
@@ -120,8 +127,11 @@ class Wording {
   [[nodiscard]] Explanation hosts() const {
     const std::string size = text(request_.size);
     if (obstacle_.kind == CauseKind::kHostsDown) return {"every host is down or closed", "outages"};
-    if (request_.gang) {
-      return {fmt::format("the hosts have no room for its {}: {} of {} is in use", gang(request_), text(obstacle_.held),
+    if (!obstacle_.crowd.is_zero()) {
+      return {fmt::format("{} of {} is in use, and what comes free goes to others first, as {} is pending", text(obstacle_.held), text(obstacle_.limit), text(obstacle_.crowd)),
+              setting(in_label("capacity")), "add hosts"};
+    }
+    if (request_.gang) { return {fmt::format("the hosts have no room for its {}: {} of {} is in use", gang(request_), text(obstacle_.held),
                           text(obstacle_.limit)),
               "hosts", "add hosts"};
     }

@@ -2,6 +2,7 @@
 
 #include "sim/plan/admission.h"
 #include "sim/plan/allocator.h"
+#include "sim/plan/config/all_busy.h"
 #include "sim/plan/why.h"
 
 namespace headroom::plan {
@@ -125,6 +126,19 @@ class PlanScheduler final : public Scheduler {
   [[nodiscard]] Explanation explain(StageId stage) const override {
     const Request& request = requests_[stage];
     return plan::explain(plans_[request.line->leaf->consumer->plan].state, configuration_, period_.index, request);
+  }
+
+  [[nodiscard]] Explanation why_not_preempting(StageId stage) const override {
+    const Request& request = requests_[stage];
+    return why_not_reclaiming(plans_[request.line->leaf->consumer->plan].state, configuration_, period_.index, request);
+  }
+
+  [[nodiscard]] std::vector<FairShare> fair_shares(const std::vector<bool>& busy) const override {
+    const std::vector<Resources> steady = held_when_all_busy(configuration_, period_.index);
+    const std::vector<Resources> now = held_when_busy(configuration_, period_.index, busy);
+    std::vector<FairShare> shares(steady.size());
+    for (QueueId id = 0; id < shares.size(); ++id) shares[id] = {steady[id], now[id]};
+    return shares;
   }
 
   [[nodiscard]] std::string why_preemptable(QueueId queue) const override {

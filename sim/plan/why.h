@@ -9,5 +9,8 @@ namespace headroom::plan {
 
 Cause find_cause(const State& state, const Request& request);
 Explanation explain(const State& state, const Configuration& configuration, std::size_t period, const Request& request);
+/// For a unit that has no claim.
+Explanation why_not_reclaiming(const State& state, const Configuration& configuration, std::size_t period,
+                               const Request& request);
 
 }  // namespace headroom::plan

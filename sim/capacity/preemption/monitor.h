@@ -14,6 +14,7 @@ class Monitor {
   /// Runs a round if one is due now.
   void run();
   [[nodiscard]] Time next_wake() const;
+  [[nodiscard]] const Round& last_round() const { return round_; }
 
  private:
   [[nodiscard]] bool has_work() const;

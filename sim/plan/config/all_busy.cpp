@@ -10,8 +10,8 @@ namespace {
 /// Shares out one metric, pool by pool from the leaves up.
 class Division {
  public:
-  Division(const Configuration& configuration, std::size_t period, std::size_t metric)
-      : consumers_(configuration.consumers), period_(period), metric_(metric), held_(consumers_.size()) {
+  Division(const Configuration& configuration, std::size_t period, std::size_t metric, const std::vector<bool>& busy)
+      : consumers_(configuration.consumers), busy_(busy), period_(period), metric_(metric), held_(consumers_.size()) {
     for (QueueId id = static_cast<QueueId>(consumers_.size()) - 1; id > kRootQueue; --id) share_out_what_is_owned(id);
   }
 
@@ -32,6 +32,7 @@ class Division {
 
   /// How much more it could take from a pool with this gate.
   [[nodiscard]] double appetite(QueueId id, Time gate) const {
+    if (!busy_[id]) return 0;
     const Consumer& consumer = consumers_[id];
     double below = consumer.children.empty() && consumer.reclaim_grace <= gate ? kUnlimited : 0;
     for (const QueueId child : consumer.children) below += terms(child).ratio > 0 ? appetite(child, gate) : 0;
@@ -65,6 +66,7 @@ class Division {
   }
 
   const std::vector<Consumer>& consumers_;
+  const std::vector<bool>& busy_;
   std::size_t period_;
   std::size_t metric_;
   std::vector<double> held_;
@@ -73,9 +75,16 @@ class Division {
 }  // namespace
 
 std::vector<Resources> held_when_all_busy(const Configuration& configuration, std::size_t period) {
+  return held_when_busy(configuration, period, std::vector<bool>(configuration.consumers.size(), true));
+}
+
+std::vector<Resources> held_when_busy(const Configuration& configuration, std::size_t period,
+                                      const std::vector<bool>& busy) {
   std::vector<Resources> held(configuration.consumers.size());
   for (std::size_t metric = 0; metric < kMaxResourceTypes; ++metric) {
-    const Division division(configuration, period, metric);
+    const auto offers = [&](const Plan& plan) { return plan.size[metric] > 0; };
+    if (std::ranges::none_of(configuration.plans, offers)) continue;
+    const Division division(configuration, period, metric, busy);
     for (QueueId id = 0; id < held.size(); ++id) held[id][metric] = division.held(id);
   }
   return held;

@@ -1,0 +1,34 @@
+#pragma once
+
+#include <cstdint>
+#include <limits>
+#include <string>
+#include <string_view>
+
+#include "models/resources.h"
+#include "models/time.h"
+
+namespace headroom {
+
+/// What a figure is counted in. NaN is a figure that cannot be measured, and infinity a time that never came.
+enum class Measure : std::uint8_t { kSeconds, kCount, kFraction, kRatio, kCoreSeconds, kMoney, kMib, kAmount, kText };
+
+constexpr double kForEver = std::numeric_limits<double>::infinity();
+constexpr double kNothing = std::numeric_limits<double>::quiet_NaN();
+
+constexpr double seconds(Time time) { return time == kNever ? kForEver : static_cast<double>(time) / kSecond; }
+/// NaN if there is no whole.
+constexpr double ratio(double part, double whole) { return whole > 0 ? part / whole : kNothing; }
+
+inline Measure measure_of(const ResourceType& type) { return type.is_size ? Measure::kMib : Measure::kAmount; }
+/// In MiB, cores and so on.
+inline double amount(double units, const ResourceType& type) { return units / static_cast<double>(type.scale()); }
+
+std::string_view name_of(Measure measure);
+/// In CSV and JSON.
+int decimals(Measure measure);
+/// For people: `3h12m`, `1,200`, `12.5%`, `1.5 GiB`; `-` or `never`.
+std::string format_figure(double value, Measure measure);
+inline std::string percent(double fraction) { return format_figure(fraction, Measure::kFraction); }
+
+}  // namespace headroom

@@ -1,0 +1,55 @@
+#include <algorithm>
+
+#include "analysis/report/evidence.h"
+#include "analysis/supply.h"
+#include "analysis/usage/usage_tables.h"
+
+namespace headroom::report {
+namespace {
+
+/// Shared among the selections and resources.
+constexpr std::size_t kMostPoolRows = 6000;
+
+void write_selection(JsonWriter& out, const Evidence& run, const UsageSums& sums,
+                     const std::vector<std::size_t>& resources) {
+  const UsageTables tables(run.scenario(), run.replayed, sums, run.usage.has_fair_shares());
+  const std::size_t pools = kMostPoolRows / run.usage.sums().size() / std::max<std::size_t>(resources.size(), 1);
+  out.key("text").text(sums.selection.text(run.scenario()));
+  if (sums.hosts.time == 0) return;
+  out.key("resources").objects(resources, [&](std::size_t type) {
+    tables.cluster(type).write(out.key("cluster"));
+    out.key("tenants").array([&] {
+      tables.pools(type, pools).write_rows(out);
+      for (std::size_t kind = 0; kind < run.usage.kinds().size(); ++kind)
+        tables.tenants(type, run.usage.kinds()[kind], kind).write_rows(out);
+    });
+  });
+}
+
+}  // namespace
+
+void write_usage(JsonWriter& out, const Evidence& run) {
+  const std::vector<std::size_t> resources = offered_resources(run.cluster());
+  const UsageTables whole(run.scenario(), run.replayed, run.usage.sums().front(), run.usage.has_fair_shares());
+  out.key("dates").texts(run.choices.dates);
+  out.key("weekdays").texts(run.choices.weekdays);
+  out.key("hours").texts(run.choices.hours);
+  out.key("kinds").array([&] {
+    out.text("pool");
+    for (const Tenants& kind : run.usage.kinds()) out.text(kind.by);
+  });
+  out.key("resources").objects(resources, [&](std::size_t type) {
+    out.key("name").text(run.cluster().resources[type].name);
+    whole.pools(type, 1).write_columns(out.key("columns"));
+  });
+  out.key("parts").objects(UsageTables::parts(), [&](const UsageTables::Part& part) {
+    out.key("title").text(part.title);
+    out.key("columns").texts(part.columns);
+  });
+  out.key("note").text(run.usage.knows_use() ? "" : UsageTables::kUseIsNotKnown);
+  out.key("selections").objects(run.usage.sums(), [&](const UsageSums& sums) {
+    write_selection(out, run, sums, resources);
+  });
+}
+
+}  // namespace headroom::report

@@ -1,0 +1,77 @@
+#pragma once
+
+#include <vector>
+
+#include "analysis/metrics.h"
+#include "analysis/usage/meter.h"
+#include "analysis/usage/selection.h"
+#include "analysis/usage/tenants.h"
+#include "sim/onlooker.h"
+
+namespace headroom {
+
+/// What was used in one selection of time.
+struct UsageSums {
+  Selection selection;
+  TenantUsage hosts;                              ///< Those that were up, as if they were allocated.
+  std::vector<TenantUsage> pools;                 ///< By queue, with its subtree.
+  std::vector<std::vector<TenantUsage>> tenants;  ///< By kind of tenant, and tenant.
+};
+
+/// Meters every queue and tenant through a run, and adds each hour to the selections that have it.
+class UsageWatch final : public Onlooker {
+ public:
+  /// Prices come from the metrics of an earlier run, so that costs agree with those.
+  UsageWatch(const Scenario& scenario, const MetricsTable& metrics, const std::vector<Selection>& selections,
+             std::vector<Tenants> kinds);
+
+  [[nodiscard]] const std::vector<UsageSums>& sums() const { return sums_; }
+  [[nodiscard]] const std::vector<Tenants>& kinds() const { return kinds_; }
+  [[nodiscard]] bool has_fair_shares() const { return has_fair_shares_; }
+  /// Whether the trace says what any task really used.
+  [[nodiscard]] bool knows_use() const { return knows_use_; }
+
+ private:
+  /// Only those that have been touched in this hour, or hold something, need reading at its end.
+  struct Meters {
+    std::vector<Meter> all;
+    std::vector<std::uint32_t> active;
+    std::vector<std::uint8_t> is_active;
+  };
+
+  void begin() override;
+  void asked(StageId stage, std::int32_t more) override;
+  void started(const Task& task) override { count(task, task.count, -task.count); }
+  void paused(const Task& task, bool suspended) override;
+  void ended(const Task& task, Outcome /*outcome*/) override { count(task, -task.count, 0); }
+  void host_changed(HostId host, HostStatus from, HostStatus to) override;
+  void stands_until(Time next) override;
+
+  Meter& settled(Meters& meters, std::uint32_t tenant);
+  void change_meters(JobId job, const auto& change);
+  void count(const Task& task, std::int32_t running, std::int32_t pending);
+  [[nodiscard]] std::int64_t used(StageId stage, std::size_t type) const;
+  void add_host(const Host& host, int sign);
+  void renew_fair_shares();
+  void end_hour();
+  void read(Meters& meters, const Hour& hour, const std::vector<std::vector<TenantUsage>*>& into);
+
+  const Scenario& scenario_;
+  TimeZone zone_;  ///< With no dates, days count from the trace's zero.
+  std::size_t types_;
+  bool knows_use_;
+  std::vector<Tenants> kinds_;
+  std::vector<UsageSums> sums_;
+  std::vector<std::vector<double>> prices_;  ///< By partition and resource.
+  Time hour_start_ = 0;
+  Time hour_end_ = kNever;
+  Meter hosts_;
+  Meters pools_;
+  std::vector<Meters> tenants_;
+  std::vector<bool> busy_;  ///< As the fair shares were last worked out.
+  bool busy_may_differ_ = false;
+  bool has_fair_shares_ = true;
+  std::uint64_t limits_version_ = 0;
+};
+
+}  // namespace headroom

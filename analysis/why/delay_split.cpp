@@ -1,0 +1,229 @@
+#include "analysis/why/delay_split.h"
+
+#include <algorithm>
+#include <utility>
+
+#include "analysis/why/causes.h"
+#include "analysis/why/idle.h"
+#include "analysis/why/setbacks.h"
+
+namespace headroom {
+namespace {
+
+/// Answering may take a look at every host, so this bounds questions times hosts.
+constexpr std::int64_t kEffortBeforeSampling = 50'000'000;
+constexpr std::int64_t kLeastEffortOfAQuestion = 100;
+
+/// Words cost more than causes, so they are renewed only for a moment that lasts much longer.
+bool speaks_better(const Charge* charge, Time lasting) { return charge != nullptr && lasting > 2 * charge->seen_for; }
+
+void set_words(Charge& charge, Explanation words, Time now, Time lasting) {
+  charge.words = std::move(words);
+  charge.seen_at = now;
+  charge.seen_for = lasting;
+}
+
+}  // namespace
+
+DelaySplit::DelaySplit(const std::vector<JobId>& jobs) {
+  for (const JobId job : jobs) kept_[job];
+}
+
+DelaySplit::DelaySplit(const std::vector<JobId>& jobs, const RunResult& earlier, IdleWatch& idle) : DelaySplit(jobs) {
+  earlier_ = &earlier;
+  idle_ = &idle;
+}
+
+void DelaySplit::begin() {
+  paths_.emplace(engine());
+  outlooks_.resize(engine().trace().jobs.size(), {.followed = earlier_ != nullptr});
+  for (const auto& [job, split] : kept_) outlooks_[job].followed = true;
+  questions_left_ = kEffortBeforeSampling / std::max(std::ssize(engine().cluster().hosts), kLeastEffortOfAQuestion);
+}
+
+// What happens within an instant.
+
+void DelaySplit::note_change(JobId job) {
+  if (outlooks_[job].followed && !std::exchange(outlooks_[job].changed, true)) changed_.push_back(job);
+}
+
+void DelaySplit::asked(StageId stage, std::int32_t /*more*/) {
+  const JobId job = engine().trace().stages[stage].job;
+  Outlook& outlook = outlooks_[job];
+  if (outlook.followed && outlook.earliest_end == kNever) {
+    outlook.since = engine().now();
+    outlook.earliest_end = outlook.since + std::min(paths_->measure(job), engine().result().jobs[job].ideal);
+  }
+  outlook.asked = true;
+  note_change(job);
+}
+
+void DelaySplit::started(const Task& task) {
+  Outlook& outlook = outlooks_[task.job];
+  if (!outlook.followed) return;
+  const Time end = paths_->end_after(task);
+  outlook.end_after_running = std::max(outlook.end_after_running, end);
+  const bool alike = engine().trace().stages[task.stage].durations.count == 0;
+  const bool changes_no_path = alike && engine().pending(task.stage) > 0 && end <= engine().now() + outlook.held.length;
+  if (!changes_no_path) note_change(task.job);
+}
+
+void DelaySplit::paused(const Task& task, bool suspended) {
+  Outlook& outlook = outlooks_[task.job];
+  outlook.suspended += suspended ? 1 : -1;
+  outlook.interrupted = true;
+  if (outlook.setback == CauseKind::kSlowHost) outlook.setback = CauseKind::kSuspended;
+  note_change(task.job);
+}
+
+void DelaySplit::ended(const Task& task, Outcome outcome) {
+  if (outcome != Outcome::kPreempted && outcome != Outcome::kLost) return;
+  outlooks_[task.job].setback = outcome == Outcome::kLost ? CauseKind::kLost : CauseKind::kPreempted;
+  outlooks_[task.job].interrupted = true;
+  note_change(task.job);
+}
+
+void DelaySplit::job_finished(JobId job) { outlooks_[job] = {}; }
+
+// Between instants.
+
+void DelaySplit::stands_until(Time next) {
+  for (const JobId job : changed_) {
+    if (outlooks_[job].followed) take_in_changes(job);
+  }
+  changed_.clear();
+  if (next == kNever) {
+    for (JobId job = 0; job < outlooks_.size(); ++job) charge_growth(job);
+    return;
+  }
+  while (!questions_.empty() && questions_.top().first < next) {
+    const auto [time, job] = questions_.top();
+    questions_.pop();
+    if (time == outlooks_[job].next_question) ask_why(job, next);
+  }
+}
+
+void DelaySplit::take_in_changes(JobId job) {
+  charge_growth(job);
+  Outlook& outlook = outlooks_[job];
+  const Time now = engine().now();
+  if (std::exchange(outlook.interrupted, false)) outlook.end_after_running = paths_->end_after_running(job);
+  Paths::Held held = paths_->longest_unstarted(job);
+  if (outlook.suspended > 0) held = std::ranges::max(held, paths_->longest_suspended(job), {}, &Paths::Held::length);
+
+  const Time end = std::max(outlook.end_after_running, now + held.length);
+  const Time jump = end - std::exchange(outlook.earliest_end, end);
+  if (jump != 0) {
+    // It falls only when a task is taken off a slow host.
+    const std::size_t tally = tally_for(job, {jump > 0 ? outlook.setback : CauseKind::kSlowHost});
+    put_in_words(job, outlook.tallies[tally], std::abs(jump));
+    charge(job, tally, jump, 0);
+  }
+  const bool same_holder = held.stage == outlook.held.stage && held.suspended == outlook.held.suspended;
+  if (held.stage == kNone) {
+    outlook.next_question = kNever;
+    if (idle_ != nullptr) idle_->release(job);
+  } else if (!same_holder || outlook.asked) {
+    plan_question(job, now);
+  }
+  outlook.held = held;
+  outlook.setback = CauseKind::kSlowHost;
+  outlook.changed = outlook.asked = false;
+}
+
+void DelaySplit::charge_growth(JobId job) {
+  Outlook& outlook = outlooks_[job];
+  const Time now = engine().now();
+  const Time elapsed = now - std::exchange(outlook.since, now);
+  const double idle_so_far = idle_ != nullptr ? idle_->idle_time() : 0;
+  const double idle_time = idle_so_far - std::exchange(outlook.idle_before, idle_so_far);
+  const Time growth = now + outlook.held.length - outlook.earliest_end;
+  if (outlook.held.stage == kNone || growth <= 0) return;
+  outlook.earliest_end += growth;
+  charge(job, outlook.current, growth, idle_time / static_cast<double>(elapsed));
+  if (outlook.not_preempting != nullptr) outlook.not_preempting->time += growth;
+}
+
+void DelaySplit::charge(JobId job, std::size_t tally, Time time, double idle_share) {
+  Tally& due = outlooks_[job].tallies[tally];
+  const bool first = !std::exchange(due.counted, true);
+  for (Charge* charge : {due.total, due.own}) {
+    if (charge == nullptr) continue;
+    charge->time += time;
+    charge->idle_time += idle_share * static_cast<double>(time);
+    charge->jobs += first ? 1 : 0;
+  }
+}
+
+std::size_t DelaySplit::tally_for(JobId job, Cause cause) {
+  std::vector<Tally>& tallies = outlooks_[job].tallies;
+  const auto found = std::ranges::find(tallies, cause, &Tally::cause);
+  if (found != tallies.end()) return found - tallies.begin();
+  const auto kept = kept_.find(job);
+  const bool counts = earlier_ != nullptr && !engine().trace().jobs[job].warm_up;
+  tallies.push_back({cause, counts ? &totals_[{engine().result().jobs[job].queue, cause}] : nullptr,
+                     kept == kept_.end() ? nullptr : &kept->second.causes[cause]});
+  return tallies.size() - 1;
+}
+
+// Questions to the scheduler.
+
+Explanation DelaySplit::explain(JobId job, CauseKind kind) const {
+  if (kind < CauseKind::kPreempted) return scheduler().explain(outlooks_[job].held.stage);
+  return explain_setback(engine(), scheduler(), job, kind, outlooks_[job].rule);
+}
+
+void DelaySplit::put_in_words(JobId job, const Tally& tally, Time lasting) {
+  for (Charge* charge : {tally.total, tally.own}) {
+    if (!speaks_better(charge, lasting)) continue;
+    set_words(*charge, explain(job, tally.cause.kind), engine().now(), lasting);
+    if (is_lack_of_room(tally.cause.kind))
+      charge->not_preempting = scheduler().why_not_preempting(outlooks_[job].held.stage);
+  }
+}
+
+void DelaySplit::ask_why(JobId job, Time next) {
+  charge_growth(job);
+  Outlook& outlook = outlooks_[job];
+  const Cause cause = outlook.held.suspended ? Cause{CauseKind::kSuspended} : scheduler().cause(outlook.held.stage);
+  outlook.current = tally_for(job, cause);
+  const Time grows_from = std::max(outlook.earliest_end - outlook.held.length, engine().now());
+  put_in_words(job, outlook.tallies[outlook.current], std::max<Time>(next - grows_from, 0));
+  if (idle_ != nullptr) {
+    idle_->hold(job, words_for(cause.kind).idleness);
+    --questions_left_;
+  } else if (is_lack_of_room(cause.kind) && grows_from < next) {
+    ask_about_preemption(job, next);
+  } else {
+    outlook.not_preempting = nullptr;
+  }
+  plan_question(job, next_question(job, next));
+}
+
+/// The answer comes only in words, so it is renewed no more than once a second.
+void DelaySplit::ask_about_preemption(JobId job, Time next) {
+  Outlook& outlook = outlooks_[job];
+  const Time now = engine().now();
+  if (outlook.not_preempting != nullptr && round_up(now, kSecond) >= next) return;
+  Explanation words = scheduler().why_not_preempting(outlook.held.stage);
+  outlook.not_preempting = words.figures.empty() ? nullptr : &kept_[job].not_preempting[words.setting];
+  if (speaks_better(outlook.not_preempting, next - now))
+    set_words(*outlook.not_preempting, std::move(words), now, next - now);
+}
+
+Time DelaySplit::next_question(JobId job, Time next) const {
+  const Time grows_from = outlooks_[job].earliest_end - outlooks_[job].held.length;
+  if (earlier_ == nullptr) return std::max(next, grows_from);
+  if (!sampled()) return next;
+  const JobResult& ran = earlier_->jobs[job];
+  const Time turnaround = std::min(ran.end, earlier_->end) - engine().trace().jobs[job].submit;
+  const Time now = engine().now();
+  if (grows_from >= next) return std::max(next, std::min(grows_from, now + turnaround / kSamples));
+  return std::max(next, now + (turnaround - ran.ideal) / kSamples);
+}
+
+void DelaySplit::plan_question(JobId job, Time time) {
+  if (std::exchange(outlooks_[job].next_question, time) != time) questions_.emplace(time, job);
+}
+
+}  // namespace headroom

@@ -1,0 +1,115 @@
+#pragma once
+
+#include <map>
+#include <optional>
+#include <queue>
+#include <vector>
+
+#include "analysis/why/paths.h"
+#include "sim/cause.h"
+#include "sim/onlooker.h"
+
+namespace headroom {
+
+class IdleWatch;
+
+/// Delay that has one cause.
+struct Charge {
+  Time time = 0;
+  std::int64_t jobs = 0;
+  double idle_time = 0;  ///< `time`, weighed by the share of the cluster that stood idle.
+                         // As things were at one moment:
+  Explanation words;
+  Explanation not_preempting;  ///< If it is a lack of room.
+  Time seen_at = 0;
+  Time seen_for = -1;  ///< How long they stayed so. The longer that is, the better they speak for the whole.
+};
+
+/// Splits each job's delay by cause.
+///
+/// With unlimited room from now on, a job would end at a time E. Its delay is all that E grows. While the longest
+/// remaining path begins with a task that waits, E grows with the clock, and the scheduler is asked why. When a task is
+/// killed, or starts on a slow host, E jumps.
+class DelaySplit final : public Onlooker {
+ public:
+  struct OfJob {
+    std::map<Cause, Charge> causes;
+    std::map<std::string, Charge> not_preempting;  ///< Of the time that it lacked room, by the reason's setting.
+  };
+  /// By the queue of the jobs, and the cause.
+  using Totals = std::map<std::pair<QueueId, Cause>, Charge>;
+
+  /// Follows only these jobs, and asks about them after every instant.
+  explicit DelaySplit(const std::vector<JobId>& jobs);
+  /// Follows all, and keeps the split of these. Where that would take too many questions, it goes on with a sample,
+  /// spaced by what an `earlier` run tells of each job. `idle` must be told of each instant after this one is.
+  DelaySplit(const std::vector<JobId>& jobs, const RunResult& earlier, IdleWatch& idle);
+
+  [[nodiscard]] const OfJob& of(JobId job) const { return kept_.at(job); }
+  /// Without the jobs of a warm-up.
+  [[nodiscard]] const Totals& totals() const { return totals_; }
+  [[nodiscard]] bool sampled() const { return questions_left_ <= 0; }
+
+  static constexpr Time kSamples = 32;
+
+ private:
+  struct Tally {
+    Cause cause;
+    Charge* total = nullptr;
+    Charge* own = nullptr;  ///< If the job's split is kept.
+    bool counted = false;
+  };
+
+  struct Outlook {
+    Time earliest_end = kNever;  ///< E, as of `since`.
+    Time since = 0;
+    Time end_after_running = 0;
+    Time next_question = kNever;
+    double idle_before = 0;
+    Paths::Held held;
+    std::vector<Tally> tallies;
+    std::size_t current = 0;  ///< The tally of what holds it.
+    Charge* not_preempting = nullptr;
+    std::int32_t suspended = 0;
+    CauseKind setback = CauseKind::kSlowHost;  ///< What a jump in this instant goes to.
+    PreemptionRule rule{};
+    bool followed = false;
+    bool changed = false;
+    bool asked = false;
+    bool interrupted = false;  ///< A task was killed, suspended or resumed.
+  };
+
+  void begin() override;
+  void asked(StageId stage, std::int32_t more) override;
+  void started(const Task& task) override;
+  void paused(const Task& task, bool suspended) override;
+  void preempted(const PreemptionRecord& record) override { outlooks_[record.job].rule = record.rule; }
+  void ended(const Task& task, Outcome outcome) override;
+  void job_finished(JobId job) override;
+  void stands_until(Time next) override;
+
+  void note_change(JobId job);
+  void take_in_changes(JobId job);
+  void charge_growth(JobId job);
+  void charge(JobId job, std::size_t tally, Time time, double idle_share);
+  std::size_t tally_for(JobId job, Cause cause);
+  void put_in_words(JobId job, const Tally& tally, Time lasting);
+  [[nodiscard]] Explanation explain(JobId job, CauseKind kind) const;
+  void ask_why(JobId job, Time next);
+  void ask_about_preemption(JobId job, Time next);
+  [[nodiscard]] Time next_question(JobId job, Time next) const;
+  void plan_question(JobId job, Time time);
+
+  const RunResult* earlier_ = nullptr;
+  IdleWatch* idle_ = nullptr;
+  std::optional<Paths> paths_;
+  std::vector<Outlook> outlooks_;
+  std::vector<JobId> changed_;
+  /// An entry counts only if its time is still the job's `next_question`.
+  std::priority_queue<std::pair<Time, JobId>, std::vector<std::pair<Time, JobId>>, std::greater<>> questions_;
+  std::int64_t questions_left_ = 1;
+  std::map<JobId, OfJob> kept_;
+  Totals totals_;
+};
+
+}  // namespace headroom

@@ -1,0 +1,158 @@
+#include "analysis/why/job_story.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "analysis/metrics.h"
+#include "analysis/text_table.h"
+#include "analysis/timeline/format.h"
+#include "analysis/why/causes.h"
+#include "models/diagnostics.h"
+#include "models/units.h"
+
+namespace headroom {
+namespace {
+
+constexpr std::size_t kMostListed = 20;
+/// A remedy is worth trying only for a cause of at least one part in so many.
+constexpr Time kLeastPart = 10;
+
+[[noreturn]] void refuse_several(const Scenario& scenario, const RunResult& result, const std::string& name,
+                                 std::vector<JobId> jobs) {
+  const Trace& trace = *scenario.trace;
+  const auto delay = [&](JobId job) { return delay_of(trace.jobs[job], result.jobs[job]); };
+  const std::size_t matches = jobs.size();
+  std::ranges::stable_sort(jobs, std::greater(), delay);
+  jobs.resize(std::min(matches, kMostListed));
+  std::vector<std::vector<std::string>> rows{{"job", "user", "submitted", "state", "delay"}};
+  for (const JobId id : jobs) {
+    const Job& job = trace.jobs[id];
+    rows.push_back({job.id, trace.names[job.user], format_time(job.submit, trace.dated, scenario.timezone),
+                    std::string(format::kJobStates[static_cast<std::size_t>(result.jobs[id].state)]),
+                    delay(id) == kNever ? "-" : format_duration(delay(id))});
+  }
+  throw InputError(fmt::format("{} are named '{}'; give the id of one. The most delayed:\n{}", counted(matches, "job"),
+                               printable(name), text_table(rows)));
+}
+
+void sort_by_time(std::vector<JobStory::Part>& parts) {
+  std::erase_if(parts, [](const JobStory::Part& part) { return part.charge->time == 0; });
+  std::ranges::stable_sort(parts, std::greater(), [](const JobStory::Part& part) { return part.charge->time; });
+}
+
+}  // namespace
+
+JobId find_job(const Scenario& scenario, const RunResult& result, const std::string& id_or_name) {
+  const Trace& trace = *scenario.trace;
+  std::vector<JobId> named;
+  for (JobId job = 0; job < trace.jobs.size(); ++job) {
+    if (trace.jobs[job].id == id_or_name) return job;
+    if (!id_or_name.empty() && trace.names[trace.jobs[job].name] == id_or_name) named.push_back(job);
+  }
+  if (named.size() == 1) return named.front();
+  if (!named.empty()) refuse_several(scenario, result, id_or_name, std::move(named));
+  std::vector<std::string> known;
+  for (const Job& job : trace.jobs) known.insert(known.end(), {job.id, trace.names[job.name]});
+  throw InputError(fmt::format("no job has the id or the name '{}'{}\nSee: headroom export RUN.h5 jobs",
+                               printable(id_or_name), printable(did_you_mean(id_or_name, known))));
+}
+
+JobStory::JobStory(const Scenario& scenario, const RunResult& result, JobId job, const DelaySplit::OfJob& split)
+    : scenario_(scenario), result_(result), job_(scenario.trace->jobs[job]), ran_(result.jobs[job]) {
+  for (const auto& [cause, charge] : split.causes) causes_.push_back({cause.kind, &charge});
+  for (const auto& [setting, charge] : split.not_preempting)
+    not_preempting_.push_back({CauseKind::kHostsFull, &charge});
+  sort_by_time(causes_);
+  sort_by_time(not_preempting_);
+}
+
+std::string JobStory::when(Time time) const { return format_time(time, scenario_.trace->dated, scenario_.timezone); }
+
+std::string JobStory::opening() const {
+  const Trace& trace = *scenario_.trace;
+  const std::string& queue = ran_.queue == kNone ? trace.names[job_.queue] : result_.queues[ran_.queue].path;
+  const std::string who = fmt::format("{} ({}, {})", job_.id, trace.names[job_.user], queue);
+  const std::string& reason = result_.reasons[ran_.reason];
+  if (ran_.state == JobState::kRejected)
+    return fmt::format("{} was rejected at {}: {}", who, when(job_.submit), reason);
+  if (ran_.state == JobState::kStuck) return fmt::format("{} never finishes. It is stuck: {}", who, reason);
+  const std::string took = fmt::format("{} took {}", who, format_duration(ran_.end - job_.submit));
+  if (causes_.empty()) return took + ", no longer than with unlimited room.";
+  return fmt::format("{}; with unlimited room it would take {}. Of the other {}:", took, format_duration(ran_.ideal),
+                     format_duration(delay_of(job_, ran_)));
+}
+
+std::string JobStory::figures(const Part& part) const {
+  const std::string& figures = part.charge->words.figures;
+  if (part.kind != CauseKind::kPreempted) return figures;
+  return fmt::format("{}; {} in all, {} of work", figures, counted(ran_.preempted_tasks, "task"),
+                     format_figure(ran_.lost_work, Measure::kCoreSeconds));
+}
+
+std::string JobStory::paragraph(const Part& part) const {
+  const Explanation& words = part.charge->words;
+  std::string text = fmt::format("{:>8}  {} (at {})\n", format_figure(seconds(part.charge->time), Measure::kSeconds),
+                                 printable(figures(part)), when(part.charge->seen_at));
+  if (words.setting.find('=') != std::string::npos) text += fmt::format("{:8}  {}\n", "", printable(words.setting));
+  return text;
+}
+
+std::string JobStory::why_limits_stay() const {
+  if (causes_.empty() || causes_.front().kind > CauseKind::kLoadThreshold) return "";
+  return fmt::format("Preemption frees hosts, and cannot lift {}.", words_for(causes_.front().kind).phrase);
+}
+
+std::vector<std::string> JobStory::remedies() const {
+  std::vector<std::string> found;
+  const auto add = [&](const Part& part) {
+    const std::string& remedy = part.charge->words.remedy;
+    if (remedy.empty() || part.charge->time < causes_.front().charge->time / kLeastPart) return;
+    if (std::ranges::count(found, remedy) == 0) found.push_back(remedy);
+  };
+  for (const Part& cause : causes_) {
+    if (is_lack_of_room(cause.kind)) std::ranges::for_each(not_preempting_, add);  // They cost less than hosts.
+    add(cause);
+  }
+  return found;
+}
+
+std::string JobStory::text() const {
+  std::string text = printable(opening()) + "\n";
+  if (ran_.state == JobState::kStuck && !causes_.empty())
+    text += fmt::format("Until the run was given up, at {}:\n", when(result_.end));
+  for (const Part& cause : causes_) text += paragraph(cause);
+  if (!not_preempting_.empty()) text += "Why preemption did not make room:\n";
+  for (const Part& reason : not_preempting_) text += paragraph(reason);
+  if (const std::string limits = why_limits_stay(); !limits.empty()) text += limits + "\n";
+  for (const std::string& remedy : remedies()) text += fmt::format("Try: {}\n", printable(remedy));
+  for (const std::string& note : result_.notes) text += fmt::format("Note: {}\n", printable(note));
+  return text;
+}
+
+void JobStory::write(JsonWriter& out) const {
+  const auto write_part = [&](const Part& part) {
+    out.key("seconds").number(seconds(part.charge->time), 3);
+    out.key("setting").text(part.charge->words.setting);
+    out.key("figures").text(figures(part));
+    out.key("at").number(seconds(part.charge->seen_at), 3);
+    out.key("try").text(part.charge->words.remedy);
+  };
+  const bool finished = ran_.state == JobState::kFinished;
+  out.key("job").text(job_.id);
+  out.key("user").text(scenario_.trace->names[job_.user]);
+  out.key("queue").text(ran_.queue == kNone ? scenario_.trace->names[job_.queue] : result_.queues[ran_.queue].path);
+  out.key("state").text(format::kJobStates[static_cast<std::size_t>(ran_.state)]);
+  out.key("reason").text(result_.reasons[ran_.reason]);
+  out.key("submit").number(seconds(job_.submit), 3);
+  out.key("turnaround").number(finished ? seconds(ran_.end - job_.submit) : kForEver, 3);
+  out.key("ideal").number(seconds(ran_.ideal), 3);
+  out.key("delay").number(seconds(delay_of(job_, ran_)), 3);
+  out.key("causes").objects(causes_, [&](const Part& cause) {
+    out.key("cause").text(words_for(cause.kind).name);
+    write_part(cause);
+  });
+  out.key("why_not_preempted").objects(not_preempting_, write_part);
+}
+
+}  // namespace headroom

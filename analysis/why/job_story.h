@@ -1,0 +1,49 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "analysis/json_writer.h"
+#include "analysis/why/delay_split.h"
+#include "models/scenario.h"
+
+namespace headroom {
+
+/// The job with this id, or else the only one with this name. Throws InputError, listing them if there are several.
+JobId find_job(const Scenario& scenario, const RunResult& result, const std::string& id_or_name);
+
+/// Why a job took as long as it did, or never finished.
+class JobStory {
+ public:
+  struct Part {
+    CauseKind kind;
+    const Charge* charge;
+  };
+
+  /// All three must outlive the story.
+  JobStory(const Scenario& scenario, const RunResult& result, JobId job, const DelaySplit::OfJob& split);
+
+  /// The largest first.
+  [[nodiscard]] const std::vector<Part>& causes() const { return causes_; }
+  /// A sentence or two, which the causes follow.
+  [[nodiscard]] std::string opening() const;
+
+  [[nodiscard]] std::string text() const;
+  void write(JsonWriter& out) const;
+
+ private:
+  [[nodiscard]] std::string when(Time time) const;
+  [[nodiscard]] std::string figures(const Part& part) const;
+  [[nodiscard]] std::string paragraph(const Part& part) const;
+  [[nodiscard]] std::string why_limits_stay() const;
+  [[nodiscard]] std::vector<std::string> remedies() const;
+
+  const Scenario& scenario_;
+  const RunResult& result_;
+  const Job& job_;
+  const JobResult& ran_;
+  std::vector<Part> causes_;
+  std::vector<Part> not_preempting_;
+};
+
+}  // namespace headroom

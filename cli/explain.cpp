@@ -1,0 +1,50 @@
+#include <fmt/core.h>
+
+#include "analysis/why/job_story.h"
+#include "analysis/why/replay.h"
+#include "cli/commands.h"
+
+namespace headroom {
+namespace {
+
+class Explain final : public Command {
+ public:
+  Usage usage() override {
+    return {"explain",
+            "Say why a job waited, was rejected or is stuck",
+            "headroom explain run.h5 nightly-load",
+            {{"RUN.h5", "", "The results of a run", &file_, true},
+             {"JOB", "", "A job's id, or its name", &job_, true},
+             {"--json", "", "Print the causes as JSON", &json_}}};
+  }
+
+  ExitStatus execute(Warnings& warnings) override {
+    const ResultsFile file(file_);
+    const JobId job = find_job(file.scenario(), file.result(), job_);
+    DelaySplit split({job});
+    const RunResult result = replay(file, {&split}, warnings);
+    const JobStory story(file.scenario(), result, job, split.of(job));
+    if (!json_) {
+      fmt::print("{}", story.text());
+      return ExitStatus::kDone;
+    }
+    JsonWriter out;
+    out.object([&] {
+      story.write(out);
+      out.key("notes").texts(result.notes);
+    });
+    fmt::print("{}\n", out.json());
+    return ExitStatus::kDone;
+  }
+
+ private:
+  std::string file_;
+  std::string job_;
+  bool json_ = false;
+};
+
+}  // namespace
+
+std::unique_ptr<Command> explain_command() { return std::make_unique<Explain>(); }
+
+}  // namespace headroom

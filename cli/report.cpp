@@ -1,0 +1,40 @@
+#include <fmt/core.h>
+
+#include "analysis/report/page.h"
+#include "cli/commands.h"
+#include "cli/output_file.h"
+#include "cli/selection_flags.h"
+
+namespace headroom {
+namespace {
+
+class Report final : public Command {
+ public:
+  Usage usage() override {
+    Usage usage{"report",
+                "Write one HTML file on a run, or on several side by side",
+                "headroom report before.h5 after.h5 -o report.html",
+                {{"RUN.h5", "", "The results of one run or more", &files_, true},
+                 {"-o,--output", "REPORT.html", "The page; by default report.html", &output_}}};
+    add_selection_flags(selection_, usage.flags);
+    return usage;
+  }
+
+  ExitStatus execute(Warnings& warnings) override {
+    OutputFile file(output_, {"a Headroom report", report::kPageStart}, files_);
+    file.publish(report::page_of_runs(files_, selection_, warnings));
+    fmt::print("The report is in {}.\n", output_);
+    return ExitStatus::kDone;
+  }
+
+ private:
+  std::vector<std::string> files_;
+  std::string output_ = "report.html";
+  Selection::Flags selection_;
+};
+
+}  // namespace
+
+std::unique_ptr<Command> report_command() { return std::make_unique<Report>(); }
+
+}  // namespace headroom

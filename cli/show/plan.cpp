@@ -1,0 +1,46 @@
+#include <fmt/core.h>
+
+#include <iostream>
+
+#include "analysis/queue_order.h"
+#include "analysis/supply.h"
+#include "analysis/text_table.h"
+#include "cli/show/tree.h"
+#include "cli/show/views.h"
+#include "models/policy.h"
+#include "sim/describe.h"
+
+namespace headroom::show {
+
+void plan(const ResultsFile& file, const Options& options, Warnings& warnings) {
+  if (policy_of(*file.scenario().settings) != Policy::kPlan) {
+    throw InputError("this run has no resource plan; its queues are shown by the view 'queues'");
+  }
+  const Cluster& cluster = file.scenario().cluster;
+  const Moment moment = choose_moment(file, options);
+  const QueueStates states = queue_states(file, moment.time, warnings);
+  const std::vector<QueueId> plans = children_of(file.result())[kRootQueue];
+  Figures csv;
+  std::string text;
+  for (const QueueId top : plans) {
+    const QueueState& state = states[top][kDefaultPartition];
+    for (const std::size_t type : offered_resources(cluster)) {
+      // A plan owns all that its hosts offer.
+      const TreeView view{file, states, top, kDefaultPartition, type, state.guarantee[type]};
+      if (view.whole == 0) continue;
+      const auto words = [&](std::int64_t units) { return printable(describe(units, cluster.resources[type])); };
+      view.add_to(csv, moment.time);
+      text += fmt::format("\n{}, in percent of the plan's {}, of which {} unallocated:\n{}",
+                          printable(cluster.resources[type].name), words(view.whole),
+                          words(std::max<std::int64_t>(view.whole - state.used[type], 0)),
+                          view.text("consumer", "owned", "limit"));
+    }
+  }
+  if (options.csv) {
+    csv.write_csv(std::cout);
+  } else {
+    fmt::print("Allocation {}\n{}\n{}", moment.text, text, kBarLegend);
+  }
+}
+
+}  // namespace headroom::show

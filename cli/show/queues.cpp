@@ -1,0 +1,41 @@
+#include <fmt/core.h>
+
+#include <iostream>
+
+#include "analysis/supply.h"
+#include "analysis/text_table.h"
+#include "cli/show/tree.h"
+#include "cli/show/views.h"
+#include "sim/describe.h"
+
+namespace headroom::show {
+
+void queues(const ResultsFile& file, const Options& options, Warnings& warnings) {
+  const Cluster& cluster = file.scenario().cluster;
+  const Moment moment = choose_moment(file, options);
+  const QueueStates states = queue_states(file, moment.time, warnings);
+  const std::vector<Resources> sizes = partition_sizes(cluster);
+  Figures csv;
+  std::string text;
+  for (PartitionId partition = 0; partition < sizes.size(); ++partition) {
+    const std::string& label = cluster.partitions[partition].label;
+    const std::string hosts = !label.empty()     ? "the hosts labelled " + printable(label)
+                              : sizes.size() > 1 ? "the hosts with no label"
+                                                 : "the cluster";
+    for (const std::size_t type : scheduled_resources(cluster, file.result())) {
+      const TreeView view{file, states, kRootQueue, partition, type, sizes[partition][type]};
+      if (view.whole == 0) continue;
+      view.add_to(csv, moment.time);
+      text += fmt::format("\n{}, in percent of the {} of {}:\n{}", printable(cluster.resources[type].name),
+                          printable(describe(view.whole, cluster.resources[type])), hosts,
+                          view.text("queue", "guarantee", "maximum"));
+    }
+  }
+  if (options.csv) {
+    csv.write_csv(std::cout);
+  } else {
+    fmt::print("Queues {}\n{}\n{}", moment.text, text, kBarLegend);
+  }
+}
+
+}  // namespace headroom::show

@@ -1,0 +1,126 @@
+import h5py
+import pytest
+
+STAGES = "job,submit,user,queue,stage,kind,tasks,duration,memory\n"
+PREEMPTION = "yarn.resourcemanager.scheduler.monitor.enable"
+ONE_HOST = "hosts: [{name: h, resources: {cpu: 4, memory: 8GiB}}]\n"
+
+
+def hosts(count, gib):
+    return f"hosts: [{{name: h, count: {count}, resources: {{cpu: 64, memory: {gib}GiB}}}}]\n"
+
+
+def seconds_by_cause(story):
+    assert sum(cause["seconds"] for cause in story["causes"]) == pytest.approx(story["delay"])
+    return {cause["cause"]: cause["seconds"] for cause in story["causes"]}
+
+
+def test_the_eleventh_master_is_held_by_the_master_limit(headroom):
+    scenario = hosts(10, 40) + "capacity: {queues: [{name: q, capacity: 100}]}\n"
+    jobs = "".join(f"j{n},0,u,q,am,master,,,1GiB\nj{n},0,u,q,work,tasks,1,1h,1GiB\n" for n in range(1, 12))
+    headroom.run(scenario, STAGES + jobs, "-D", "yarn.scheduler.minimum-allocation-mb=4096")
+    story = headroom.json("explain", "run.h5", "j11")
+    assert seconds_by_cause(story)["master_limit"] == pytest.approx(3600, abs=3)
+    cause = story["causes"][0]
+    assert cause["figures"] == "master limit of root.q: 40 GiB in use + 4 GiB asked (1 GiB, rounded up) > 40 GiB"
+    assert "maximum-am-resource-percent = 0.1 (default)" in cause["setting"]
+    assert "minimum-allocation-mb = 4096 (-D)" in cause["setting"]
+    assert "Try: -D yarn.scheduler.capacity.root.q.maximum-am-resource-percent=0.2" in headroom("explain", "run.h5", "j11")
+
+
+def test_one_user_beside_an_idle_queue_is_held_by_the_user_limit_factor(headroom):
+    scenario = hosts(10, 10) + "capacity: {queues: [{name: big, capacity: 90}, {name: small, capacity: 10}]}\n"
+    headroom.run(scenario, STAGES + "j,0,u,big,work,tasks,100,1h,1GiB\n")
+    story = headroom.json("explain", "run.h5", "j")
+    assert seconds_by_cause(story)["user_limit"] == pytest.approx(3600, abs=11)
+    assert "user-limit-factor = 1 (default)" in story["causes"][0]["setting"]
+    assert not any("maximum-capacity" in cause["setting"] for cause in story["causes"])
+
+
+def test_a_full_cluster_is_not_taken_for_slow_heartbeats(headroom):
+    scenario = hosts(50, 10) + "capacity: {queues: [{name: q, capacity: 100}]}\n"
+    durations = " ".join(str(60 + task % 61) for task in range(3000))
+    headroom.run(scenario, STAGES + f"first,0,u,q,work,tasks,3000,{durations},1GiB\nlast,1,u,q,work,tasks,1,9,1GiB\n")
+    causes = seconds_by_cause(headroom.json("explain", "run.h5", "last"))
+    assert causes["heartbeat"] < 15  # Filling 500 places takes 10 s.
+    assert causes["hosts_full"] > 400  # 2,500 more tasks of 90 s go first, 500 at a time.
+
+
+def three_queues(*, b=""):
+    return hosts(10, 10) + (
+        "capacity: {queues: [{name: a, capacity: 30, user_limit_factor: 9},"
+        f" {{name: b, capacity: 30, user_limit_factor: 9{b}}}, {{name: c, capacity: 40}}]}}\n"
+    )
+
+
+def test_nothing_is_preempted_for_a_queue_that_has_its_guarantee(headroom):
+    jobs = "holder,0,v,b,work,tasks,70,2h,1GiB\nwanting,60,u,a,work,tasks,60,1h,1GiB\n"
+    headroom.run(three_queues(), STAGES + jobs, "-D", f"{PREEMPTION}=true")
+    assert headroom.rows("export", "run.h5", "preemptions") == []
+    reason = headroom.json("explain", "run.h5", "wanting")["why_not_preempted"][0]
+    assert reason["figures"].startswith("root.a has its guarantee, 30 GiB in use of 30 GiB")
+    assert "root.a.capacity = 30 (scenario.yaml:2)" in reason["setting"]
+
+
+@pytest.mark.parametrize(
+    ("b", "flags", "setting"),
+    [
+        ("", [], f"{PREEMPTION} = false (default)"),
+        (", disable_preemption: true", ["-D", f"{PREEMPTION}=true"], "root.b.disable_preemption = true"),
+        ("", ["-D", f"{PREEMPTION}=true", "-D", "@.observe_only=true"], "observe_only = true"),
+        ("", ["-D", f"{PREEMPTION}=true", "-D", "@.max_ignored_over_capacity=3"], "max_ignored_over_capacity = 3"),
+        ("", ["-D", f"{PREEMPTION}=true", "-D", "@.total_preemption_per_round=0.005"], "per_round = 0.005"),
+    ],
+)
+def test_the_setting_that_keeps_preemption_from_helping_is_named(headroom, b, flags, setting):
+    jobs = "holder,0,v,b,work,tasks,100,2h,1GiB\nwanting,60,u,a,work,tasks,10,1h,1GiB\n"
+    flags = [flag.replace("@", "yarn.resourcemanager.monitor.capacity.preemption") for flag in flags]
+    headroom.run(three_queues(b=b), STAGES + jobs, *flags)
+    reason = headroom.json("explain", "run.h5", "wanting")["why_not_preempted"][0]
+    assert setting in reason["setting"]
+    assert reason["seconds"] == pytest.approx(7200 - 60, abs=15)
+
+
+def test_drivers_that_fill_the_cluster_are_named_a_deadlock(headroom):
+    headroom.copy_example("deadlock")
+    headroom("run", "scenario.yaml", status=(3,))
+    story = headroom.json("explain", "run.h5", "hourly-8")
+    assert (story["state"], story["delay"]) == ("stuck", None)
+    assert story["reason"].startswith("deadlock: no host has 4 GiB free: masters hold 32 GiB of 32 GiB")
+
+
+@pytest.mark.parametrize(("preempt", "causes"), [("requeue", {"preempted": 30, "hosts_full": 50}), ("suspend", {"suspended": 50})])
+def test_a_kill_costs_the_work_done_and_a_pause_its_length(headroom, preempt, causes):
+    scenario = ONE_HOST + f"batch: {{queues: [{{name: hi, priority: 9, preempt: {preempt}}}, {{name: lo}}]}}\n"
+    headroom.run(scenario, "job,submit,queue,duration,cpu\nslow,0,lo,100,4\nurgent,30,hi,50,4\n")
+    assert seconds_by_cause(headroom.json("explain", "run.h5", "slow")) == causes
+
+
+def test_a_lost_host_and_the_wait_for_its_return(headroom):
+    headroom.write("outages.csv", "host,down,up\nh,40,65\n")
+    headroom.run(ONE_HOST + "batch: {}\n", "job,submit,duration\nj,0,100\n", "--outages", "outages.csv")
+    assert seconds_by_cause(headroom.json("explain", "run.h5", "j")) == {"lost": 40, "hosts_down": 25}
+
+
+def test_only_a_wait_on_the_longest_path_is_delay(headroom):
+    scenario = ONE_HOST + "plans: [{consumers: [{name: default, limit: {ncpus: 2}}]}]\n"
+    headroom.run(scenario, "job,submit,stage,tasks,duration\nj,0,long,1,100\nj,0,short,3,40\n")
+    story = headroom.json("explain", "run.h5", "j")
+    assert seconds_by_cause(story) == {"queue_maximum": 20}  # The short ones run one by one, and end at 120.
+    assert "limit" in story["causes"][0]["setting"]
+
+
+def test_a_job_is_found_by_its_name_and_a_rejection_is_explained(headroom):
+    trace = "job,name,submit,duration,cpu\n1,etl,0,9,1\n2,etl,0,9,1\n3,wide,0,9,64\n"
+    headroom.run(ONE_HOST + "batch: {}\n", trace)
+    assert headroom("explain", "run.h5", "wide").startswith("3 (user, default) was rejected at 00:00:00: ")
+    assert "2 jobs are named 'etl'" in headroom.error("explain", "run.h5", "etl")
+    assert "did you mean 'wide'?" in headroom.error("explain", "run.h5", "wids")
+
+
+def test_a_replay_that_differs_says_so(headroom):
+    headroom.run(ONE_HOST + "batch: {}\n", "job,submit,duration\nj,0,9\n")
+    assert headroom.call("explain", "run.h5", "j").stderr == ""
+    with h5py.File(headroom.folder / "run.h5", "r+") as file:
+        file.attrs["tasks_digest"] = 1
+    assert "plays the run otherwise" in headroom.call("explain", "run.h5", "j").stderr

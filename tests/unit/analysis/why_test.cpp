@@ -1,0 +1,112 @@
+// What must hold of the causes of delay, idle room and usage, on seeded random runs of every policy.
+
+#include <doctest/doctest.h>
+#include <fmt/core.h>
+
+#include <numeric>
+#include <random>
+
+#include "analysis/metrics.h"
+#include "analysis/usage/usage_watch.h"
+#include "analysis/why/delay_split.h"
+#include "analysis/why/idle.h"
+#include "unit/sim/replay.h"
+
+namespace headroom::testing {
+namespace {
+
+constexpr JobId kJobs = 14;
+
+constexpr auto kPolicies = std::to_array<std::string_view>({
+    R"(capacity:
+  queues: [{name: a, capacity: 30, user_limit_factor: 4}, {name: b, capacity: 70, maximum_capacity: 80, ordering_policy: fair}]
+  properties: {yarn.resourcemanager.scheduler.monitor.enable: true, yarn.scheduler.capacity.maximum-am-resource-percent: 0.3})",
+    R"(capacity:
+  queues: [{name: a, capacity: 50, max_parallel_apps: 2}, {name: b, capacity: 50}]
+  properties: {yarn.scheduler.capacity.resource-calculator: org.apache.hadoop.yarn.util.resource.DominantResourceCalculator})",
+    "plans: [{consumers: [{name: a, owned: {ncpus: 16}, reserved: {ncpus: 4}}, {name: b, limit: {ncpus: 26}}]}]",
+    "batch: {policy: easy, queues: [{name: a, priority: 9, preempt: suspend}, {name: b, slots_per_user: 20}]}",
+    "batch: {policy: first-fit, queues: [{name: a, priority: 9, preempt: requeue}, {name: b, thresholds: {r15s: 0.5/0.9}}]}",
+    "batch: {policy: conservative, kill_at_limit: true, queues: [{name: a, default_limit: 50s}, {name: b}]}",
+    "batch: {policy: fcfs, queues: [{name: a}, {name: b}]}",
+    "recorded: {}",
+});
+
+Story random_story(std::string_view policy, std::uint32_t seed) {
+  std::mt19937 random(seed);
+  const auto pick = [&](std::uint32_t least, std::uint32_t most) { return least + random() % (most - least + 1); };
+  const auto hosts = [](const char* name, double factor) {
+    return fmt::format("{{name: {}, count: 2, cpu_factor: {}, price_per_hour: 2, resources: {{cpu: 8, memory: 16GiB}}}}", name, factor);
+  };
+  Story story{fmt::format("hosts: [{}, {}]\n{}\n", hosts("h", 1), hosts("k", seed % 2 == 0 ? 1 : 1.7), policy),
+              "job,submit,recorded_start,user,queue,stage,after,kind,tasks,duration,cpu,memory\n"};
+  for (JobId job = 0; job < kJobs; ++job) {
+    const std::array own{pick(0, 300), pick(0, 50), pick(0, 2), pick(0, 1), pick(0, 2)};
+    const std::string head = fmt::format("j{},{},{},u{},{}", job, own[0], own[0] + own[1], own[2], "ab"[own[3]]);
+    if (own[4] == 0) story.trace += head + ",am,,master,,,1,1024\n";
+    for (const char* stage : {"last,map side", "map,", "side,"}) {
+      const std::array shape{pick(0, 3), pick(1, 6), pick(1, 90), pick(1, 2), pick(1, 8) * 500};
+      std::string durations = std::to_string(shape[2]);
+      for (std::uint32_t task = 1; shape[0] == 1 && task < shape[1]; ++task) durations += fmt::format(" {}", pick(1, 90));
+      story.trace += fmt::format("{},{},{},{},{},{},{}\n", head, stage, shape[0] == 0 ? "gang" : "tasks", shape[1], durations, shape[3], shape[4]);
+    }
+  }
+  if (!policy.starts_with("recorded")) story.outages = fmt::format("host,down,up\nh-1,{},400\n", pick(1, 399));
+  return story;
+}
+
+void check_causes_add_up(const Replay& run, const DelaySplit& split) {
+  for (JobId job = 0; job < kJobs; ++job) {
+    CAPTURE(job);
+    Time sum = 0;
+    for (const auto& [cause, charge] : split.of(job).causes) {
+      REQUIRE(charge.time >= 0);
+      REQUIRE((charge.time == 0 || !(charge.words.figures.empty() || charge.words.setting.empty())));
+      sum += charge.time;
+    }
+    if (run.result.jobs[job].state == JobState::kFinished) REQUIRE(sum == delay_of(run.scenario.trace->jobs[job], run.result.jobs[job]));
+  }
+}
+
+void check_books(const Replay& run, const CapacityAccount& account, const UsageSums& usage) {
+  const MetricsTable metrics(run.scenario, run.result);
+  for (QueueId queue = 1; queue < usage.pools.size(); ++queue) {
+    REQUIRE(usage.pools[queue].total.cost == doctest::Approx(value_of(metrics.of(queue), "cost")));
+    REQUIRE(usage.pools[queue].total.resources[kMemory].always.allocated == doctest::Approx(run.result.queues[queue].partitions[0].allocated[kMemory]));
+  }
+  REQUIRE(usage.hosts.total.cost == doctest::Approx(value_of(metrics.of(kRootQueue), "cost")));
+  double idle = 0;
+  for (const ResourceTime& part : account.idle) idle += part[kMemory];
+  const double allocated = run.result.queues[kRootQueue].partitions[0].allocated[kMemory];
+  REQUIRE(idle >= account.supply[kMemory] - allocated - 1);
+  if (!run.scenario.cluster.changes.empty()) REQUIRE(idle + allocated == doctest::Approx(account.supply[kMemory]));  // History may overfill.
+}
+
+}  // namespace
+
+TEST_CASE("each job's causes add up to its delay, and asking changes no run") {
+  std::vector<JobId> jobs(kJobs);
+  std::iota(jobs.begin(), jobs.end(), 0);
+  for (const std::string_view policy : kPolicies) {
+    for (std::uint32_t seed = 1; seed <= 12; ++seed) {
+      CAPTURE(policy);
+      CAPTURE(seed);
+      const Story story = random_story(policy, seed);
+      const Replay plain(story);
+      DelaySplit closely(jobs);
+      IdleWatch idle;
+      DelaySplit with_all(jobs, plain.result, idle);
+      UsageWatch usage(plain.scenario, MetricsTable(plain.scenario, plain.result), {{plain.result.begin, plain.result.end}}, {});
+      const Replay watched(story, {.onlookers = std::to_array<Onlooker*>({&closely, &with_all, &idle, &usage})});
+
+      REQUIRE(std::ranges::equal(plain.ended, watched.ended, [](const TaskRecord& a, const TaskRecord& b) {
+        return std::tie(a.stage, a.host, a.start, a.end) == std::tie(b.stage, b.host, b.start, b.end);
+      }));
+      check_causes_add_up(watched, closely);
+      check_causes_add_up(watched, with_all);
+      check_books(watched, idle.account(), usage.sums().front());
+    }
+  }
+}
+
+}  // namespace headroom::testing
