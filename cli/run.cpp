@@ -6,7 +6,7 @@
 #include "analysis/timeline/file_recorder.h"
 #include "cli/commands.h"
 #include "cli/output_file.h"
-#include "cli/progress.h"
+#include "cli/progress_bar.h"
 #include "sim/simulate.h"
 
 namespace headroom {
@@ -29,7 +29,7 @@ class RecorderWithProgress final : public FileRecorder {
   }
 
  private:
-  Progress progress_;
+  ProgressBar progress_;
 };
 
 class Run final : public Command {

@@ -104,6 +104,7 @@ class Engine {
   };
 
   struct Pause {
+    bool lends_cores = false;
     Time since = kNever;
     Time before = 0;  ///< The attempt's earlier suspensions together.
   };
@@ -165,6 +166,7 @@ class Engine {
   [[nodiscard]] double work_done(TaskId id) const;
   void record(TaskId id, PreemptionRule rule, PreemptionAction action);
 
+  void set_lending(TaskId task, bool lends);
   void end_pause(TaskId id);
   void move_end(TaskId task, Time due);
   void shorten_ideal(StageId stage);

@@ -10,9 +10,10 @@
 namespace headroom {
 
 void Engine::suspend(TaskId task, PreemptionRule rule) {
+  pauses_.resize(tasks_.size());
+  each_with(task, [&](TaskId part) { set_lending(part, rule == PreemptionRule::kQueuePriority); });
   if (is_suspended(task)) return;
   ++suspensions_;
-  pauses_.resize(tasks_.size());
   last_excuse_ = now_;
   each_with(task, [&](TaskId part) {
     record(part, rule, PreemptionAction::kSuspended);
@@ -34,7 +35,12 @@ void Engine::resume(TaskId task) {
   });
 }
 
+void Engine::set_lending(TaskId task, bool lends) {
+  if (std::exchange(pauses_[task].lends_cores, lends) != lends) tell(&Onlooker::lends_cores, tasks_[task], lends);
+}
+
 void Engine::end_pause(TaskId id) {
+  set_lending(id, false);
   const Task& task = tasks_[id];
   const Time since = std::exchange(pauses_[id].since, kNever);
   pauses_[id].before += now_ - since;

@@ -33,7 +33,8 @@ struct Finding {
     details.push_back(lead + words.figures + ".");
     for (const std::string_view part : split(words.setting, ";")) {
       const std::string_view setting = trim(part);
-      if (setting.find('=') != std::string::npos && std::ranges::count(settings, setting) == 0) settings.emplace_back(setting);
+      if (setting.find('=') != std::string::npos && std::ranges::count(settings, setting) == 0)
+        settings.emplace_back(setting);
     }
     if (!words.remedy.empty()) remedies.insert(remedies.begin(), words.remedy);
   }
@@ -91,8 +92,9 @@ Finding of_delay(const Evidence& run, const Delay& delay, double all) {
   const auto time = static_cast<double>(charge.time);
   std::string where = run.replayed.queues[delay.queue].path;
   if (delay.queues.size() > 1) where = fmt::format("{} queues, most of all in {}", delay.queues.size(), where);
-  Finding finding{fmt::format("In {}, {} delayed by {}, for {} in all: {} of all delay.", where, were(charge.jobs, "job"),
-                              words_for(delay.kind).phrase, format_figure(seconds(charge.time), Measure::kSeconds), percent(time / all))};
+  Finding finding{fmt::format("In {}, {} delayed by {}, for {} in all: {} of all delay.", where,
+                              were(charge.jobs, "job"), words_for(delay.kind).phrase,
+                              format_figure(seconds(charge.time), Measure::kSeconds), percent(time / all))};
   if (delay.kind < CauseKind::kPreempted)
     finding.sentence += fmt::format(" Meanwhile {} of the cluster stood idle.", percent(charge.idle_time / time));
   finding.add(fmt::format("At {}: ", run.when(charge.seen_at)), charge.words);
@@ -119,9 +121,11 @@ void add_kills(std::vector<Finding>& findings, const Evidence& run) {
     all.lost_work += count.lost_work;
   }
   if (all.killed == 0) return;
-  findings.push_back({fmt::format("Preemption made {}, which threw away {}. {}.",
-                                  counted(all.killed, "kill"), format_figure(all.lost_work, Measure::kCoreSeconds),
-                                  all.helped == all.killed ? "Each made room for other work" : with_commas(all.killed - all.helped) + " of them helped nobody")});
+  findings.push_back(
+      {fmt::format("Preemption made {}, which threw away {}. {}.", counted(all.killed, "kill"),
+                   format_figure(all.lost_work, Measure::kCoreSeconds),
+                   all.helped == all.killed ? "Each made room for other work"
+                                            : with_commas(all.killed - all.helped) + " of them helped nobody")});
 }
 
 void add_waste(std::vector<Finding>& findings, const Evidence& run) {

@@ -107,6 +107,14 @@ void UsageWatch::paused(const Task& task, bool suspended) {
   change_meters(task.job, [&](Meter& meter) { meter.holdings[kCpu].used += suspended ? -cpu : cpu; });
 }
 
+void UsageWatch::lends_cores(const Task& task, bool lends) {
+  const auto cpu = static_cast<double>(engine().granted(task.stage)[kCpu]) * (lends ? -task.count : task.count);
+  change_meters(task.job, [&](Meter& meter) {
+    meter.holdings[kCpu].allocated += cpu;
+    meter.price += cpu * prices_[scenario_.cluster.hosts[task.host].partition][kCpu];
+  });
+}
+
 void UsageWatch::renew_fair_shares() {
   const Ledger& ledger = engine().ledger();
   const bool new_limits = std::exchange(limits_version_, ledger.limits_version()) != ledger.limits_version();

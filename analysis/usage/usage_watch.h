@@ -43,6 +43,7 @@ class UsageWatch final : public Onlooker {
   void asked(StageId stage, std::int32_t more) override;
   void started(const Task& task) override { count(task, task.count, -task.count); }
   void paused(const Task& task, bool suspended) override;
+  void lends_cores(const Task& task, bool lends) override;
   void ended(const Task& task, Outcome /*outcome*/) override { count(task, -task.count, 0); }
   void host_changed(HostId host, HostStatus from, HostStatus to) override;
   void stands_until(Time next) override;

@@ -67,7 +67,8 @@ std::optional<Obstacle> in_crowd(const State& state, const Request& request) {
   const Amount& used = state.root->in[request.partition].used;
   const Amount& total = state.totals.partitions[request.partition];
   if (!is_nearly_full(state, used, total)) return std::nullopt;
-  const Amount pending = state.settings.types.request(state.engine.ledger().state(kRootQueue, request.partition).pending);
+  const Amount pending =
+      state.settings.types.request(state.engine.ledger().state(kRootQueue, request.partition).pending);
   if (state.calculator.fits(used + pending, total)) return std::nullopt;
   return Obstacle{.kind = CauseKind::kHostsFull, .held = used, .limit = total, .crowd = pending};
 }
@@ -94,7 +95,7 @@ std::optional<Obstacle> survey_hosts(const State& state, const Request& request)
   }
   // What is left over on the hosts of a full cluster is no more than a task each.
   if (obstacle.kind == CauseKind::kFragments && is_nearly_full(state, obstacle.held + request.size, obstacle.limit)) {
-obstacle.kind = CauseKind::kHostsFull;
+    obstacle.kind = CauseKind::kHostsFull;
   }
   return obstacle;
 }
@@ -118,7 +119,7 @@ Obstacle Inquiry::when_active(const Request& request) const {
   if (const auto obstacle = at_user_limit(state_, request)) return *obstacle;
   if (const auto obstacle = request.gang ? in_way_of_gang(state_, request) : on_hosts(request)) return *obstacle;
   if (const auto obstacle = in_crowd(state_, request)) return *obstacle;
- const WalkNotes* notes = heartbeats_.notes(request.partition);
+  const WalkNotes* notes = heartbeats_.notes(request.partition);
   const Request* ahead = notes == nullptr ? nullptr : notes->failed != nullptr ? notes->failed : notes->blocked;
   if (ahead == nullptr) return {.kind = CauseKind::kHeartbeat};
   return {.kind = CauseKind::kJobAhead, .queue = ahead->app->leaf->node->id, .ahead = ahead};

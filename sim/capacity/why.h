@@ -19,7 +19,7 @@ struct Obstacle {
   Amount limit;
   std::int32_t jobs = 0;           ///< The limit, if it is one on jobs.
   const Request* ahead = nullptr;  ///< The request that is in the way, if it is another.
-  Amount crowd;  ///< All that is pending, if some host has room but not for all of that.
+  Amount crowd;                    ///< All that is pending, if some host has room but not for all of that.
 };
 
 class Inquiry {

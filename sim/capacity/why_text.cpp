@@ -128,10 +128,12 @@ class Wording {
     const std::string size = text(request_.size);
     if (obstacle_.kind == CauseKind::kHostsDown) return {"every host is down or closed", "outages"};
     if (!obstacle_.crowd.is_zero()) {
-      return {fmt::format("{} of {} is in use, and what comes free goes to others first, as {} is pending", text(obstacle_.held), text(obstacle_.limit), text(obstacle_.crowd)),
+      return {fmt::format("{} of {} is in use, and what comes free goes to others first, as {} is pending",
+                          text(obstacle_.held), text(obstacle_.limit), text(obstacle_.crowd)),
               setting(in_label("capacity")), "add hosts"};
     }
-    if (request_.gang) { return {fmt::format("the hosts have no room for its {}: {} of {} is in use", gang(request_), text(obstacle_.held),
+    if (request_.gang) {
+      return {fmt::format("the hosts have no room for its {}: {} of {} is in use", gang(request_), text(obstacle_.held),
                           text(obstacle_.limit)),
               "hosts", "add hosts"};
     }

@@ -104,9 +104,10 @@ Explanation explain(const State& state, const Configuration& configuration, std:
               setting(reserver, "reserved"), "lower reserved of " + reserver.consumer->path};
     }
     case CauseKind::kFragments:
-      return {fmt::format("the plan has room in all, but the hosts that it may use have none for {}{}", shape.tasks == 1 ? "" : fmt::format("{} tasks of ", shape.tasks),
-                          describe(shape.size, types)),
-              setting(leaf, "placement"), "ask for smaller tasks, or add hosts"};
+      return {
+          fmt::format("the plan has room in all, but the hosts that it may use have none for {}{}",
+                      shape.tasks == 1 ? "" : fmt::format("{} tasks of ", shape.tasks), describe(shape.size, types)),
+          setting(leaf, "placement"), "ask for smaller tasks, or add hosts"};
     default:
       return {fmt::format("{} is full: {} > {} up", path, in_use, amount(pools.capacity())), setting(leaf, "owned"),
               "add hosts, or let " + leaf.consumer->path + " own more"};
@@ -116,9 +117,9 @@ Explanation explain(const State& state, const Configuration& configuration, std:
 Explanation why_not_reclaiming(const State& state, const Configuration& configuration, std::size_t period,
                                const Request& request) {
   if (find_cause(state, request).kind == CauseKind::kReserved) return {};  // Idle room cannot be reclaimed.
- const Node& leaf = *request.line->leaf;
- const ResourceTypes& types = state.engine.cluster().resources;
- const Bar bar = state.pools.bar(leaf, kActual, *request.line->shape, 1).value_or(Bar{Bar::Kind::kFull, &leaf});
+  const Node& leaf = *request.line->leaf;
+  const ResourceTypes& types = state.engine.cluster().resources;
+  const Bar bar = state.pools.bar(leaf, kActual, *request.line->shape, 1).value_or(Bar{Bar::Kind::kFull, &leaf});
   const auto amount = [&](const Resources& of) { return describe(of[bar.metric], types[bar.metric]); };
   const auto setting = [&](std::string_view key) { return configuration.describe(leaf.id, key, period); };
   return {fmt::format("{} uses {} and owns {}; no room for {} more can be had from those that borrow from it, have a "

@@ -25,7 +25,9 @@ def test_the_eleventh_master_is_held_by_the_master_limit(headroom):
     assert cause["figures"] == "master limit of root.q: 40 GiB in use + 4 GiB asked (1 GiB, rounded up) > 40 GiB"
     assert "maximum-am-resource-percent = 0.1 (default)" in cause["setting"]
     assert "minimum-allocation-mb = 4096 (-D)" in cause["setting"]
-    assert "Try: -D yarn.scheduler.capacity.root.q.maximum-am-resource-percent=0.2" in headroom("explain", "run.h5", "j11")
+    assert "Try: -D yarn.scheduler.capacity.root.q.maximum-am-resource-percent=0.2" in headroom(
+        "explain", "run.h5", "j11"
+    )
 
 
 def test_one_user_beside_an_idle_queue_is_held_by_the_user_limit_factor(headroom):
@@ -89,7 +91,9 @@ def test_drivers_that_fill_the_cluster_are_named_a_deadlock(headroom):
     assert story["reason"].startswith("deadlock: no host has 4 GiB free: masters hold 32 GiB of 32 GiB")
 
 
-@pytest.mark.parametrize(("preempt", "causes"), [("requeue", {"preempted": 30, "hosts_full": 50}), ("suspend", {"suspended": 50})])
+@pytest.mark.parametrize(
+    ("preempt", "causes"), [("requeue", {"preempted": 30, "hosts_full": 50}), ("suspend", {"suspended": 50})]
+)
 def test_a_kill_costs_the_work_done_and_a_pause_its_length(headroom, preempt, causes):
     scenario = ONE_HOST + f"batch: {{queues: [{{name: hi, priority: 9, preempt: {preempt}}}, {{name: lo}}]}}\n"
     headroom.run(scenario, "job,submit,queue,duration,cpu\nslow,0,lo,100,4\nurgent,30,hi,50,4\n")

@@ -85,7 +85,9 @@ class Page:
 
 def data_of(headroom):
     headroom("report", "run.h5")
-    return json.loads((headroom.folder / "report.html").read_text().split('id="data">')[1].split("</script>")[0])["runs"][0]
+    return json.loads((headroom.folder / "report.html").read_text().split('id="data">')[1].split("</script>")[0])[
+        "runs"
+    ][0]
 
 
 def first_row(table):
@@ -150,7 +152,9 @@ def test_idle_room_by_cause(headroom):
 
 
 def test_rounding_is_waste(headroom):
-    scenario = "hosts: [{name: h, resources: {cpu: 8, memory: 8GiB}}]\ncapacity: {queues: [{name: default, capacity: 100}]}\n"
+    scenario = (
+        "hosts: [{name: h, resources: {cpu: 8, memory: 8GiB}}]\ncapacity: {queues: [{name: default, capacity: 100}]}\n"
+    )
     headroom.run(scenario, "job,submit,duration,memory\na,0,100,1536\n")
     memory = first_row(data_of(headroom)["idle"]["table"])
     assert (memory["useful"], memory["rounding"]) == (pytest.approx(1.5 / 8), pytest.approx(0.5 / 8))

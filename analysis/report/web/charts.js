@@ -1,6 +1,17 @@
 // Timelines by dygraphs, other charts by Chart.js. The colours read on both light and dark.
 
-const COLOURS = ["#3d7dd8", "#e08a2e", "#3fa372", "#d6534b", "#8f6bd0", "#2fa6b5", "#cf68a8", "#a39a2f", "#a3705a", "#6f8fae"];
+const COLOURS = [
+  "#3d7dd8",
+  "#e08a2e",
+  "#3fa372",
+  "#d6534b",
+  "#8f6bd0",
+  "#2fa6b5",
+  "#cf68a8",
+  "#a39a2f",
+  "#a3705a",
+  "#6f8fae",
+];
 const [BLUE, ORANGE, GREEN, RED, PURPLE, TEAL] = COLOURS;
 const GREY = "#8a929e";
 const GRID = "#8a929e38";
@@ -39,7 +50,22 @@ function figure(title, note, ...content) {
 const key = (colour, text) => el("span", styled(el("i.key"), { background: colour }), text);
 
 function roundDuration(least) {
-  const steps = [1, 5, 15, 60, 300, 900, 3600, 3 * 3600, 6 * 3600, 12 * 3600, 86400, 7 * 86400, 30 * 86400, 365 * 86400];
+  const steps = [
+    1,
+    5,
+    15,
+    60,
+    300,
+    900,
+    3600,
+    3 * 3600,
+    6 * 3600,
+    12 * 3600,
+    86400,
+    7 * 86400,
+    30 * 86400,
+    365 * 86400,
+  ];
   return steps.find((step) => step >= least) ?? least;
 }
 
@@ -47,18 +73,24 @@ function roundDuration(least) {
 function amountAxis(datasets, measure) {
   const least = Math.max(1, ...datasets.flatMap(({ data }) => data)) / 6;
   const stepSize = { seconds: roundDuration(least), mib: 2 ** Math.ceil(Math.log2(least)) }[measure];
-  return { beginAtZero: true, ticks: { callback: (value) => format(value, measure), stepSize, precision: 0, maxTicksLimit: 8 } };
+  return {
+    beginAtZero: true,
+    ticks: { callback: (value) => format(value, measure), stepSize, precision: 0, maxTicksLimit: 8 },
+  };
 }
 
 function timeAxis(run) {
   if (run.dated) return { pixelsPerLabel: 80 };
-  
+
   const ticker = (from, to, pixels) => {
     const least = (to - from) / 1000 / Math.max(pixels / 70, 1);
     const step = 1000 * roundDuration(least);
     const first = Math.ceil(from / step);
     const length = Math.floor(to / step) - first + 1;
-    return Array.from({ length }, (_, at) => ({ v: (first + at) * step, label: formatDuration(((first + at) * step) / 1000) }));
+    return Array.from({ length }, (_, at) => ({
+      v: (first + at) * step,
+      label: formatDuration(((first + at) * step) / 1000),
+    }));
   };
   return { ticker };
 }
@@ -69,7 +101,8 @@ function timeline(run, times, lines, measure, { top = null, keyed = true } = {})
   const colour = (at) => lines[at].colour ?? colourOf(at);
   const readout = el("p.legend.readout");
   const read = (point, only) => {
-    const text = (line) => (point === undefined ? line.name : `${line.name} ${format(valueAt(line.values, point), measure)}`);
+    const text = (line) =>
+      point === undefined ? line.name : `${line.name} ${format(valueAt(line.values, point), measure)}`;
     const keys = lines.map((line, at) => (keyed || at === only) && key(colour(at), text(line)));
     readout.replaceChildren(el("span", point !== undefined && el("span", formatTime(times[point], run.dated)), keys));
   };
@@ -106,7 +139,10 @@ const valueAt = (values, point) => (Array.isArray(values) ? values[point] : valu
 
 function chart(config) {
   const canvas = el("canvas");
-  return el("div.chart", later(canvas, () => new Chart(canvas, config)));
+  return el(
+    "div.chart",
+    later(canvas, () => new Chart(canvas, config)),
+  );
 }
 
 // `series` are {name, values}.
@@ -116,13 +152,17 @@ function barChart(labels, series, measure) {
   return chart({
     type: "bar",
     data: { labels, datasets },
-    options: { plugins: { tooltip, legend: { position: "bottom", labels: { boxWidth: 12 } } }, scales: { y: amountAxis(datasets, measure), x: { grid: { display: false } } } },
+    options: {
+      plugins: { tooltip, legend: { position: "bottom", labels: { boxWidth: 12 } } },
+      scales: { y: amountAxis(datasets, measure), x: { grid: { display: false } } },
+    },
   });
 }
 
 // `parts` are {share, colour, title}.
 function stack(parts) {
-  const part = ({ share, colour, title }) => titled(styled(el("i"), { width: `${100 * share}%`, background: colour }), title);
+  const part = ({ share, colour, title }) =>
+    titled(styled(el("i"), { width: `${100 * share}%`, background: colour }), title);
   return el("div.stack", parts.map(part));
 }
 

@@ -41,7 +41,10 @@ function panel(draw) {
 function choice(label, options, state, key, changed) {
   state[key] ??= 0;
   if (options.length < 2) return null;
-  const select = el("select", options.map((option) => el("option", option)));
+  const select = el(
+    "select",
+    options.map((option) => el("option", option)),
+  );
   select.selectedIndex = state[key];
   select.onchange = () => {
     state[key] = select.selectedIndex;
@@ -53,7 +56,9 @@ function choice(label, options, state, key, changed) {
 // Sets `state.point`. It starts where the cluster is fullest.
 function timeSlider(run, state, changed) {
   const { times, scopes } = run.queues;
-  const fullness = times.map((_, point) => Math.max(...scopes.map((scope) => scope.hosts === "the cluster" && valueAt(scope.used[0], point) / scope.size)));
+  const fullness = times.map((_, point) =>
+    Math.max(...scopes.map((scope) => scope.hosts === "the cluster" && valueAt(scope.used[0], point) / scope.size)),
+  );
   const peak = fullness.indexOf(Math.max(...fullness));
   const input = Object.assign(el("input"), { type: "range", min: 0, max: times.length - 1, value: peak });
   const output = el("output");

@@ -6,7 +6,12 @@ const toFourDigits = new Intl.NumberFormat("en-US", { maximumSignificantDigits: 
 function formatDuration(seconds) {
   if (seconds < 1) return seconds ? `${Math.round(seconds * 1000)}ms` : "0s";
   if (seconds < 59.95) return `${+seconds.toFixed(1)}s`;
-  const units = [[1, "s"], [60, "m"], [3600, "h"], [86400, "d"]];
+  const units = [
+    [1, "s"],
+    [60, "m"],
+    [3600, "h"],
+    [86400, "d"],
+  ];
   const large = units.findLastIndex(([size]) => Math.round(seconds) >= size);
   const [[small, smallName], [size, name]] = units.slice(large - 1);
   const rounded = Math.round(seconds / small) * small;

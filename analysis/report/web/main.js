@@ -25,7 +25,8 @@ function addRuns(runs) {
   for (const [title, view] of VIEWS) {
     const contents = runs.map(view);
     if (!contents.some(Boolean)) continue;
-    const column = (run, at) => el("div", several && el("h3", run.name), contents[at] || el("p.note", "None in this run."));
+    const column = (run, at) =>
+      el("div", several && el("h3", run.name), contents[at] || el("p.note", "None in this run."));
     addSection(title, el("div.runs", runs.map(column)), view === findingsView && metricsOf(runs));
   }
 }

@@ -5,7 +5,13 @@ const LONG_TEXT = 34;
 
 function legend(columns) {
   const explained = columns.filter((column) => column.meaning);
-  return explained.length > 0 && el("p.legend", explained.map(({ name, meaning }) => el("span", el("b", name), `: ${meaning}.`)));
+  return (
+    explained.length > 0 &&
+    el(
+      "p.legend",
+      explained.map(({ name, meaning }) => el("span", el("b", name), `: ${meaning}.`)),
+    )
+  );
 }
 
 // With only the columns of these names that have something in them.
@@ -36,7 +42,14 @@ function table({ columns, rows }, { open, explained = true, atFirst = ROWS_AT_FI
     return el(kind, open && at === 0 ? link(text, () => open(index)) : text);
   };
   const fill = () => {
-    body.replaceChildren(...order.slice(0, shown).map((index) => el("tr", columns.map((_, at) => cell(index, at)))));
+    body.replaceChildren(
+      ...order.slice(0, shown).map((index) =>
+        el(
+          "tr",
+          columns.map((_, at) => cell(index, at)),
+        ),
+      ),
+    );
     more.textContent = `${withCommas(shown)} of ${withCommas(rows.length)} rows: show more`;
     more.hidden = shown >= rows.length;
   };
@@ -56,5 +69,10 @@ function table({ columns, rows }, { open, explained = true, atFirst = ROWS_AT_FI
     fill();
   };
   fill();
-  return el("div", el("div.scroll", el("table", el("thead", el("tr", heads)), body)), more, explained && legend(columns));
+  return el(
+    "div",
+    el("div.scroll", el("table", el("thead", el("tr", heads)), body)),
+    more,
+    explained && legend(columns),
+  );
 }

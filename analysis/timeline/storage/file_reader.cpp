@@ -76,7 +76,7 @@ bool FileReader::lacks(const std::string& part) const {
   return guarded(part, [&] { return !file_->nameExists(part); });
 }
 
-std::size_t FileReader::rows(const Table& table) const {
+std::size_t FileReader::rows(const StoredTable& table) const {
   return table.may_be_absent && lacks(table.path) ? 0 : rows(table.path);
 }
 
@@ -89,10 +89,10 @@ std::size_t FileReader::rows(const std::string& table) const {
   });
 }
 
-void FileReader::fill(const Table& table, Fields<std::byte> rows, std::size_t first) const {
+void FileReader::fill(const StoredTable& table, Fields<std::byte> rows, std::size_t first) const {
   if (table.may_be_absent && lacks(table.path)) return;
   const std::size_t length = this->rows(table);
-  for (const Column& column : table.columns) {
+  for (const StoredColumn& column : table.columns) {
     if (column.meaning.may_be_absent && lacks(column.path)) continue;
     guarded(column.path, [&] {
       require(length_of(file_->openDataSet(column.path).getSpace()) == length, column.path);
@@ -101,7 +101,7 @@ void FileReader::fill(const Table& table, Fields<std::byte> rows, std::size_t fi
   }
 }
 
-void FileReader::fill(const Column& column, Fields<std::byte> rows, std::size_t first) const {
+void FileReader::fill(const StoredColumn& column, Fields<std::byte> rows, std::size_t first) const {
   const H5::DataSet dataset = file_->openDataSet(column.path);
   const H5::DataSpace space = dataset.getSpace();
   require(space.getSimpleExtentNdims() == (column.lanes == 0 ? 1 : 2), column.path);
@@ -124,7 +124,7 @@ void FileReader::fill(const Column& column, Fields<std::byte> rows, std::size_t 
   }
 }
 
-void FileReader::check(const Column& column, std::span<const std::byte> cells) const {
+void FileReader::check(const StoredColumn& column, std::span<const std::byte> cells) const {
   const Meaning& meaning = column.meaning;
   if (meaning.row_of.empty() && meaning.values.empty()) return;
   const std::size_t limit = meaning.row_of.empty() ? meaning.values.size() : rows(std::string(meaning.row_of));

@@ -19,7 +19,7 @@ class FileReader {
   explicit FileReader(std::string path);
   ~FileReader();
 
-  [[nodiscard]] std::size_t rows(const Table& table) const;
+  [[nodiscard]] std::size_t rows(const StoredTable& table) const;
 
   /// At most `most` rows, from `first` on.
   template <class Row>
@@ -44,9 +44,9 @@ class FileReader {
   [[nodiscard]] bool lacks(const std::string& part) const;
   auto guarded(std::string_view part, const auto& work) const;
   [[nodiscard]] std::size_t rows(const std::string& table) const;
-  void fill(const Table& table, Fields<std::byte> rows, std::size_t first) const;
-  void fill(const Column& column, Fields<std::byte> rows, std::size_t first) const;
-  void check(const Column& column, std::span<const std::byte> cells) const;
+  void fill(const StoredTable& table, Fields<std::byte> rows, std::size_t first) const;
+  void fill(const StoredColumn& column, Fields<std::byte> rows, std::size_t first) const;
+  void check(const StoredColumn& column, std::span<const std::byte> cells) const;
 
   std::string path_;
   std::unique_ptr<H5::H5File> file_;

@@ -30,7 +30,7 @@ std::size_t longest_text(Fields<const std::byte> fields) {
 }
 
 /// Whether a few very long texts would make padding most of a large column.
-bool too_ragged_to_pad(const Column& column, Fields<const std::byte> rows) {
+bool too_ragged_to_pad(const StoredColumn& column, Fields<const std::byte> rows) {
   if (column.codec.kind != CellKind::kText) return false;
   const Fields<const std::byte> fields = column.in(rows, 0, rows.count);
   std::size_t bytes = 0;
@@ -38,7 +38,7 @@ bool too_ragged_to_pad(const Column& column, Fields<const std::byte> rows) {
   return longest_text(fields) * fields.count > 32 * bytes + 16 * kMostChunkBytes;
 }
 
-Shape shape_of(const Column& column, Fields<const std::byte> rows, std::optional<std::size_t> first_row) {
+Shape shape_of(const StoredColumn& column, Fields<const std::byte> rows, std::optional<std::size_t> first_row) {
   if (first_row) return {column.codec.size, *first_row + rows.count, kChunkRows, true};
   const bool text = column.codec.kind == CellKind::kText;
   const std::size_t size = text ? longest_text(column.in(rows, 0, rows.count)) : column.codec.size;
@@ -53,7 +53,7 @@ void set_text(const H5::H5Object& object, const char* name, std::string_view tex
   if (!text.empty()) set_attribute(object, name, cell_type(CellKind::kText, text.size()), text.data());
 }
 
-void describe(const H5::DataSet& dataset, const Column& column) {
+void describe(const H5::DataSet& dataset, const StoredColumn& column) {
   std::string values;
   for (const std::string_view value : column.meaning.values) values.append(values.empty() ? "" : " ").append(value);
   set_text(dataset, "unit", column.meaning.unit);
@@ -65,8 +65,8 @@ void describe(const H5::DataSet& dataset, const Column& column) {
   }
 }
 
-H5::DataSet create(const H5::H5File& file, const Column& column, const H5::DataType& type, const H5::DataSpace& space,
-                   const H5::DSetCreatPropList& storage) {
+H5::DataSet create(const H5::H5File& file, const StoredColumn& column, const H5::DataType& type,
+                   const H5::DataSpace& space, const H5::DSetCreatPropList& storage) {
   const H5::LinkCreatPropList link;
   link.setCreateIntermediateGroup(true);
   const H5::DataSet dataset = file.createDataSet(column.path, type, space, storage, H5::DSetAccPropList::DEFAULT, link);
@@ -74,7 +74,7 @@ H5::DataSet create(const H5::H5File& file, const Column& column, const H5::DataT
   return dataset;
 }
 
-H5::DataSet create(const H5::H5File& file, const Column& column, const Shape& shape) {
+H5::DataSet create(const H5::H5File& file, const StoredColumn& column, const Shape& shape) {
   const int rank = column.lanes == 0 ? 1 : 2;
   const std::array<hsize_t, 2> size{shape.rows, column.lanes};
   const std::array<hsize_t, 2> most{shape.grows ? H5S_UNLIMITED : shape.rows, column.lanes};
@@ -89,7 +89,7 @@ H5::DataSet create(const H5::H5File& file, const Column& column, const Shape& sh
 }
 
 /// As strings of variable length, which HDF5 neither compresses nor writes fast.
-void write_ragged(const H5::H5File& file, const Column& column, Fields<const std::byte> fields) {
+void write_ragged(const H5::H5File& file, const StoredColumn& column, Fields<const std::byte> fields) {
   std::vector<const char*> texts(fields.count);
   for (std::size_t row = 0; row < fields.count; ++row) texts[row] = fields.at<const std::string>(row).c_str();
   const H5::DataType type = cell_type(CellKind::kText, H5T_VARIABLE);
@@ -122,7 +122,7 @@ class FileWriter::Hdf5 {
   }
 
   /// Creates the column's dataset, or lets it grow.
-  hid_t prepare(const Column& column, const Shape& shape) {
+  hid_t prepare(const StoredColumn& column, const Shape& shape) {
     auto found = datasets_.find(column.path);
     if (found == datasets_.end()) {
       found = datasets_.emplace(column.path, Dataset{create(file_, column, shape), shape.rows}).first;
@@ -163,8 +163,8 @@ FileWriter::~FileWriter() {
   if (hdf5_->failed()) std::ignore = hdf5_.release();
 }
 
-void FileWriter::write(const Table& table, Fields<const std::byte> rows, std::optional<std::size_t> first_row) {
-  for (const Column& column : table.columns) {
+void FileWriter::write(const StoredTable& table, Fields<const std::byte> rows, std::optional<std::size_t> first_row) {
+  for (const StoredColumn& column : table.columns) {
     if (too_ragged_to_pad(column, rows)) {
       hdf5_->use([&](H5::H5File& file) { write_ragged(file, column, column.in(rows, 0, rows.count)); });
     } else {
@@ -173,7 +173,7 @@ void FileWriter::write(const Table& table, Fields<const std::byte> rows, std::op
   }
 }
 
-void FileWriter::write(const Column& column, Fields<const std::byte> rows, std::optional<std::size_t> first_row) {
+void FileWriter::write(const StoredColumn& column, Fields<const std::byte> rows, std::optional<std::size_t> first_row) {
   const Shape shape = shape_of(column, rows, first_row);
   hid_t dataset = H5I_INVALID_HID;
   hdf5_->use([&](H5::H5File& /*file*/) { dataset = hdf5_->prepare(column, shape); });

@@ -38,8 +38,8 @@ class FileWriter {
  private:
   class Hdf5;
 
-  void write(const Table& table, Fields<const std::byte> rows, std::optional<std::size_t> first_row);
-  void write(const Column& column, Fields<const std::byte> rows, std::optional<std::size_t> first_row);
+  void write(const StoredTable& table, Fields<const std::byte> rows, std::optional<std::size_t> first_row);
+  void write(const StoredColumn& column, Fields<const std::byte> rows, std::optional<std::size_t> first_row);
 
   std::unique_ptr<Hdf5> hdf5_;
 };

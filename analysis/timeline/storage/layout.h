@@ -98,7 +98,7 @@ Codec codec_of() {
 template <>
 Codec codec_of<std::string>();
 
-struct Column {
+struct StoredColumn {
   std::string path;  ///< Of its dataset.
   Meaning meaning;
   Codec codec;
@@ -112,9 +112,9 @@ struct Column {
   }
 };
 
-struct Table {
+struct StoredTable {
   std::string path;  ///< Of its group.
-  std::vector<Column> columns;
+  std::vector<StoredColumn> columns;
   bool may_be_absent = false;  ///< A file may lack the table, which then has no rows.
 };
 
@@ -127,16 +127,16 @@ constexpr Part or_absent(Part part) {
 
 /// Says which field of a Row each column holds, for writing and reading alike.
 template <class Row>
-struct Layout : Table {
+struct Layout : StoredTable {
   /// `describe(add, row)` calls `add(name, row.field, meaning)` for each column.
   template <class Describe>
-  Layout(std::string_view name, Describe describe) : Table{std::string(name), {}} {
+  Layout(std::string_view name, Describe describe) : StoredTable{std::string(name), {}} {
     const Row row{};
     describe(Adder{*this, row}, row);
   }
 
   struct Adder {
-    Table& table;
+    StoredTable& table;
     const Row& row;
 
     template <class T>

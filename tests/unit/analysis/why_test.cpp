@@ -26,7 +26,8 @@ constexpr auto kPolicies = std::to_array<std::string_view>({
   properties: {yarn.scheduler.capacity.resource-calculator: org.apache.hadoop.yarn.util.resource.DominantResourceCalculator})",
     "plans: [{consumers: [{name: a, owned: {ncpus: 16}, reserved: {ncpus: 4}}, {name: b, limit: {ncpus: 26}}]}]",
     "batch: {policy: easy, queues: [{name: a, priority: 9, preempt: suspend}, {name: b, slots_per_user: 20}]}",
-    "batch: {policy: first-fit, queues: [{name: a, priority: 9, preempt: requeue}, {name: b, thresholds: {r15s: 0.5/0.9}}]}",
+    "batch: {policy: first-fit, queues: [{name: a, priority: 9, preempt: requeue}, {name: b, thresholds: {r15s: "
+    "0.5/0.9}}]}",
     "batch: {policy: conservative, kill_at_limit: true, queues: [{name: a, default_limit: 50s}, {name: b}]}",
     "batch: {policy: fcfs, queues: [{name: a}, {name: b}]}",
     "recorded: {}",
@@ -36,7 +37,9 @@ Story random_story(std::string_view policy, std::uint32_t seed) {
   std::mt19937 random(seed);
   const auto pick = [&](std::uint32_t least, std::uint32_t most) { return least + random() % (most - least + 1); };
   const auto hosts = [](const char* name, double factor) {
-    return fmt::format("{{name: {}, count: 2, cpu_factor: {}, price_per_hour: 2, resources: {{cpu: 8, memory: 16GiB}}}}", name, factor);
+    return fmt::format(
+        "{{name: {}, count: 2, cpu_factor: {}, price_per_hour: 2, resources: {{cpu: 8, memory: 16GiB}}}}", name,
+        factor);
   };
   Story story{fmt::format("hosts: [{}, {}]\n{}\n", hosts("h", 1), hosts("k", seed % 2 == 0 ? 1 : 1.7), policy),
               "job,submit,recorded_start,user,queue,stage,after,kind,tasks,duration,cpu,memory\n"};
@@ -47,8 +50,10 @@ Story random_story(std::string_view policy, std::uint32_t seed) {
     for (const char* stage : {"last,map side", "map,", "side,"}) {
       const std::array shape{pick(0, 3), pick(1, 6), pick(1, 90), pick(1, 2), pick(1, 8) * 500};
       std::string durations = std::to_string(shape[2]);
-      for (std::uint32_t task = 1; shape[0] == 1 && task < shape[1]; ++task) durations += fmt::format(" {}", pick(1, 90));
-      story.trace += fmt::format("{},{},{},{},{},{},{}\n", head, stage, shape[0] == 0 ? "gang" : "tasks", shape[1], durations, shape[3], shape[4]);
+      for (std::uint32_t task = 1; shape[0] == 1 && task < shape[1]; ++task)
+        durations += fmt::format(" {}", pick(1, 90));
+      story.trace += fmt::format("{},{},{},{},{},{},{}\n", head, stage, shape[0] == 0 ? "gang" : "tasks", shape[1],
+                                 durations, shape[3], shape[4]);
     }
   }
   if (!policy.starts_with("recorded")) story.outages = fmt::format("host,down,up\nh-1,{},400\n", pick(1, 399));
@@ -64,7 +69,8 @@ void check_causes_add_up(const Replay& run, const DelaySplit& split) {
       REQUIRE((charge.time == 0 || !(charge.words.figures.empty() || charge.words.setting.empty())));
       sum += charge.time;
     }
-    if (run.result.jobs[job].state == JobState::kFinished) REQUIRE(sum == delay_of(run.scenario.trace->jobs[job], run.result.jobs[job]));
+    if (run.result.jobs[job].state == JobState::kFinished)
+      REQUIRE(sum == delay_of(run.scenario.trace->jobs[job], run.result.jobs[job]));
   }
 }
 
@@ -72,14 +78,16 @@ void check_books(const Replay& run, const CapacityAccount& account, const UsageS
   const MetricsTable metrics(run.scenario, run.result);
   for (QueueId queue = 1; queue < usage.pools.size(); ++queue) {
     REQUIRE(usage.pools[queue].total.cost == doctest::Approx(value_of(metrics.of(queue), "cost")));
-    REQUIRE(usage.pools[queue].total.resources[kMemory].always.allocated == doctest::Approx(run.result.queues[queue].partitions[0].allocated[kMemory]));
+    REQUIRE(usage.pools[queue].total.resources[kMemory].always.allocated ==
+            doctest::Approx(run.result.queues[queue].partitions[0].allocated[kMemory]));
   }
   REQUIRE(usage.hosts.total.cost == doctest::Approx(value_of(metrics.of(kRootQueue), "cost")));
   double idle = 0;
   for (const ResourceTime& part : account.idle) idle += part[kMemory];
   const double allocated = run.result.queues[kRootQueue].partitions[0].allocated[kMemory];
   REQUIRE(idle >= account.supply[kMemory] - allocated - 1);
-  if (!run.scenario.cluster.changes.empty()) REQUIRE(idle + allocated == doctest::Approx(account.supply[kMemory]));  // History may overfill.
+  if (!run.scenario.cluster.changes.empty())
+    REQUIRE(idle + allocated == doctest::Approx(account.supply[kMemory]));  // History may overfill.
 }
 
 }  // namespace
@@ -96,7 +104,8 @@ TEST_CASE("each job's causes add up to its delay, and asking changes no run") {
       DelaySplit closely(jobs);
       IdleWatch idle;
       DelaySplit with_all(jobs, plain.result, idle);
-      UsageWatch usage(plain.scenario, MetricsTable(plain.scenario, plain.result), {{plain.result.begin, plain.result.end}}, {});
+      UsageWatch usage(plain.scenario, MetricsTable(plain.scenario, plain.result),
+                       {{plain.result.begin, plain.result.end}}, {});
       const Replay watched(story, {.onlookers = std::to_array<Onlooker*>({&closely, &with_all, &idle, &usage})});
 
       REQUIRE(std::ranges::equal(plain.ended, watched.ended, [](const TaskRecord& a, const TaskRecord& b) {

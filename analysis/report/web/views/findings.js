@@ -25,7 +25,10 @@ function metricsOf(runs) {
   const note =
     "Wait runs to a job's first container, and turnaround to its end; slowdown is turnaround over the time with unlimited room. " +
     "Utilization is what was allocated, as a percentage of the hosts that were up. A job that did not finish counts as taking for ever.";
-  const node = folded("details", "The cluster's metrics", () => [table({ columns, rows }, { atFirst: rows.length }), el("p.note", note)]);
+  const node = folded("details", "The cluster's metrics", () => [
+    table({ columns, rows }, { atFirst: rows.length }),
+    el("p.note", note),
+  ]);
   node.open = runs.length > 1;
   return node;
 }

@@ -9,15 +9,29 @@ function groupGraphs(run, group, state) {
     { name: "maximum", values: suspended.most, colour: RED, dashed: true },
   ].filter((line) => has(line.values));
   const bands = (name) => group.bands.map((band) => ({ name: band.name, values: band[name] }));
-  const heat = panel(() => (state.heat ? heatMap(run, times, bands("memory"), "mib") : heatMap(run, times, bands("cpu"), "fraction")));
+  const heat = panel(() =>
+    state.heat ? heatMap(run, times, bands("memory"), "mib") : heatMap(run, times, bands("cpu"), "fraction"),
+  );
   const hasMemory = has(group.memory);
-  const graph = (title, note, ...drawing) => figure(`${title}, group ${group.name}`, note, timeline(run, times, ...drawing));
+  const graph = (title, note, ...drawing) =>
+    figure(`${title}, group ${group.name}`, note, timeline(run, times, ...drawing));
   return [
     el(
       "div.grid",
-      graph("CPU utilization", "The percentage of all its CPUs that is busy.", [{ name: "ut", values: group.cpu, filled: true }], "fraction", { top: 1.05 }),
+      graph(
+        "CPU utilization",
+        "The percentage of all its CPUs that is busy.",
+        [{ name: "ut", values: group.cpu, filled: true }],
+        "fraction",
+        { top: 1.05 },
+      ),
       hasMemory && [
-        graph("Available memory", "Of one host, on average.", [{ name: "mem", values: group.memory, colour: GREEN, filled: true }], "mib"),
+        graph(
+          "Available memory",
+          "Of one host, on average.",
+          [{ name: "mem", values: group.memory, colour: GREEN, filled: true }],
+          "mib",
+        ),
         graph("Available memory by host", "Point at a line for its name.", bands("memory"), "mib", { keyed: false }),
         jobLines.length > 0 && graph("Memory of the jobs", "What one job uses on the group's hosts.", jobLines, "mib"),
       ],
@@ -25,7 +39,10 @@ function groupGraphs(run, group, state) {
     figure(
       `Heat map, group ${group.name}`,
       `Like the graphs, read at ${times.length} times. A row is a host or, in a large group, the mean of some neighbours.`,
-      el("div.controls", choice("Show", hasMemory ? ["CPU utilization", "available memory"] : [], state, "heat", heat.redraw)),
+      el(
+        "div.controls",
+        choice("Show", hasMemory ? ["CPU utilization", "available memory"] : [], state, "heat", heat.redraw),
+      ),
       heat,
     ),
   ];
@@ -51,17 +68,25 @@ function hostsView(run) {
   };
   const ofGroup = panel(() => [
     el("h4", `Hosts of the group ${groups.rows[state.group][0]}`),
-    table({ columns: hosts.columns, rows: members[state.group].map((host) => hosts.rows[host]) }, { open: openHost, explained: false, atFirst: 8 }),
+    table(
+      { columns: hosts.columns, rows: members[state.group].map((host) => hosts.rows[host]) },
+      { open: openHost, explained: false, atFirst: 8 },
+    ),
   ]);
   const graphsOfGroup = panel(() =>
-    graphs[state.group] ? groupGraphs(run, graphs[state.group], state) : el("p.note", `Only the first ${graphs.length} groups have graphs.`),
+    graphs[state.group]
+      ? groupGraphs(run, graphs[state.group], state)
+      : el("p.note", `Only the first ${graphs.length} groups have graphs.`),
   );
   const openGroup = (group) => {
     Object.assign(state, { group, host: null });
     for (const part of [ofGroup, jobs, graphsOfGroup]) part.redraw();
   };
   return [
-    el("p", `The load at ${moment}, when the most was allocated. A group leads to its hosts and graphs, and a host to its jobs.`),
+    el(
+      "p",
+      `The load at ${moment}, when the most was allocated. A group leads to its hosts and graphs, and a host to its jobs.`,
+    ),
     table(groups, { open: openGroup }),
     ofGroup,
     jobs,

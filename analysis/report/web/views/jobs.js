@@ -13,16 +13,27 @@ function worstJobs(worst) {
       part.try && [el("br"), "Try: ", el("code", part.try)],
     );
   const story = (job) => {
-    const part = ({ cause, seconds }) => ({ share: seconds / worst[0].delay, colour: colour(cause), title: `${words(cause)}: ${formatDuration(seconds)}` });
+    const part = ({ cause, seconds }) => ({
+      share: seconds / worst[0].delay,
+      colour: colour(cause),
+      title: `${words(cause)}: ${formatDuration(seconds)}`,
+    });
     const name = `${job.job} (${job.user}, ${job.queue})`;
     const took = `It took ${formatDuration(job.turnaround)}; with unlimited room it would take ${formatDuration(job.ideal)}.`;
-    const summary = [titled(el("span.name", name), name), stack(job.causes.map(part)), el("span", formatDuration(job.delay))];
+    const summary = [
+      titled(el("span.name", name), name),
+      stack(job.causes.map(part)),
+      el("span", formatDuration(job.delay)),
+    ];
     return folded("details.story", summary, () => [el("p", took), job.causes.map(paragraph)]);
   };
   const rest = worst.slice(STORIES_AT_FIRST);
   return [
     el("h4", "The most delayed jobs"),
-    el("p.legend", kinds.map((cause) => key(colour(cause), words(cause)))),
+    el(
+      "p.legend",
+      kinds.map((cause) => key(colour(cause), words(cause))),
+    ),
     worst.slice(0, STORIES_AT_FIRST).map(story),
     rest.length > 0 && folded("details", `The next ${rest.length}`, () => rest.map(story)),
   ];
@@ -30,12 +41,28 @@ function worstJobs(worst) {
 
 function jobsView({ jobs }) {
   const { distribution, causes, not_finished, worst } = jobs;
-  const bins = distribution.rows.filter((row, at, rows) => rows.slice(at, -1).concat([row]).some(([, wait, delay]) => wait + delay > 0));
-  const series = ["wait, to the first container", "delay"].map((name, at) => ({ name, values: bins.map((row) => row[at + 1]) }));
+  const bins = distribution.rows.filter((row, at, rows) =>
+    rows
+      .slice(at, -1)
+      .concat([row])
+      .some(([, wait, delay]) => wait + delay > 0),
+  );
+  const series = ["wait, to the first container", "delay"].map((name, at) => ({
+    name,
+    values: bins.map((row) => row[at + 1]),
+  }));
   return [
     el(
       "div.grid",
-      figure("Jobs by wait and by delay", "", barChart(bins.map(([name]) => name), series, "count")),
+      figure(
+        "Jobs by wait and by delay",
+        "",
+        barChart(
+          bins.map(([name]) => name),
+          series,
+          "count",
+        ),
+      ),
       causes.rows.length > 0 && figure("Delay by cause", "", table(causes)),
     ),
     not_finished.rows.length > 0 && [el("h4", "Jobs that did not finish"), table(not_finished)],

@@ -8,22 +8,41 @@ function scopeChoice(queues, state, changed) {
 }
 
 function queueBar(scope, queue, point) {
-  const [used, guarantee, maximum] = ["used", "guarantee", "maximum"].map((name) => valueAt(scope[name][queue], point) / scope.size);
+  const [used, guarantee, maximum] = ["used", "guarantee", "maximum"].map(
+    (name) => valueAt(scope[name][queue], point) / scope.size,
+  );
   const part = (kind, share) => share > 0 && styled(el(`i.${kind}`), { width: `${100 * Math.min(share, 1)}%` });
   return [
-    el("span.bar", part("guarantee", guarantee), part("maximum", maximum), part("borrowed", used), part("used", Math.min(used, guarantee))),
-    el("span.shares", [used, guarantee, maximum].map((share) => el("span", format(share, "fraction")))),
+    el(
+      "span.bar",
+      part("guarantee", guarantee),
+      part("maximum", maximum),
+      part("borrowed", used),
+      part("used", Math.min(used, guarantee)),
+    ),
+    el(
+      "span.shares",
+      [used, guarantee, maximum].map((share) => el("span", format(share, "fraction"))),
+    ),
   ];
 }
 
 function queueTimelines(run, scope, queue) {
   const line = (name, style) => ({ name, values: scope[name][queue], ...style });
-  const held = [line("used", { filled: true }), line("guarantee", { colour: GREEN }), line("maximum", { colour: GREY, dashed: true })];
+  const held = [
+    line("used", { filled: true }),
+    line("guarantee", { colour: GREEN }),
+    line("maximum", { colour: GREY, dashed: true }),
+  ];
   const title = (what) => `${what} ${scope.resource} of ${pathOf(run.queues, queue)}`;
   return el(
     "div.grid",
     figure(title("Used"), "", timeline(run, run.queues.times, held, scope.measure)),
-    figure(title("Pending"), "", timeline(run, run.queues.times, [line("pending", { colour: ORANGE, filled: true })], scope.measure)),
+    figure(
+      title("Pending"),
+      "",
+      timeline(run, run.queues.times, [line("pending", { colour: ORANGE, filled: true })], scope.measure),
+    ),
   );
 }
 
@@ -34,7 +53,11 @@ function queueTree(run, state) {
   const timelines = [];
   const leaf = (queue) => {
     timelines.push(panel(() => queueTimelines(run, scopes[state.scope], queue)));
-    return el("div.leaf", table({ columns: totals.columns, rows: [totals.rows[queue]] }, { explained: false }), timelines.at(-1));
+    return el(
+      "div.leaf",
+      table({ columns: totals.columns, rows: [totals.rows[queue]] }, { explained: false }),
+      timelines.at(-1),
+    );
   };
   const node = (queue, depth, above) => {
     const path = pathOf(run.queues, queue);
@@ -43,11 +66,20 @@ function queueTree(run, state) {
     const details = folded("details", name, () => (children[queue].length ? below() : leaf(queue)));
     rows.push(() => details.firstChild.replaceChildren(name, ...queueBar(scopes[state.scope], queue, state.point)));
     rows.at(-1)();
-    details.open = children[queue].length > 0 && (depth === 0 || rows.length + children[queue].length <= MOST_OPEN_QUEUES);
+    details.open =
+      children[queue].length > 0 && (depth === 0 || rows.length + children[queue].length <= MOST_OPEN_QUEUES);
     if (details.open) details.fill();
     return details;
   };
-  const heading = el("div.heading.note", el("span"), el("span"), el("span.shares", ["used", "guarantee", "max"].map((word) => el("span", word))));
+  const heading = el(
+    "div.heading.note",
+    el("span"),
+    el("span"),
+    el(
+      "span.shares",
+      ["used", "guarantee", "max"].map((word) => el("span", word)),
+    ),
+  );
   const tree = el("div.tree", heading, node(0, 0, 0));
   tree.moveBars = () => rows.forEach((row) => row());
   tree.redraw = () => [tree.moveBars(), timelines.forEach((each) => each.redraw())];
@@ -63,10 +95,19 @@ function mainQueues({ children }) {
 
 function clusterTimelines(run, scope) {
   const queues = mainQueues(run.queues);
-  const lines = (name) => queues.map((queue) => ({ name: pathOf(run.queues, queue), values: scope[name][queue], filled: queues.length <= 5 }));
+  const lines = (name) =>
+    queues.map((queue) => ({
+      name: pathOf(run.queues, queue),
+      values: scope[name][queue],
+      filled: queues.length <= 5,
+    }));
   const draw = (name) => timeline(run, run.queues.times, lines(name), scope.measure, { keyed: queues.length <= 5 });
   if (queues.length === 0 || queues.length > MOST_OPEN_QUEUES) return queueTimelines(run, scope, 0);
-  return el("div.grid", figure(`Used ${scope.resource}`, "", draw("used")), figure(`Pending ${scope.resource}`, "", draw("pending")));
+  return el(
+    "div.grid",
+    figure(`Used ${scope.resource}`, "", draw("used")),
+    figure(`Pending ${scope.resource}`, "", draw("pending")),
+  );
 }
 
 function queuesView(run) {
@@ -89,6 +130,9 @@ function queuesView(run) {
   });
   const tree = queueTree(run, state);
   const timelines = panel(() => clusterTimelines(run, queues.scopes[state.scope]));
-  const hint = el("p.note", "Drag across a timeline to zoom in, and double-click to zoom out. Open a leaf for its own.");
+  const hint = el(
+    "p.note",
+    "Drag across a timeline to zoom in, and double-click to zoom out. Open a leaf for its own.",
+  );
   return [controls, tree, note, timelines, hint, el("h4", "Over the whole run"), table(queues.totals)];
 }

@@ -5,13 +5,18 @@ function usageView({ usage, queues }) {
   const controls = el(
     "div.controls",
     choose("By", usage.kinds, "kind"),
-    choose("Resource", usage.resources.map(({ name }) => name), "resource"),
+    choose(
+      "Resource",
+      usage.resources.map(({ name }) => name),
+      "resource",
+    ),
     choose("Dates", usage.dates, "dates"),
     choose("Weekdays", usage.weekdays, "weekdays"),
     choose("Hours", usage.hours, "hours"),
   );
   const tables = panel(() => {
-    const selection = usage.selections[(state.dates * usage.weekdays.length + state.weekdays) * usage.hours.length + state.hours];
+    const selection =
+      usage.selections[(state.dates * usage.weekdays.length + state.weekdays) * usage.hours.length + state.hours];
     if (!selection.resources) return el("p", `The run has no time ${selection.text}.`);
     const { name, columns } = usage.resources[state.resource];
     const { cluster, tenants } = selection.resources[state.resource];
@@ -23,10 +28,13 @@ function usageView({ usage, queues }) {
     return [
       el("p", `Of ${name}, ${selection.text}. ${usage.note}`),
       table(cluster),
-      state.kind === 0 && rows.length < queues.children.length && el("p.note", `The ${rows.length} pools that were allocated the most.`),
+      state.kind === 0 &&
+        rows.length < queues.children.length &&
+        el("p.note", `The ${rows.length} pools that were allocated the most.`),
       usage.parts.map(part),
     ];
   });
-  const hint = "A pool includes those below it. For any other time, give headroom report --from, --to, --weekdays or --hours.";
+  const hint =
+    "A pool includes those below it. For any other time, give headroom report --from, --to, --weekdays or --hours.";
   return [controls, tables, el("p.note", hint)];
 }

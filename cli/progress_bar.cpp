@@ -1,4 +1,4 @@
-#include "cli/progress.h"
+#include "cli/progress_bar.h"
 
 #include <fmt/core.h>
 #include <unistd.h>
@@ -18,13 +18,13 @@ constexpr const char* kWipeLine = "\r\x1b[K";
 
 }  // namespace
 
-Progress::Progress(std::int64_t total) : total_(total), next_look_(isatty(STDERR_FILENO) != 0 ? 1 : INT64_MAX) {}
+ProgressBar::ProgressBar(std::int64_t total) : total_(total), next_look_(isatty(STDERR_FILENO) != 0 ? 1 : INT64_MAX) {}
 
-Progress::~Progress() {
+ProgressBar::~ProgressBar() {
   if (drawn_) std::fputs(kWipeLine, stderr);
 }
 
-void Progress::look_at_clock() {
+void ProgressBar::look_at_clock() {
   next_look_ = done_ + total_ / kLooks + 1;
   const Clock::time_point now = Clock::now();
   if (now < next_draw_) return;

@@ -6,13 +6,13 @@
 namespace headroom {
 
 /// A bar with the time left, on standard error if that is a terminal, once work has lasted a second.
-class Progress {
+class ProgressBar {
  public:
-  explicit Progress(std::int64_t total);
-  Progress(const Progress&) = delete;
-  Progress& operator=(const Progress&) = delete;
+  explicit ProgressBar(std::int64_t total);
+  ProgressBar(const ProgressBar&) = delete;
+  ProgressBar& operator=(const ProgressBar&) = delete;
   /// Wipes the bar.
-  ~Progress();
+  ~ProgressBar();
 
   /// Cheap enough to call for every task.
   void advance(std::int64_t amount) {
