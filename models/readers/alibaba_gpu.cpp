@@ -3,13 +3,13 @@
 #include <algorithm>
 
 #include "models/limits.h"
+#include "models/readers/conventions.h"
 #include "models/readers/table.h"
 
 namespace headroom {
 namespace {
 
 constexpr std::size_t kBytesToTell = 2048;
-constexpr std::int64_t kWhole = 1000;
 constexpr std::int64_t kMostGpus = 1000;
 constexpr std::int64_t kMostAmount = 2'000'000'000;
 
@@ -82,8 +82,9 @@ class Pods {
             .queue = table_.text(columns_.qos),
             .recorded_start = time(columns_.scheduled),
             .recorded_end = time(columns_.deletion)};
-    const std::int64_t gpu = required(table_, columns_.gpus, kMostGpus) * required(table_, columns_.gpu_share, kWhole);
-    any_share_ = any_share_ || gpu % kWhole != 0;
+    const std::int64_t gpu =
+        required(table_, columns_.gpus, kMostGpus) * required(table_, columns_.gpu_share, kPerCount);
+    any_share_ = any_share_ || gpu % kPerCount != 0;
     if (memory_) record_.stage.size[*memory_] = required(table_, columns_.memory);
     if (cpu_) record_.stage.size[*cpu_] = required(table_, columns_.cpu);
     if (gpu_) record_.stage.size[*gpu_] = gpu;
@@ -101,7 +102,7 @@ class Pods {
     Import& import = context_.import;
     if (const std::string_view flaw = why_unusable(); !flaw.empty()) return import.drop(flaw, table_.line());
     const Time duration = job_.recorded_end - job_.recorded_start;
-    if (duration == 0) import.guess("it ran 0 s, so it runs 1 ms", table_.line());
+    if (duration == 0) import.guess(kRanNoTime, table_.line());
     const std::string_view models = table_.text(columns_.gpu_models);
     if (!models.empty() && models != "nan") import.guess("it names GPU models, but may run on any", table_.line());
     context_.clock.seconds(job_.submit, import.files.back(), table_.line());
@@ -152,7 +153,7 @@ void read_alibaba_nodes(LineReader& lines, ClusterBuilder& builder, Import& impo
     record.host.model = table.text(model);
     record.resources[kMemory].second = required(table, memory);
     record.resources[kCpu].second = required(table, cpu);
-    record.resources.back().second = required(table, gpus, kMostGpus) * kWhole;
+    record.resources.back().second = required(table, gpus, kMostGpus) * kPerCount;
   };
   read_rows(table, import, parse, [&] {
     builder.add(record);

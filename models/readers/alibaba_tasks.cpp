@@ -7,6 +7,7 @@
 #include <utility>
 
 #include "models/limits.h"
+#include "models/readers/conventions.h"
 #include "models/readers/fixed_columns.h"
 #include "models/readers/log_records.h"
 #include "models/readers/normalised.h"
@@ -141,7 +142,7 @@ class BatchTasks {
   void add_task(const JobRecord& job, const Task& task, int position) {
     const fmt::format_int name(position);
     const Time duration = task.end - task.create;
-    if (duration == 0) context_.import.guess("it ran 0 s, so it runs 1 ms", task.line);
+    if (duration == 0) context_.import.guess(kRanNoTime, task.line);
     StageRecord record{
         .name = {name.data(), name.size()}, .durations = std::span(&duration, 1), .stage = {.tasks = task.instances}};
     if (memory_) record.stage.size[*memory_] = task.memory;

@@ -11,8 +11,6 @@
 namespace headroom {
 namespace {
 
-constexpr double kCore = 1000;
-
 bool parse_arrival(const std::string& text) {
   const std::string word = lower(trim(text));
   if (word == "eligible" || word == "submit") return word == "eligible";
@@ -66,7 +64,7 @@ bool BatchLog::add(BatchRun run, const LineReader& lines) {
                  lines.line());
     run.job.id = name = fmt::format("{}@{}", run.job.id, number);
   }
-  if (run.duration == 0) import.guess("it ran 0 s, so it runs 1 ms", lines.line());
+  if (run.duration == 0) import.guess(kRanNoTime, lines.line());
   set_arrival(run, lines.line());
 
   StageRecord record{.durations = std::span(&run.duration, 1)};
@@ -75,14 +73,14 @@ bool BatchLog::add(BatchRun run, const LineReader& lines) {
   stage.tasks = run.slots;
   stage.tasks_per_host = run.slots > 1 ? std::min(run.slots_per_host, run.slots) : 0;
   stage.limit = run.limit > 0 && run.limit <= kMaxDuration ? run.limit : kNever;
-  ask(stage, "cpu", kCore, lines);
+  ask(stage, "cpu", run.cpu, lines);
   ask(stage, "memory", run.memory, lines);
   ask(stage, "gpu", run.gpu, lines);
   stage.memory_used = run.memory_used;
   if (run.cpu_time && run.job.recorded_end > run.job.recorded_start) {
     const double busy =
         static_cast<double>(*run.cpu_time) / run.slots / (run.job.recorded_end - run.job.recorded_start);
-    stage.cpu_used = std::llrint(std::min(busy, 1.0) * kCore);
+    stage.cpu_used = std::llrint(std::min(busy * kCore, run.cpu));
   }
   context_.builder.add(lines.line(), run.job, record);
   ++import.kept;
@@ -94,7 +92,7 @@ void check_limits(const BatchRun& run) {
   if (run.duration > kMaxDuration || run.job.recorded_end > kMaxTime) {
     throw InputError("its run time is past the limit");
   }
-  if (std::max(run.memory, run.gpu) > kMaxAmount || run.memory_used > kMaxAmount) {
+  if (std::max({run.cpu, run.memory, run.gpu}) > kMaxAmount || run.memory_used > kMaxAmount) {
     throw InputError("what it asks for or uses is past the limit");
   }
 }

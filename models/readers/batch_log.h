@@ -8,6 +8,7 @@
 #include <string>
 #include <string_view>
 
+#include "models/readers/conventions.h"
 #include "models/readers/name_index.h"
 #include "models/readers/trace_context.h"
 
@@ -22,13 +23,14 @@ struct BatchRun {
   Time limit = kNever;
   std::int32_t slots = 0;
   std::int32_t slots_per_host = 0;
+  double cpu = kCore;
   double memory = 0;
   double gpu = 0;
   std::optional<Time> cpu_time;  ///< Of all slots together.
   std::optional<std::int64_t> memory_used;
 };
 
-/// Makes each run a job of one gang, with a task of one core for each slot. It takes the option `arrival`.
+/// Makes each run a job of one gang, with a task for each slot. It takes the option `arrival`.
 class BatchLog {
  public:
   explicit BatchLog(TraceContext& context);

@@ -5,12 +5,12 @@
 #include <string>
 #include <vector>
 
+#include "models/readers/conventions.h"
 #include "models/readers/trace_context.h"
 
 namespace headroom {
 
-/// YARN counts whole cores and devices; a Stage and a Host count thousandths.
-constexpr std::int64_t kPerCount = 1000;
+/// Of whole cores or devices, as YARN counts them.
 constexpr std::int64_t kMaxCount = 100'000'000;
 
 /// Our name for a resource of YARN's: `yarn.io/gpu` is `gpu`.

@@ -74,6 +74,11 @@ const auto& format_of(const auto& formats, const std::string& wanted, const Orig
                                        did_you_mean(wanted, names)));
 }
 
+std::string with_bars(std::string text) {
+  std::ranges::replace_if(text, [](char c) { return c == ',' || c == ';'; }, '|');
+  return text;
+}
+
 /// A file that no other format knows is read as CSV. If it is plainly none, that is the error to give.
 void read_as_csv(const LineReader& lines, const auto& other_formats, std::string_view other_flag, auto read) {
   constexpr std::size_t kBytesToTell = 8192;
@@ -81,10 +86,16 @@ void read_as_csv(const LineReader& lines, const auto& other_formats, std::string
   try {
     read();
   } catch (const NoHeaderError&) {
+    if (start.empty()) throw InputError({lines.path()}, "this file is empty");
     const auto other =
         std::ranges::find_if(other_formats, [&](const auto& format) { return format.recognises(start); });
     if (other->name != "csv") {
       throw InputError({lines.path()}, fmt::format("this is in the format {}; give it to {}", other->name, other_flag));
+    }
+    if (is_sinfo(with_bars(start))) {
+      throw InputError(
+          {lines.path()},
+          fmt::format("this is output of sinfo with commas or semicolons between its columns; {}", kSinfoExport));
     }
     if (!trim(start).starts_with('{') && !trim(start).starts_with('[')) throw;
     throw InputError(

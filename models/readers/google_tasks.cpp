@@ -7,6 +7,7 @@
 #include <unordered_map>
 
 #include "models/limits.h"
+#include "models/readers/conventions.h"
 #include "models/readers/fixed_columns.h"
 #include "models/readers/log_records.h"
 #include "models/readers/normalised.h"
@@ -45,7 +46,6 @@ enum EventType : std::uint8_t {
 constexpr std::int64_t kMicroseconds = 1000;  ///< In a millisecond.
 constexpr std::int64_t kAfterTrace = std::numeric_limits<std::int64_t>::max();
 constexpr std::int64_t kMost32 = std::numeric_limits<std::int32_t>::max();
-constexpr std::size_t kHashLength = 44;
 /// The tasks of one submission are logged a moment apart.
 constexpr Time kSubmission = kSecond;
 
@@ -230,7 +230,7 @@ class TaskEvents {
 bool is_google_tasks(std::string_view start) {
   return FixedColumns::begins(start, kColumns, [](const FixedColumns& row) {
     const std::string_view user = row.text(kUser);
-    return user.size() == kHashLength && user.ends_with('=') && row.integer(kEvent) <= kUpdateRunning;
+    return is_google_hash(user) && row.integer(kEvent) <= kUpdateRunning;
   });
 }
 

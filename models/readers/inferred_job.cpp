@@ -5,11 +5,11 @@
 
 #include "models/diagnostics.h"
 #include "models/limits.h"
+#include "models/readers/conventions.h"
 
 namespace headroom {
 namespace {
 
-constexpr double kCore = 1000;
 /// What YARN grants the default masters of MapReduce and of Spark in cluster mode; then of Tez and of Spark's shells.
 constexpr double kLargeMaster = 2048;
 constexpr double kSmallMaster = 1024;
@@ -86,7 +86,7 @@ InferredJob infer_job(const ApplicationTotals& totals, const ContainerChoices& c
   const double width = std::floor(work / fit.length);
   InferredJob job{.length = within(fit.length, kMaxDuration),
                   .master_memory = within(fit.master, kMaxAmount),
-                  .master_cpu = fit.master > 0 ? std::llrint(kCore) : 0,
+                  .master_cpu = fit.master > 0 ? kCore : 0,
                   .memory = within(fit.memory, kMaxAmount),
                   .width = within(width, kMaxTasksPerStage),
                   .remainder = within(work - width * fit.length, kMaxDuration)};
@@ -100,7 +100,7 @@ InferredJob infer_job(const ApplicationTotals& totals, const ContainerChoices& c
   if (fit.master == 0) return job;
   // The master gives back what rounding added to the containers.
   const double left = (totals.cores * kCore - static_cast<double>(job.cpu) * work) / fit.length;
-  job.master_cpu = std::llrint(std::clamp(left, 1.0, kCore));
+  job.master_cpu = std::llrint(std::clamp<double>(left, 1, kCore));
   return job;
 }
 

@@ -71,9 +71,13 @@ class Records {
       if (c == '}' || c == ']') open_.pop_back();
       if (!is_blank(c)) last_ = c;
     }
+    if (open_.empty() && from > 0) {  // It is all on this line, so it needs no copy.
+      deliver(text.substr(from - 1, at - from + 1), text.size() - at >= simdjson::SIMDJSON_PADDING);
+      return at;
+    }
     record_.reserve(record_.size() + (at - from) + 1 + simdjson::SIMDJSON_PADDING);
     record_.append(text, from, at - from) += '\n';
-    if (open_.empty()) deliver();
+    if (open_.empty()) deliver(record_, true);
     return at;
   }
 
@@ -81,9 +85,9 @@ class Records {
     return last_ == ':' || last_ == '[' || (last_ == ',' && open_.back() == '[');
   }
 
-  void deliver() {
+  void deliver(std::string_view record, bool padded) {
     try {
-      parse_(parse_json_object(parser_, record_, true));
+      parse_(parse_json_object(parser_, record, padded));
     } catch (const InputError& error) {
       return import_.drop("broken", line_, error.what());
     }
@@ -118,7 +122,8 @@ void read_json_records(LineReader& lines, Import& import, const std::function<vo
                        const std::function<void(int)>& add) {
   Records records(import, parse, add);
   // A server's reply has no line breaks, and may be longer than a line may be.
-  if (lines.ahead().find_first_of("\r\n") == std::string_view::npos) records.take(lines.rest(), 1);
+  if (lines.ahead().find_first_of("\r\n") == std::string_view::npos)
+    records.take(lines.rest().append(simdjson::SIMDJSON_PADDING, ' '), 1);
   // The parser checks that each record is UTF-8.
   while (const std::optional<std::string_view> text = lines.next_unchecked()) records.take(*text, lines.line());
   records.finish(lines.path());

@@ -8,6 +8,7 @@
 #include "models/readers/listing.h"
 #include "models/readers/log_records.h"
 #include "models/readers/lsb_acct.h"
+#include "models/readers/table.h"
 #include "models/resource_names.h"
 #include "models/text.h"
 #include "models/units.h"
@@ -89,6 +90,7 @@ void read_lshosts(LineReader& lines, ClusterBuilder& builder, Import& import, Op
     return true;
   };
   read_log_records(lines, import, parse, [&] {
+    if (names_totals(record.host.name)) return import.drop("a row of totals", lines.line());
     if (lower(listing[columns.server]) == "no") return import.drop("a client, which runs no jobs", lines.line());
     if (!is_known(listing[columns.ncpus])) return import.drop("no ncpus, as when a host is unavailable", lines.line());
     record.origin.line = lines.line();

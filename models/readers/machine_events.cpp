@@ -1,5 +1,6 @@
 #include "models/readers/machine_events.h"
 
+#include "models/readers/conventions.h"
 #include "models/readers/fixed_columns.h"
 #include "models/readers/log_records.h"
 #include "models/readers/normalised.h"
@@ -10,9 +11,6 @@ namespace {
 
 /// The two tables begin alike. Alibaba's has the disk as well.
 enum Column : std::uint8_t { kTime, kMachine, kEvent, kDetail, kCpus, kNormalMemory, kGoogleColumns, kAlibabaColumns };
-
-constexpr std::int64_t kCore = 1000;
-constexpr std::size_t kHashLength = 44;
 
 struct Layout {
   std::size_t columns = 0;
@@ -67,7 +65,7 @@ void read_alibaba_machines(LineReader& lines, ClusterBuilder& builder, Import& i
 bool is_google_machines(std::string_view start) {
   return FixedColumns::begins(start, kGoogleColumns, [](const FixedColumns& row) {
     const std::string_view platform = row.text(kDetail);
-    return platform.size() == kHashLength && platform.ends_with('=') && row.integer(kEvent) <= 2;
+    return is_google_hash(platform) && row.integer(kEvent) <= 2;
   });
 }
 

@@ -7,6 +7,7 @@
 
 #include "models/limits.h"
 #include "models/readers/batch_log.h"
+#include "models/readers/gres.h"
 #include "models/readers/log_records.h"
 #include "models/readers/sacct_row.h"
 #include "models/text.h"
@@ -42,8 +43,7 @@ std::string_view what_is_missing(const SacctRow& row) {
   if (!row.has(kSubmit)) return "it has no column Submit";
   if (!row.has(kStart)) return "it has no column Start";
   if (!row.has(kEnd) && !row.has(kElapsed) && !row.has(kElapsedRaw)) return "it has no column End or Elapsed";
-  const bool has_cpus = row.has(kNcpus) || row.has(kAllocCpus) || row.has(kReqCpus) || row.has(kAllocTres);
-  return has_cpus ? "" : "it has no column NCPUS";
+  return row.has_cpus() ? "" : "it has no column NCPUS";
 }
 
 /// Leaves the reader at the first record.
@@ -146,7 +146,8 @@ class Sacct {
     read_durations();
     read_slots();
     if (run_.slots == 0) return "no CPU count";
-    read_memory_and_gpus();
+    const double memory = read_memory();
+    share_out(memory, read_gpus());
     check_limits(run_);
     return "";
   }
@@ -236,30 +237,60 @@ class Sacct {
     run_.slots = count(either(kNcpus, kAllocCpus), "cpu=");
     if (run_.slots == 0) run_.slots = parse_count(row_[kReqCpus]);
     nodes_ = count(either(kAllocNodes, kNnodes), "node=");
-    if (nodes_ == 0) return;
-    run_.slots_per_host = (run_.slots + nodes_ - 1) / nodes_;
-    if (run_.slots % nodes_ != 0)
-      guesses_.emplace_back(
-          "its CPUs do not divide among its nodes, so it may take fewer nodes, and less memory and GPUs");
   }
 
-  void read_memory_and_gpus() {
-    // A node's share of a total must not grow where the CPUs were divided unevenly.
-    const double shares = nodes_ == 0 ? run_.slots : static_cast<double>(nodes_) * run_.slots_per_host;
-    run_.gpu = 1000.0 * count_gpus(either(kAllocTres, kReqTres)) / shares;
-    if (std::floor(run_.gpu) < 0.99 * run_.gpu)
-      guesses_.emplace_back("its GPUs are shared among many CPUs, which rounds them by over 1%");
+  /// Of the whole job, in MiB.
+  double read_memory() {
     std::string_view size = tres_value(row_[kAllocTres], "mem=");
     if (size.empty()) size = row_[kReqMem];
     if (size.empty()) size = tres_value(row_[kReqTres], "mem=");
-    if (size.empty()) return;
+    if (size.empty()) return 0;
     const char per = size.back();
     if (per == 'c' || per == 'n' || per == '?') size.remove_suffix(1);
-    run_.memory = static_cast<double>(parse_size(size));
-    if (per != 'c') run_.memory = run_.memory * (per == 'n' ? std::max(nodes_, 1) : 1) / shares;
-    if (per == 'n' && nodes_ == 0)
-      guesses_.emplace_back("its memory is for each node, and it is taken to have had one");
-    if (run_.memory == 0) guesses_.emplace_back("its memory is 0, which may mean all of a node's, so it asks for none");
+    const auto memory = static_cast<double>(parse_size(size));
+    if (memory == 0) guesses_.emplace_back("its memory is 0, which may mean all of a node's, so it asks for none");
+    if (per == 'n') return on_all_nodes(memory);
+    return per == 'c' ? memory * run_.slots : memory;
+  }
+
+  /// Of the whole job. Older versions of Slurm have them only as GRES: AllocGRES for the job, ReqGRES for each node.
+  double read_gpus() {
+    double gpus = count_gpus(row_[kAllocTres]);
+    if (gpus == 0) gpus = gpus_in(kAllocGres);
+    if (gpus == 0 && row_[kAllocTres].empty()) gpus = count_gpus(row_[kReqTres]);
+    return gpus > 0 ? gpus : on_all_nodes(gpus_in(kReqGres));
+  }
+
+  double gpus_in(SacctRow::Column column) {
+    if (row_[column].empty()) return 0;
+    bool guessed = false;
+    const std::int64_t gpus = gpus_in_gres(row_[column], guessed);
+    if (guessed) guesses_.emplace_back("its GRES has no count, so that is one GPU");
+    return static_cast<double>(gpus);
+  }
+
+  double on_all_nodes(double each) {
+    constexpr std::string_view kRule = "its memory or GPUs are for each node, and it is taken to have had one";
+    if (nodes_ == 0 && each > 0 && std::ranges::count(guesses_, kRule) == 0) guesses_.push_back(kRule);
+    return each * std::max(nodes_, 1);
+  }
+
+  /// A gang's tasks are all alike. Where one for each CPU would lose nodes or GPUs, there is one for each node.
+  void share_out(double memory, double gpus) {
+    const double gpu = gpus * kPerCount;
+    const bool loses_gpus = std::floor(gpu / run_.slots) * run_.slots < 0.99 * gpu;
+    if (nodes_ == 0) {
+      if (loses_gpus)
+        guesses_.emplace_back("it has no count of nodes, and sharing its GPUs among its CPUs rounds them by over 1%");
+    } else if (loses_gpus || run_.slots % nodes_ != 0) {
+      guesses_.emplace_back(
+          "its CPUs or GPUs do not divide evenly, so each node is one task, and one slot, with an equal share");
+      run_.cpu = run_.cpu * run_.slots / nodes_;
+      run_.slots = nodes_;
+    }
+    run_.slots_per_host = nodes_ == 0 ? 0 : run_.slots / nodes_;
+    run_.memory = memory / run_.slots;
+    run_.gpu = gpu / run_.slots;
   }
 
   void add() {

@@ -29,15 +29,16 @@ struct Known {
 
 /// By Column, and then the other texts.
 constexpr auto kKnown = std::to_array<Known>(
-    {{"jobid", kNumber},       {"jobidraw", kNumber},   {"jobname", kText},      {"user", kWord},
-     {"uid", kWord},           {"account", kWord},      {"partition", kWord},    {"cluster", kWord},
-     {"state", kStatus},       {"submit", kDate},       {"eligible", kDate},     {"start", kDate},
-     {"end", kDate},           {"elapsed", kClock},     {"elapsedraw", kNumber}, {"suspended", kClock},
-     {"timelimit", kWord},     {"timelimitraw", kWord}, {"totalcpu", kClock},    {"ncpus", kNumber},
-     {"alloccpus", kNumber},   {"reqcpus", kNumber},    {"nnodes", kNumber},     {"allocnodes", kNumber},
-     {"nodelist", kWord},      {"reqmem", kWord},       {"alloctres", kWord},    {"reqtres", kWord},
-     {"constraints", kText},   {"comment", kText},      {"submitline", kText},   {"admincomment", kText},
-     {"systemcomment", kText}, {"workdir", kText},      {"extra", kText}});
+    {{"jobid", kNumber},     {"jobidraw", kNumber},   {"jobname", kText},       {"user", kWord},
+     {"uid", kWord},         {"account", kWord},      {"partition", kWord},     {"cluster", kWord},
+     {"state", kStatus},     {"submit", kDate},       {"eligible", kDate},      {"start", kDate},
+     {"end", kDate},         {"elapsed", kClock},     {"elapsedraw", kNumber},  {"suspended", kClock},
+     {"timelimit", kWord},   {"timelimitraw", kWord}, {"totalcpu", kClock},     {"ncpus", kNumber},
+     {"alloccpus", kNumber}, {"reqcpus", kNumber},    {"nnodes", kNumber},      {"allocnodes", kNumber},
+     {"nodelist", kWord},    {"reqmem", kWord},       {"alloctres", kWord},     {"reqtres", kWord},
+     {"allocgres", kWord},   {"reqgres", kWord},      {"constraints", kText},   {"comment", kText},
+     {"submitline", kText},  {"admincomment", kText}, {"systemcomment", kText}, {"workdir", kText},
+     {"extra", kText}});
 
 constexpr std::string_view kXdmodOrder =
     "JobID|JobIDRaw|Cluster|Partition|QOS|Account|Group|GID|User|UID|Submit|Eligible|Start|End|Elapsed|ExitCode|State|"
@@ -94,9 +95,8 @@ std::optional<SacctRow> SacctRow::from_header(std::string_view line) {
     if (!row.has(kJobId) && !row.has(kJobIdRaw)) continue;
     // Our own CSV may call its jobs JobID too.
     if (std::ranges::any_of(row.cells_, [](std::string_view cell) { return lower(cell) == "duration"; })) continue;
-    const bool has_cpus = row.has(kNcpus) || row.has(kAllocCpus) || row.has(kReqCpus) || row.has(kAllocTres);
     const bool has_run = row.has(kStart) || row.has(kState);
-    if (separator == '|' || separator == ' ' ? has_cpus || has_run : has_cpus && has_run) return row;
+    if (separator == '|' || separator == ' ' ? row.has_cpus() || has_run : row.has_cpus() && has_run) return row;
   }
   return std::nullopt;
 }
@@ -116,14 +116,16 @@ std::optional<SacctRow> SacctRow::from_record(std::string_view line) {
 
 /// sacct quotes nothing, but a spreadsheet that saves its table again does.
 void SacctRow::split_cells(std::string_view line) {
+  if (separator_ != '|' && line.find('"') != line.npos && quoted_.split(line, separator_) &&
+      (shapes_.empty() || quoted_.cells().size() == shapes_.size())) {
+    cells_ = quoted_.cells();
+    return;
+  }
   cells_.clear();
   for (const char* at = line.begin();; ++at) {
     const char* const first = at;
-    const bool quoted = separator_ != '|' && at != line.end() && *at == '"';
-    for (bool inside = false; quoted && at != line.end() && (inside || *at != separator_); ++at) inside ^= *at == '"';
     at = std::find(at, line.end(), separator_);
-    const std::string_view cell = trim({first, at});
-    cells_.push_back(quoted && cell.size() > 1 ? cell.substr(1, cell.size() - 2) : cell);
+    cells_.push_back(trim({first, at}));
     if (at == line.end() || cells_.size() > 2 * kMaxColumns) return;
   }
 }
@@ -151,7 +153,7 @@ std::size_t SacctRow::shift_after(std::size_t text, std::size_t least) const {
 }
 
 void SacctRow::rejoin_texts() {
-  if (separator_ == ',' && (has(kAllocTres) || has(kReqTres) || has(kNodeList))) {
+  if (separator_ == ',' && (has(kAllocTres) || has(kReqTres) || has(kAllocGres) || has(kReqGres) || has(kNodeList))) {
     throw InputError("commas separate its fields and stand inside them too; export it with no --delimiter");
   }
   std::size_t shift = 0;

@@ -7,6 +7,8 @@
 #include <string_view>
 #include <vector>
 
+#include "models/readers/csv_row.h"
+
 namespace headroom {
 
 /// The columns of an export by Slurm's `sacct`, and the cells of one line.
@@ -42,6 +44,8 @@ class SacctRow {
     kReqMem,
     kAllocTres,
     kReqTres,
+    kAllocGres,
+    kReqGres,
     kColumns
   };
 
@@ -54,6 +58,7 @@ class SacctRow {
   bool parse(std::string_view line);
 
   [[nodiscard]] bool has(Column column) const { return positions_[column] >= 0; }
+  [[nodiscard]] bool has_cpus() const { return has(kNcpus) || has(kAllocCpus) || has(kReqCpus) || has(kAllocTres); }
   /// Empty if there is no such column.
   std::string_view operator[](Column column) const { return has(column) ? cells_[positions_[column]] : ""; }
   /// The columns that are not read, though they seem to give a job's queue or size.
@@ -75,6 +80,7 @@ class SacctRow {
   std::vector<char> shapes_;  ///< By position.
   std::vector<std::string> missed_;
   std::vector<std::string_view> cells_;
+  CsvRow quoted_;
 };
 
 }  // namespace headroom

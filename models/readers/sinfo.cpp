@@ -7,36 +7,20 @@
 #include <utility>
 
 #include "models/limits.h"
+#include "models/readers/gres.h"
 #include "models/readers/listing.h"
 #include "models/readers/log_records.h"
+#include "models/readers/table.h"
 #include "models/text.h"
 #include "models/units.h"
 
 namespace headroom {
 namespace {
 
-constexpr std::string_view kExport = "export the nodes with: sinfo --Node --format '%N|%P|%c|%m|%d|%G|%T'";
 constexpr std::string_view kCpusByState = "cpus(a/i/o/t)";
 
 bool is_header(const Listing::Header& header) {
   return header.size() > 1 && std::ranges::count(header, "nodelist") + std::ranges::count(header, "hostnames") > 0;
-}
-
-/// The pieces between the commas that are in no brackets.
-std::vector<std::string_view> list_items(std::string_view list) {
-  std::vector<std::string_view> items;
-  std::size_t first = 0;
-  int depth = 0;
-  for (std::size_t at = 0; at < list.size(); ++at) {
-    if (list[at] == '[' || list[at] == '(') ++depth;
-    if (list[at] == ']' || list[at] == ')') --depth;
-    if (list[at] != ',' || depth > 0) continue;
-    items.push_back(list.substr(first, at - first));
-    first = at + 1;
-  }
-  if (depth != 0) throw InputError(fmt::format("'{:.80}' is cut short", list));
-  if (first < list.size()) items.push_back(list.substr(first));
-  return items;
 }
 
 /// Each name, followed by each number of `01-03,07`.
@@ -81,20 +65,6 @@ void write_out(std::string_view list, std::vector<std::string>& all) {
   }
 }
 
-/// Of `gpu:4` or `gpu:a100:2(S:0),gpu:v100:2(S:1)`. One with no count is `guessed` to be 1.
-std::int64_t count_gpus(std::string_view gres, bool& guessed) {
-  std::int64_t gpus = 0;
-  guessed = false;
-  for (const std::string_view item : list_items(gres)) {
-    const std::vector<std::string_view> parts = split(item.substr(0, item.find('(')), ":");
-    if (lower(parts[0]) != "gpu") continue;
-    const bool counted = !parts.back().empty() && std::ranges::all_of(parts.back(), is_digit);
-    guessed = guessed || !counted;
-    gpus += counted ? parse_integer(parts.back(), 0, kMaxHosts) : 1;
-  }
-  return gpus;
-}
-
 using Size = std::vector<std::pair<ResourceType, std::int64_t>>;
 
 /// The cells that give a node's size.
@@ -118,7 +88,7 @@ Size size_of(const SizeCells& cells, std::int64_t nodes, bool& gpus_guessed) {
   // Slurm gives 1 MB to a node whose memory was never configured.
   if (cells.memory != "1") take({"memory", true}, cells.memory);
   take({"tmp", true}, cells.tmp);
-  take({"gpu", false}, std::to_string(count_gpus(cells.gres, gpus_guessed)));
+  take({"gpu", false}, std::to_string(gpus_in_gres(cells.gres, gpus_guessed)));
   return size;
 }
 
@@ -132,9 +102,9 @@ bool is_out_of_service(std::string_view state) {
 class Sinfo {
  public:
   Sinfo(LineReader& lines, ClusterBuilder& builder, Import& import)
-      : lines_(lines), builder_(builder), import_(import), listing_(lines, is_header, kExport) {
+      : lines_(lines), builder_(builder), import_(import), listing_(lines, is_header, kSinfoExport) {
     if (listing_.has("cpus") || listing_.has(kCpusByState)) return;
-    throw InputError(lines.origin(), fmt::format("this output of sinfo has no column CPUS; {}", kExport));
+    throw InputError(lines.origin(), fmt::format("this output of sinfo has no column CPUS; {}", kSinfoExport));
   }
 
   void read() {
@@ -149,6 +119,8 @@ class Sinfo {
 
   bool parse(std::string_view line) {
     if (!listing_.parse(line, "reason")) return false;
+    totals_ = names_totals(listing_[0]);
+    if (totals_) return true;
     write_out(listing_[nodes_column_], names_);
     const SizeCells cells{listing_[cpus_], listing_[cpus_by_state_], listing_[memory_], listing_[tmp_],
                           listing_[gres_]};
@@ -167,8 +139,9 @@ class Sinfo {
   }
 
   void add() {
+    if (totals_) return import_.drop("a row of totals", lines_.line());
     if (mixed_) {
-      throw InputError(lines_.origin(), fmt::format("this line stands for nodes of several sizes; {}", kExport));
+      throw InputError(lines_.origin(), fmt::format("this line stands for nodes of several sizes; {}", kSinfoExport));
     }
     if (names_.empty()) return import_.drop("a partition with no nodes", lines_.line());
     for (const std::string& name : names_) add_node(name);
@@ -189,14 +162,14 @@ class Sinfo {
     } else if (const Node& node = nodes_[host - first_host_]; sizes_[node.size] != record_.resources) {
       throw InputError(lines_.origin(),
                        fmt::format("node '{:.80}' has another size on line {}; if its name is cut short, {}", name,
-                                   node.line, kExport));
+                                   node.line, kSinfoExport));
     }
     // A star marks the default partition.
     const std::string_view partition = listing_[partition_].substr(0, listing_[partition_].find('*'));
     if (partition.empty() || builder_.add_to_group(host, partition)) return;
     throw InputError(lines_.origin(),
                      fmt::format("node '{:.80}' is twice in partition '{:.80}', so names seem to be cut short; {}",
-                                 name, partition, kExport));
+                                 name, partition, kSinfoExport));
   }
 
   LineReader& lines_;
@@ -212,6 +185,7 @@ class Sinfo {
   Listing::Column tmp_ = listing_.column("tmp_disk");
   Listing::Column gres_ = listing_.column("gres");
   std::vector<std::string> names_;
+  bool totals_ = false;
   bool mixed_ = false;
   bool gpus_guessed_ = false;
   std::array<std::string, 4> last_cells_;

@@ -348,6 +348,12 @@ bool is_spark(std::string_view start) {
          (start.find("SparkListener") != start.npos || start.find("org.apache.spark") != start.npos);
 }
 
-void read_spark(LineReader& lines, TraceContext& context) { Spark(context).read(lines); }
+void read_spark(LineReader& lines, TraceContext& context) {
+  if (trim(lines.ahead()).starts_with('[')) {
+    throw InputError({lines.path()},
+                     "these events are in a JSON list; give the log as Spark wrote it, one event a line");
+  }
+  Spark(context).read(lines);
+}
 
 }  // namespace headroom

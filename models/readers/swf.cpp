@@ -9,6 +9,7 @@
 #include <utility>
 
 #include "models/limits.h"
+#include "models/readers/conventions.h"
 #include "models/readers/log_records.h"
 #include "models/text.h"
 #include "models/units.h"
@@ -38,7 +39,6 @@ enum Field : std::uint8_t {
   kFields
 };
 
-constexpr double kCore = 1000;
 constexpr double kKibInMib = 1024;
 
 /// One line. A negative value stands for one that is not known.
@@ -183,7 +183,7 @@ class Swf {
   void read_request() {
     Stage& stage = stage_.stage;
     duration_ = record_.time(kRunTime);
-    if (duration_ == 0) import_.guess("it ran 0 s, so it runs 1 ms", lines_.line());
+    if (duration_ == 0) import_.guess(kRanNoTime, lines_.line());
     stage.tasks = static_cast<std::int32_t>(record_.processors());
     // Some logs write the largest integer for a job with no limit.
     const double limit = record_[kRequestedTime] * kSecond;

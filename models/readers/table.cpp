@@ -31,13 +31,6 @@ bool is_day_number(std::string_view text) {
   return days.size() == 5 && days >= "36526" && days <= "55153" && is_digit(text.back());
 }
 
-bool names_totals(std::string_view cell) {
-  if (cell.size() < 5 || cell.size() > 12 || is_digit(cell.back())) return false;
-  std::string name = lower(cell);
-  std::erase(name, ':');
-  return name == "total" || name == "totals" || name == "grand total";
-}
-
 /// A line that may be the header.
 struct Candidate {
   int line = 0;
@@ -65,6 +58,13 @@ std::string no_header_message(const Candidate& best, const std::vector<std::stri
 }
 
 }  // namespace
+
+bool names_totals(std::string_view cell) {
+  if (cell.size() < 5 || cell.size() > 12 || is_digit(cell.back())) return false;
+  std::string name = lower(cell);
+  std::erase(name, ':');
+  return name == "total" || name == "totals" || name == "grand total";
+}
 
 Table::Table(LineReader& lines, const std::vector<std::string>& required) : lines_(lines) {
   find_header(required);

@@ -133,4 +133,7 @@ class Table {
   bool looked_ahead_ = false;
 };
 
+/// Whether a row that begins with this cell sums up the others.
+bool names_totals(std::string_view cell);
+
 }  // namespace headroom

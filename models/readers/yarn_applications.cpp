@@ -5,6 +5,7 @@
 #include <limits>
 
 #include "models/limits.h"
+#include "models/readers/conventions.h"
 #include "models/readers/positive_options.h"
 #include "models/text.h"
 #include "models/units.h"
@@ -12,7 +13,6 @@
 namespace headroom {
 namespace {
 
-constexpr std::int64_t kCore = 1000;
 constexpr std::int64_t kNearlyCore = 950;
 constexpr std::string_view kRepeat = "another record of the same application is used";
 

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <set>
+#include <unordered_set>
 
 #include "models/host_groups.h"
 #include "models/limits.h"
@@ -136,8 +137,8 @@ class YarnNodes {
   Import& import_;
   std::optional<std::vector<std::string>> shared_;
   std::vector<Node> nodes_;
-  std::set<std::string> ids_;
-  std::set<std::string> hosts_;
+  std::unordered_set<std::string> ids_;
+  std::unordered_set<std::string> hosts_;
   std::set<std::string> labels_;
 };
 

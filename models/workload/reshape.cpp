@@ -54,9 +54,12 @@ class Reshaper {
       said_.push_back(fmt::format("the queue {} is renamed {}.", name, new_name));
     first_ = picks.front().submit;
     last_ = picks.back().submit;
+    drew_lots_ = false;
+    copied_ = false;
     if (what_if.load != 1 || !what_if.queue_load.empty()) picks = scale(picks);
     if (what_if.warm_up > 0) mark_warm_up(picks);
     if (what_if.jitter > 0) jitter(picks);
+    note_idle_settings();
     picks_.insert(picks_.end(), picks.begin(), picks.end());
     return said_;
   }
@@ -106,22 +109,23 @@ class Reshaper {
   }
 
   Picks scale(const Picks& originals) {
-    std::map<NameId, std::pair<double, Picks>> queues;
+    std::map<NameId, std::pair<double, Picks>> groups;  // A queue with a load of its own, or kNone for all the others.
     std::int64_t stages = 0;
     for (const Pick& pick : originals) {
-      auto& [load, own] = queues[pick.queue];
-      if (own.empty()) load = what_if_->load_of(new_.names[pick.queue]);
+      const std::optional<double> own_load = what_if_->own_load(new_.names[pick.queue]);
+      auto& [load, own] = groups[own_load ? pick.queue : kNone];
+      load = own_load.value_or(what_if_->load);
       own.push_back(pick);
       stages += old_.jobs[pick.job].stages.count * static_cast<std::int64_t>(std::ceil(load));
     }
     if (stages > kMaxStages) throw InputError(fmt::format("the load would pass the limit of {} stages", kMaxStages));
     list_days(originals);
     Picks picks;
-    for (const auto& [queue, group] : queues) scale_queue(group.second, group.first, picks);
+    for (const auto& [queue, group] : groups) scale_group(group.second, group.first, picks);
     const auto copies = std::ranges::count_if(picks, [](const Pick& pick) { return pick.copy > 1; });
     const auto removed = std::ssize(originals) - (std::ssize(picks) - copies);
-    if (removed + copies == 0)
-      said_.emplace_back("the load changes nothing, as each queue's count of jobs is rounded.");
+    copied_ = copies > 0;
+    if (removed + copies == 0) said_.emplace_back("the load changes nothing, as the count of jobs is rounded.");
     if (removed > 0) said_.push_back(fmt::format("the load removes {} of its jobs.", removed));
     if (copies > 0) {
       said_.push_back(fmt::format("the load adds {} copies of its jobs, named JOB~2 and on, from {} users.", copies,
@@ -131,22 +135,44 @@ class Reshaper {
   }
 
   /// Each round of copies takes the jobs in an order of its own, so a higher load contains a lower one.
-  void scale_queue(const Picks& originals, double load, Picks& picks) {
+  void scale_group(const Picks& originals, double load, Picks& picks) {
     auto wanted = static_cast<std::size_t>(std::llround(load * static_cast<double>(originals.size())));
+    drew_lots_ |= wanted != 0 && wanted != originals.size();
     for (std::int32_t copy = 1; wanted > 0; ++copy) {
-      std::vector<std::pair<std::uint64_t, std::size_t>> order;
-      order.reserve(originals.size());
-      for (Pick pick : originals) {
-        pick.copy = copy;
-        std::uint64_t state = random_state(pick, Purpose::kChoice);
-        order.emplace_back(draw(state), order.size());
-      }
-      std::ranges::sort(order);
+      std::vector<std::pair<double, std::size_t>> order = turns(originals, copy);
       order.resize(std::min(order.size(), wanted));
       wanted -= order.size();
-      for (const auto& [lot, index] : order)
+      for (const auto& [turn, index] : order)
         picks.push_back(copy == 1 ? originals[index] : copy_of(originals[index], copy));
     }
+  }
+
+  /// The jobs in a random order, with each queue's spaced evenly through it from a random first place. So any first
+  /// part gives each queue its share, and a small queue a fair chance of a job.
+  [[nodiscard]] std::vector<std::pair<double, std::size_t>> turns(const Picks& originals, std::int32_t copy) const {
+    std::map<NameId, std::vector<std::pair<std::uint64_t, std::size_t>>> queues;
+    for (std::size_t index = 0; index < originals.size(); ++index) {
+      Pick pick = originals[index];
+      pick.copy = copy;
+      std::uint64_t state = random_state(pick, Purpose::kChoice);
+      queues[pick.queue].emplace_back(draw(state), index);
+    }
+    std::vector<std::pair<double, std::size_t>> order;
+    order.reserve(originals.size());
+    for (auto& [queue, lots] : queues) {
+      std::ranges::sort(lots);
+      std::uint64_t state = lots.front().first;
+      double place = std::ldexp(static_cast<double>(draw(state) >> 40U), -24);
+      for (const auto& [lot, index] : lots) order.emplace_back(place++ / static_cast<double>(lots.size()), index);
+    }
+    std::ranges::sort(order);
+    return order;
+  }
+
+  void note_idle_settings() {
+    if (what_if_->seed != 0 && !drew_lots_ && what_if_->jitter == 0)
+      said_.emplace_back("seed has no effect, as there is no jitter and no load that picks or copies jobs.");
+    if (what_if_->new_users && !copied_) said_.emplace_back("load_users has no effect, as no load copies a job.");
   }
 
   [[nodiscard]] std::int64_t day_of(Time time) const { return (zone_.wall_clock(time) + kDay) / kDay; }
@@ -235,6 +261,8 @@ class Reshaper {
   const WhatIf* what_if_ = nullptr;
   Time first_ = 0;
   Time last_ = 0;
+  bool drew_lots_ = false;
+  bool copied_ = false;
   std::vector<std::vector<std::int64_t>> days_;  ///< The day of each job, by weekday or all together.
   std::vector<std::string> said_;
 };

@@ -183,9 +183,9 @@ const std::string& WhatIf::renamed(const std::string& queue) const {
   return found == new_names.end() ? queue : found->second;
 }
 
-double WhatIf::load_of(const std::string& queue) const {
+std::optional<double> WhatIf::own_load(const std::string& queue) const {
   const auto own = find_queue(queue_load, queue);
-  return own == queue_load.end() ? load : own->second;
+  return own == queue_load.end() ? std::nullopt : std::optional(own->second);
 }
 
 std::vector<WhatIf> read_what_ifs(const pb::Scenario& settings, const Trace& trace, const TimeZone& zone) {

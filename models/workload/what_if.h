@@ -1,6 +1,7 @@
 #pragma once
 
 #include <map>
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -39,7 +40,7 @@ struct WhatIf {
 
   bool operator==(const WhatIf&) const = default;
   [[nodiscard]] const std::string& renamed(const std::string& queue) const;
-  [[nodiscard]] double load_of(const std::string& queue) const;
+  [[nodiscard]] std::optional<double> own_load(const std::string& queue) const;
 };
 
 /// One for each of the settings' traces. Throws InputError, also for a name that no job has.

@@ -8,6 +8,9 @@ import tempfile
 import unittest
 from pathlib import Path
 
+sys.path.insert(0, str(Path(__file__).resolve().parents[1] / "bench"))
+from sample_files import TRACES
+
 HEADROOM = Path(sys.argv.pop(1)).resolve()
 ROOT = Path(__file__).resolve().parents[2]
 DATA = ROOT.parent / "shared" / "data"
@@ -53,6 +56,19 @@ class Convert(unittest.TestCase):
                     self.skipTest("no public data")
                 self.check(DATA / sample)
 
+    def test_formats_with_no_small_public_sample(self):
+        for name in ("spark", "yarn-summary", "alibaba-tasks", "google-tasks"):
+            with self.subTest(name):
+                records = (TRACES[name].record(n) for n in range(120 if name == "google-tasks" else 3))
+                self.check(self.write("log", "\n".join(records) + "\n"))
+
+    def test_converted_hosts_run_alike(self):
+        jobs = ["--trace", self.write("jobs.csv", "job,submit,duration,tasks,memory\na,0,60,8,1G\n")]
+        for text in ("host,memory\nh,64G\n", "NODELIST CPUS MEMORY\nn[1-2] 2 4096\n"):
+            original = self.write("original", text)
+            converted = self.write("hosts.csv", self.headroom("convert", original))
+            self.assertEqual(self.tables(*jobs, "--hosts", original), self.tables(*jobs, "--hosts", converted))
+
     def test_what_if(self):
         trace = self.write("made.csv", self.headroom("generate", "jobs=200,kind=mapreduce,queues=a+=b,memory=1G:8G"))
         self.check(trace, *(f"--set=traces.0.{change}" for change in ("load=1.5", "jitter=1m", "warm_up=1h")))
@@ -89,6 +105,8 @@ class Convert(unittest.TestCase):
         figures = [history["all"][key] for key in ("simulated.mean", "recorded.mean", "miss.mean")]
         self.assertEqual(figures, [45, 62.5, 17.5])
         self.assertEqual(history["worst"][0]["job"], "b")
+        by_queue = {queue: figures["recorded.mean"] for queue, figures in history["queues"].items()}
+        self.assertEqual(by_queue, {"root.x": 5, "root.y.z": 120})
 
     def test_recorded(self):
         summary = self.summary("--policy", "recorded", "--set", "hosts.0.cpu_factor=0.5")

@@ -33,7 +33,8 @@ const Stage& stage_of(const Trace& trace, std::string_view id) {
 
 std::int64_t core_seconds(const Trace& trace) {
   std::int64_t sum = 0;
-  for (const Stage& stage : trace.stages) sum += stage.duration / kSecond * stage.tasks;
+  for (const Stage& stage : trace.stages)
+    sum += stage.duration / kSecond * ((stage.tasks * stage.size[kCpu] + 999) / 1000);
   return sum;
 }
 
@@ -101,7 +102,39 @@ TEST_CASE_FIXTURE(InputFixture, "sacct's typed GPUs, exact counts and clusters a
       trace_of("JobID|Submit|Start|Elapsed|NCPUS|Cluster|AllocTRES|AllocGRES\n" +
                sacct("1", kStarted, "4|a|gres/gpu:a100=1,gres/gpu:t4=2|") + sacct("1", kStarted, "1.02K|b|cpu=1024|"));
   CHECK((stage_of(trace, "1").size[2] == 750 && stage_of(trace, "1@2").tasks == 1024));
-  CHECK(any_has(load().notes, "'AllocGRES' is not read"));
+}
+
+TEST_CASE_FIXTURE(InputFixture, "a sacct job that does not divide evenly keeps its nodes and totals") {
+  inputs.hosts = {"2x:cpu=8,memory=16G,gpu=2"};
+  const Trace trace = trace_of("JobID|Submit|Start|Elapsed|NNodes|NCPUS|ReqMem|TotalCPU|AllocTRES\n" +
+                               sacct("1", kStarted, "8|9||00:04:00|cpu=9,gres/gpu=32,mem=800G") +
+                               sacct("2", kStarted, "1|256|||gres/gpu=1,mem=4G") + sacct("3", kStarted, "2|3|1Gc||") +
+                               sacct("4", kStarted, "2|3|1Gn||"));
+  const Stage& uneven = stage_of(trace, "1");
+  CHECK((uneven.tasks == 8 && uneven.tasks_per_host == 1 && uneven.cpu_used == 500));
+  CHECK(uneven.size == Resources{102'400, 1125, 4000});
+  CHECK((stage_of(trace, "2").tasks == 1 && stage_of(trace, "2").size == Resources{4096, 256'000, 1000}));
+  CHECK(stage_of(trace, "3").size == Resources{1536, 1500});
+  CHECK(stage_of(trace, "4").size == Resources{1024, 1500});
+}
+
+TEST_CASE_FIXTURE(InputFixture, "an old sacct export has a job's GPUs in AllocGRES, or a node's in ReqGRES") {
+  inputs.hosts = {"2x:cpu=8,memory=16G,gpu=2"};
+  const Trace trace = trace_of("JobID|Submit|Start|Elapsed|NNodes|NCPUS|AllocGRES|ReqGRES|AllocTRES\n" +
+                               sacct("1", kStarted, "2|4|7696487:4|gpu:1|cpu=4") +
+                               sacct("2", kStarted, "2|4||mic:1,PER_NODE:gpu:k80:1|") +
+                               sacct("3", kStarted, "2|4|gpu:4||gres/gpu=1") + sacct("4", kStarted, "2|4|||"));
+  const std::array expected{1000, 500, 250, 0};
+  for (std::size_t job = 0; job < expected.size(); ++job) CHECK(trace.stages.at(job).size[2] == expected[job]);
+}
+
+TEST_CASE_FIXTURE(InputFixture, "a sacct export that a spreadsheet saved has its quotes undone") {
+  const Trace trace = trace_of(
+      "JobID,Submit,Start,Elapsed,NCPUS,GPU,JobName\n"
+      R"(1,2024-03-01,2024-03-01,00:01:00,4,1,"a,""b""")"
+      "\n");
+  CHECK(trace.names[trace.jobs.at(0).name] == R"(a,"b")");
+  CHECK(any_has(load().notes, "'GPU' is not read"));
 }
 
 TEST_CASE_FIXTURE(InputFixture, "a spreadsheet's dates in a sacct export are settled by a later day, or refused") {
@@ -112,6 +145,9 @@ TEST_CASE_FIXTURE(InputFixture, "a spreadsheet's dates in a sacct export are set
 
 TEST_CASE_FIXTURE(InputFixture, "a file that is not what its flag wants is refused with the cause") {
   CHECK_REFUSED(trace_of("NODELIST CPUS\nn1 4\n"), "format sinfo; give it to --hosts");
+  CHECK_REFUSED(trace_of("NODELIST,CPUS\nn[1-4],32\n"), "sinfo with commas");
+  CHECK_REFUSED(trace_of(""), "this file is empty");
+  CHECK_REFUSED(trace_of(R"([{"Event": "SparkListenerLogStart"}])"), "one event a line");
   CHECK_REFUSED(trace_of(R"({"scheduler": {}})"), "JSON of no known format");
   CHECK_REFUSED(trace_of("PK\3\4"), "unpack it");
 }
@@ -283,6 +319,16 @@ TEST_CASE_FIXTURE(InputFixture, "sinfo gives each node once, in a group for each
   CHECK_REFUSED(read("NODELIST PARTITION CPUS\ncompute-no main 32\ncompute-no main 32\n"), "cut short");
   read("NODELIST CPUS GRES\ng2 64 gpu:nvidia_a100_80gb\n");
   CHECK(any_has(load().notes, "its GRES has no count"));
+}
+
+TEST_CASE_FIXTURE(InputFixture, "neither a row of totals nor an amount with a thousands mark makes a host") {
+  inputs.hosts = {write("nodes", "NODELIST|CPUS|MEMORY\nn1|4|900\nn2|4|128.000\nTotal|8|128900\n")};
+  const Scenario slurm = load();
+  CHECK(slurm.cluster.hosts.size() == 1);
+  CHECK(any_has(slurm.notes, "'128.000' is not a whole number"));
+  CHECK(counted(slurm.host_imports.at(0).dropped, "totals") == 1);
+  inputs.hosts = {write("nodes", "HOST_NAME ncpus maxmem\nn1 4 1G\nTOTAL 4 1G\n")};
+  CHECK(load().cluster.hosts.size() == 1);
 }
 
 constexpr std::string_view kQueues = R"(# Two queues.

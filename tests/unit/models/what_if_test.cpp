@@ -95,6 +95,34 @@ TEST_CASE_FIXTURE(Workload, "a higher load contains a lower one") {
   CHECK(in_queue(chosen, "prod") == 100);
 }
 
+TEST_CASE_FIXTURE(InputFixture, "small queues share the load between them") {
+  std::string csv = "job,submit,duration,queue\n";
+  for (int job = 0; job < 20; ++job) csv += fmt::format("j{},{},10,q{}\n", job, job * 100, job % 10);
+  std::set<std::pair<std::string, Time>> lower;
+  for (const auto& [load, jobs] : {std::pair{"0.8", 16}, {"1.2", 24}, {"1.25", 25}, {"1.5", 30}}) {
+    inputs.sets = {std::string("traces.0.load=") + load};
+    const Trace trace = trace_of(csv);
+    CHECK(trace.jobs.size() == jobs);
+    for (int queue = 0; queue < 10; ++queue)
+      CHECK(std::abs(10 * in_queue(trace, fmt::format("q{}", queue)) - jobs) < 10);
+    CHECK(std::ranges::includes(submissions(trace), lower));
+    lower = submissions(trace);
+  }
+}
+
+TEST_CASE_FIXTURE(Workload, "a seed or load_users that has no effect is pointed out") {
+  const auto idle = [&](const std::vector<std::string>& settings) {
+    with(settings);
+    return std::ranges::count_if(load().notes,
+                                 [](const std::string& note) { return note.find("no effect") != note.npos; });
+  };
+  CHECK(idle({"seed=3"}) == 1);
+  CHECK(idle({"seed=3", "load_users=new", "queue_load.dev=0"}) == 2);
+  CHECK(idle({"seed=3", "load_users=new", "load=0.5"}) == 1);
+  CHECK(idle({"seed=3", "load_users=new", "load=2"}) == 0);
+  CHECK(idle({"seed=3", "jitter=1m"}) == 0);
+}
+
 TEST_CASE_FIXTURE(Workload, "a copy is a whole job at the same hour of the day, with no history") {
   const Trace trace = with({"load=2", "load_users=new"});
   for (const Job& job : trace.jobs) {
