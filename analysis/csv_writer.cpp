@@ -92,6 +92,12 @@ CsvWriter& CsvWriter::rounded(double value) {
   return end_cell(end[-1] == '.' ? end - 1 : end);
 }
 
+CsvWriter& CsvWriter::text_or_number(std::string_view text) {
+  const bool is_negative =
+      text.size() > 1 && text[0] == '-' && text.find_first_not_of("0123456789.", 1) == std::string_view::npos;
+  return is_negative ? end_cell(std::ranges::copy(text, begin_cell(text.size())).out) : this->text(text);
+}
+
 CsvWriter& CsvWriter::fixed(double value, int decimals) {
   if (std::isnan(value)) return empty();
   const std::string digits = fmt::format("{:.{}f}", value, decimals);

@@ -25,6 +25,8 @@ class CsvWriter {
 
   /// Quoted if need be, and with an apostrophe before it if a spreadsheet would take it for a formula.
   CsvWriter& text(std::string_view text);
+  /// The same, but a negative number stays one.
+  CsvWriter& text_or_number(std::string_view text);
   CsvWriter& integer(std::int64_t value);
   /// With three decimals; kNever is an empty cell.
   CsvWriter& seconds(Time time);

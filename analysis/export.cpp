@@ -7,6 +7,7 @@
 
 #include "analysis/csv_writer.h"
 #include "analysis/hosts/load_csv.h"
+#include "analysis/metrics.h"
 #include "analysis/timeline/format.h"
 #include "analysis/timeline/results_file.h"
 #include "models/diagnostics.h"
@@ -138,6 +139,18 @@ void export_rounds(const ResultsFile& file, CsvWriter& csv) {
   }
 }
 
+void export_metrics(const ResultsFile& file, CsvWriter& csv) {
+  const MetricsTable table(file.scenario(), file.result());
+  csv.text("queue");
+  for (const Metric& metric : metric_catalogue(file.scenario().cluster)) csv.text(metric.name);
+  csv.end_row();
+  for (QueueId queue = 0; queue < file.result().queues.size(); ++queue) {
+    csv.text(file.result().queues[queue].path);
+    for (const Metric& metric : table.of(queue)) csv.fixed(metric.value, decimals(metric.unit));
+    csv.end_row();
+  }
+}
+
 struct Exporter {
   std::string_view table;
   void (*write)(const ResultsFile&, CsvWriter&);
@@ -149,7 +162,8 @@ constexpr auto kExporters = std::to_array<Exporter>({{"jobs", export_jobs},
                                                      {"rounds", export_rounds},
                                                      {"preemptions", export_preemptions},
                                                      {"suspensions", export_suspensions},
-                                                     {"hosts", export_hosts}});
+                                                     {"hosts", export_hosts},
+                                                     {"metrics", export_metrics}});
 
 }  // namespace
 

@@ -83,7 +83,7 @@ void Figures::write_csv(std::ostream& out) const {
       if (const auto* number = std::get_if<double>(&row[at])) {
         csv.fixed(*number, decimals(columns[at].measure));
       } else {
-        csv.text(std::get<std::string>(row[at]));
+        csv.text_or_number(std::get<std::string>(row[at]));
       }
     }
     csv.end_row();

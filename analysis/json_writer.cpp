@@ -33,6 +33,11 @@ void JsonWriter::number(double value, int decimals) {
   json_ += std::isfinite(value) ? fmt::format("{:.{}f}", value, decimals) : "null";
 }
 
+void JsonWriter::flag(bool value) {
+  begin_value();
+  json_ += value ? "true" : "false";
+}
+
 void JsonWriter::figure(double value) {
   if (!std::isfinite(value) || std::abs(value) >= 1e4) {
     number(value, 0);

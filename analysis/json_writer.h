@@ -15,6 +15,7 @@ class JsonWriter {
 
   JsonWriter& key(std::string_view name);
   void text(std::string_view text);
+  void flag(bool value);
   /// null, if it is not finite.
   void number(double value, int decimals);
   /// To five digits or to the unit, which is all that a page shows.

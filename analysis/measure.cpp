@@ -2,19 +2,12 @@
 
 #include <fmt/core.h>
 
-#include <array>
 #include <cmath>
 
 #include "analysis/text_table.h"
 #include "models/units.h"
 
 namespace headroom {
-
-std::string_view name_of(Measure measure) {
-  constexpr auto kNames = std::to_array<std::string_view>(
-      {"seconds", "count", "fraction", "ratio", "core_seconds", "money", "mib", "amount", "text"});
-  return kNames[static_cast<std::size_t>(measure)];
-}
 
 int decimals(Measure measure) {
   if (measure == Measure::kCount) return 0;

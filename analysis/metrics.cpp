@@ -54,6 +54,17 @@ double value_of(const Metrics& metrics, std::string_view name) {
   return found->value;
 }
 
+double value_or_nothing(const Metrics& metrics, std::string_view name) {
+  const auto found = std::ranges::find(metrics, name, &Metric::name);
+  return found == metrics.end() ? kNothing : found->value;
+}
+
+Metrics metric_catalogue(const Cluster& cluster) {
+  const Scenario empty{.cluster = {.resources = cluster.resources}, .trace = std::make_shared<Trace>()};
+  const RunResult nothing{.queues = {{.partitions = {{}}}}};
+  return MetricsTable(empty, nothing).of(kRootQueue);
+}
+
 MetricsTable::MetricsTable(const Scenario& scenario, const RunResult& result)
     : scenario_(scenario), result_(result), jobs_(result.queues.size()), supply_(scenario.cluster.partitions.size()) {
   for (JobId id = 0; id < result.jobs.size(); ++id) {

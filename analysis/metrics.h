@@ -32,6 +32,11 @@ double percentile(std::vector<double>& values, std::size_t percent);
 
 /// Throws std::out_of_range if there is none of that name.
 double value_of(const Metrics& metrics, std::string_view name);
+/// NaN if there is none, as for a resource that this run lacks.
+double value_or_nothing(const Metrics& metrics, std::string_view name);
+
+/// The names and units that runs on this cluster have.
+Metrics metric_catalogue(const Cluster& cluster);
 
 /// The one table of metrics. A queue's cover its subtree; the root's are the cluster's, and cover every job.
 class MetricsTable {

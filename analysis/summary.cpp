@@ -9,6 +9,7 @@
 
 #include "analysis/history.h"
 #include "analysis/metrics.h"
+#include "analysis/targets.h"
 #include "analysis/text_table.h"
 #include "models/units.h"
 
@@ -59,7 +60,8 @@ class Summary {
   [[nodiscard]] std::string opening() const { return headline() + period() + allocation(); }
 
   [[nodiscard]] std::string text() const {
-    return opening() + losses() + job_times() + queues() + History(scenario_, result_).text() + reasons() + notes();
+    return opening() + losses() + job_times() + queues() + History(scenario_, result_).text() + reasons() + targets() +
+           notes();
   }
 
  private:
@@ -210,6 +212,16 @@ class Summary {
     }
     if (left_out > 0) text += fmt::format("The jobs table has the reasons of {}.\n", counted(left_out, "more job"));
     return text.empty() ? "" : "\n" + text;
+  }
+
+  [[nodiscard]] std::string targets() const {
+    std::string text;
+    for (const Target& target : targets_of(scenario_)) {
+      const Target::Score score = target.score(table_, result_);
+      text += fmt::format("{}Target {}: {}\n", text.empty() ? "\n" : "", score.met ? "met" : "MISSED",
+                          printable(score.words));
+    }
+    return text;
   }
 
   [[nodiscard]] std::string notes() const {

@@ -2,6 +2,7 @@
 #include "analysis/json_writer.h"
 #include "analysis/metrics.h"
 #include "analysis/summary.h"
+#include "analysis/targets.h"
 
 namespace headroom {
 namespace {
@@ -49,9 +50,11 @@ std::string summary_json(const Scenario& scenario, const RunResult& result) {
     out.key("not_finished").array([&] {
       for (const Setback& setback : setbacks(result)) write_setback(out, *scenario.trace, setback);
     });
-    out.key("notes").array([&] {
-      for (const std::string& note : result.notes) out.text(note);
+    out.key("targets").objects(targets_of(scenario), [&](const Target& target) {
+      out.key("target").text(target.text);
+      out.key("met").flag(target.score(table, result).met);
     });
+    out.key("notes").texts(result.notes);
   });
   return out.json() + "\n";
 }

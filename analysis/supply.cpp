@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <functional>
 
+#include "models/policy.h"
+
 namespace headroom {
 
 std::vector<Resources> partition_sizes(const Cluster& cluster) {
@@ -13,6 +15,13 @@ std::vector<Resources> partition_sizes(const Cluster& cluster) {
   return sizes;
 }
 
+Resources cluster_size(const Cluster& cluster) {
+  Resources whole{};
+  for (const Resources& size : partition_sizes(cluster))
+    std::ranges::transform(whole, size, whole.begin(), std::plus());
+  return whole;
+}
+
 std::vector<std::size_t> offered_resources(const Cluster& cluster) {
   std::vector<std::size_t> offered;
   for (std::size_t type = 0; type < cluster.resources.size(); ++type) {
@@ -20,6 +29,11 @@ std::vector<std::size_t> offered_resources(const Cluster& cluster) {
       offered.push_back(type);
   }
   return offered;
+}
+
+bool has_guarantees(const Scenario& scenario) {
+  const Policy policy = policy_of(*scenario.settings);
+  return policy == Policy::kCapacity || policy == Policy::kPlan;
 }
 
 std::vector<std::size_t> scheduled_resources(const Cluster& cluster, const RunResult& result) {

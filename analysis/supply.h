@@ -2,16 +2,19 @@
 
 #include <vector>
 
-#include "models/cluster.h"
+#include "models/scenario.h"
 #include "sim/result.h"
 
 namespace headroom {
 
 /// What each partition's hosts have together.
 std::vector<Resources> partition_sizes(const Cluster& cluster);
+Resources cluster_size(const Cluster& cluster);
 /// The resource types that some host has.
 std::vector<std::size_t> offered_resources(const Cluster& cluster);
-/// Those of them that the policy went by.
+/// Whether the policy promises its queues anything.
+bool has_guarantees(const Scenario& scenario);
+/// Those of the offered ones that the policy went by.
 std::vector<std::size_t> scheduled_resources(const Cluster& cluster, const RunResult& result);
 
 }  // namespace headroom

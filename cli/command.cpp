@@ -2,6 +2,8 @@
 
 #include <fmt/core.h>
 
+#include <set>
+
 namespace headroom {
 
 std::vector<Flag> input_flags(Inputs& inputs, const std::vector<Flag>& own) {
@@ -36,7 +38,10 @@ Scenario load_and_report(const Inputs& inputs, Warnings& warnings) {
 }
 
 void print_warnings(Warnings& warnings) {
-  for (const std::string& warning : warnings) fmt::print(stderr, "warning: {}\n", warning);
+  std::set<std::string_view> given;
+  for (const std::string& warning : warnings) {
+    if (given.insert(warning).second) fmt::print(stderr, "warning: {}\n", warning);
+  }
   warnings.clear();
 }
 

@@ -15,5 +15,10 @@ std::unique_ptr<Command> generate_command();
 std::unique_ptr<Command> show_command();
 std::unique_ptr<Command> explain_command();
 std::unique_ptr<Command> report_command();
+std::unique_ptr<Command> compare_command();
+std::unique_ptr<Command> check_command();
+std::unique_ptr<Command> sweep_command();
+std::unique_ptr<Command> merge_command();
+std::unique_ptr<Command> size_command();
 
 }  // namespace headroom

@@ -13,14 +13,10 @@ namespace {
 /// In the order of the help.
 Commands all_commands() {
   Commands commands;
-  commands.push_back(run_command());
-  commands.push_back(validate_command());
-  commands.push_back(export_command());
-  commands.push_back(show_command());
-  commands.push_back(explain_command());
-  commands.push_back(report_command());
-  commands.push_back(convert_command());
-  commands.push_back(generate_command());
+  for (const auto make :
+       {run_command, validate_command, export_command, show_command, explain_command, report_command, compare_command,
+        check_command, sweep_command, merge_command, size_command, convert_command, generate_command})
+    commands.push_back(make());
   return commands;
 }
 

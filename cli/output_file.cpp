@@ -36,7 +36,7 @@ void remove_draft_on_signals() {
 }
 
 [[noreturn]] void refuse(const std::string& path, std::string_view why) {
-  throw InputError(fmt::format("cannot write '{}': {}; name another file with -o", path, why));
+  throw InputError(fmt::format("cannot write '{}': {}; name another file", path, why));
 }
 
 bool is_of_kind(const std::string& path, const FileKind& kind) {

@@ -24,6 +24,11 @@ class OutputFile {
   OutputFile& operator=(const OutputFile&) = delete;
   ~OutputFile();
 
+  /// Throws as the constructor would, before the work that fills the file is done.
+  static void check(const std::string& path, const FileKind& kind, std::span<const std::string> inputs) {
+    const OutputFile trial(path, kind, inputs);
+  }
+
   /// Where to write.
   [[nodiscard]] const std::string& draft() const { return draft_; }
   void publish();

@@ -12,9 +12,9 @@ class Report final : public Command {
  public:
   Usage usage() override {
     Usage usage{"report",
-                "Write one HTML file on a run, or on several side by side",
+                "Write one HTML file on a run, on several side by side, or on a sweep",
                 "headroom report before.h5 after.h5 -o report.html",
-                {{"RUN.h5", "", "The results of one run or more", &files_, true},
+                {{"RUN.h5", "", "The results of one run or more, or of a sweep", &files_, true},
                  {"-o,--output", "REPORT.html", "The page; by default report.html", &output_}}};
     add_selection_flags(selection_, usage.flags);
     return usage;
@@ -22,7 +22,7 @@ class Report final : public Command {
 
   ExitStatus execute(Warnings& warnings) override {
     OutputFile file(output_, {"a Headroom report", report::kPageStart}, files_);
-    file.publish(report::page_of_runs(files_, selection_, warnings));
+    file.publish(report::page_of(files_, selection_, warnings));
     fmt::print("The report is in {}.\n", output_);
     return ExitStatus::kDone;
   }

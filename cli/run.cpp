@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "analysis/summary.h"
+#include "analysis/targets.h"
 #include "analysis/timeline/file_recorder.h"
 #include "cli/commands.h"
 #include "cli/output_file.h"
@@ -48,6 +49,7 @@ class Run final : public Command {
     if (scenario.trace->jobs.empty()) {
       throw InputError("there are no jobs to run; give a trace that has some, with --trace FILE or under 'traces'");
     }
+    targets_of(scenario);  // To refuse a bad one before the run.
     const RunResult result = record(scenario, warnings);
     print_warnings(warnings);
     if (json_) {

@@ -1,5 +1,6 @@
 #include <iostream>
 
+#include "analysis/targets.h"
 #include "cli/commands.h"
 #include "cli/validate/policies.h"
 #include "models/policy.h"
@@ -21,6 +22,7 @@ class Validate final : public Command {
 
   ExitStatus execute(Warnings& warnings) override {
     const Scenario scenario = load_and_report(inputs_, warnings);
+    targets_of(scenario);  // To refuse a bad one.
     constexpr std::array kByPolicy{validate_capacity, validate_plans, validate_batch, validate_recorded};
     kByPolicy.at(static_cast<std::size_t>(policy_of(*scenario.settings)))(scenario, csv_, warnings);
     std::cout.flush();  // The warnings go below the table, where they are seen.

@@ -41,6 +41,11 @@ enum class HostStatus : std::uint8_t {
   kDown,
 };
 
+/// 1 if a host's resources come back with this change, -1 if they go, and otherwise 0.
+constexpr int gain_of(HostStatus from, HostStatus to) {
+  return (from == HostStatus::kDown ? 1 : 0) - (to == HostStatus::kDown ? 1 : 0);
+}
+
 struct HostChange {
   Time time = 0;
   HostId host = 0;

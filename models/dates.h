@@ -27,6 +27,9 @@ class TimeZone {
   const date::time_zone* zone_ = nullptr;  ///< Null is UTC, which needs no tzdata.
 };
 
+/// From the Unix clock's first, on which a wall clock west of Greenwich still reads the day before.
+constexpr Time day_of(Time wall) { return (wall + kDay) / kDay - 1; }
+
 /// How to read `01/02/2024`.
 enum class DateOrder : char { kUnknown, kDayFirst, kMonthFirst };
 

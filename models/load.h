@@ -21,6 +21,7 @@ struct Inputs {
   std::vector<std::string> properties;  ///< HADOOP.PROPERTY=VALUE
   std::string step;
   std::string timezone;
+  std::vector<std::string> targets;
 };
 
 /// The scenario file with the flags laid over it. It reads no other file. Throws InputError.

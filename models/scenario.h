@@ -28,6 +28,9 @@ struct Scenario {
   std::vector<std::string> input_files;
   std::vector<Import> host_imports;  ///< Of the hosts files that other systems wrote.
   std::vector<std::string> notes;    ///< What every result must say of the inputs.
+
+  /// As it is shown, and taken back.
+  [[nodiscard]] std::string when(Time time) const { return format_time(time, trace->dated, timezone); }
 };
 
 }  // namespace headroom

@@ -17,6 +17,7 @@ enum class CauseKind : std::uint8_t {
   kUserShare,
   kQueueMaximum,
   kLabel,
+  kHostGroups,
   kNoShare,
   kGraceGate,
   kLoadThreshold,
@@ -37,6 +38,10 @@ enum class CauseKind : std::uint8_t {
   kSlowHost,
 };
 
+constexpr bool is_rule(CauseKind kind) { return kind < CauseKind::kJobAhead; }
+/// Not what befell a running task.
+constexpr bool is_wait(CauseKind kind) { return kind < CauseKind::kPreempted; }
+
 struct Cause {
   CauseKind kind = CauseKind::kHostsFull;
   QueueId queue = kNone;  ///< Whose setting it is.
@@ -49,6 +54,7 @@ struct Explanation {
   std::string figures;  ///< The two numbers that were compared.
   std::string setting;  ///< Its name and value, and where it was set.
   std::string remedy;   ///< A change to try; empty if there is none to suggest.
+  std::string other_remedy;
 };
 
 }  // namespace headroom

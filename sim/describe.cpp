@@ -2,6 +2,9 @@
 
 #include <algorithm>
 
+#include <boost/algorithm/string/replace.hpp>
+
+#include "models/text.h"
 #include "models/units.h"
 
 namespace headroom {
@@ -19,6 +22,20 @@ std::string describe(const Resources& amount, const ResourceTypes& types) {
     if (amount[type] != 0) text += (text.empty() ? "" : ", ") + describe(amount[type], types[type]);
   }
   return text.empty() ? "nothing" : text;
+}
+
+std::string describe(const Cluster& cluster, PartitionId partition) {
+  if (cluster.partitions.size() == 1) return "the cluster";
+  return partition == kDefaultPartition ? "the hosts with no label"
+                                        : "the hosts labelled " + cluster.partitions[partition].label;
+}
+
+std::string flag_to_try(std::string_view flag, std::string_view value) {
+  const auto is_plain = [](char c) {
+    return is_letter(c) || is_digit(c) || std::string_view("._-=/:,+").find(c) != std::string_view::npos;
+  };
+  if (std::ranges::all_of(value, is_plain)) return fmt::format("{} {}", flag, value);
+  return fmt::format("{} '{}'", flag, boost::replace_all_copy(std::string(value), "'", R"('\'')"));
 }
 
 PartitionId partition_of(const Scenario& scenario, const Stage& stage) {

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <functional>
 
 namespace headroom {
 namespace {
@@ -29,28 +30,36 @@ void divide(double amount, std::vector<QueueId>& among, std::vector<Claim>& clai
 
 }  // namespace
 
-std::vector<FairShare> shares_by_guarantee(const Ledger& ledger, const Cluster& cluster,
-                                           const std::vector<bool>& busy) {
-  constexpr double kLeastWeight = 1e-3;  // A queue with no guarantee gets what the others cannot take.
-  std::vector<FairShare> shares(ledger.queues());
-  std::vector<std::vector<QueueId>> busy_children(shares.size());
-  for (QueueId id = kRootQueue + 1; id < shares.size(); ++id) {
-    if (busy[id]) busy_children[ledger.parent(id)].push_back(id);
+std::vector<Resources> guarantees(const Ledger& ledger, const Cluster& cluster) {
+  std::vector<Resources> sums(ledger.queues());
+  for (QueueId id = 0; id < sums.size(); ++id) {
+    for (PartitionId partition = 0; partition < cluster.partitions.size(); ++partition) {
+      std::ranges::transform(sums[id], ledger.state(id, partition).guarantee, sums[id].begin(), std::plus());
+    }
   }
-  std::vector<QueueState> states(shares.size());
-  std::vector<Claim> claims(shares.size());
+  return sums;
+}
+
+/// Queues go by their place in `busy`, where root is first.
+std::vector<Resources> shares_by_guarantee(const Ledger& ledger, const Cluster& cluster,
+                                           std::span<const QueueId> busy) {
+  constexpr double kLeastWeight = 1e-3;  // A queue with no guarantee gets what the others cannot take.
+  std::vector<Resources> shares(busy.size());
+  std::vector<std::vector<QueueId>> children(busy.size());
+  for (QueueId at = 1; at < busy.size(); ++at)
+    children[std::ranges::lower_bound(busy, ledger.parent(busy[at])) - busy.begin()].push_back(at);
+  std::vector<QueueState> states(busy.size());
+  std::vector<Claim> claims(busy.size());
   for (PartitionId partition = 0; partition < cluster.partitions.size(); ++partition) {
-    for (QueueId id = 0; id < shares.size(); ++id) states[id] = ledger.state(id, partition);
+    std::ranges::transform(busy, states.begin(), [&](QueueId id) { return ledger.state(id, partition); });
     for (std::size_t type = 0; type < cluster.resources.size(); ++type) {
-      for (QueueId id = 0; id < shares.size(); ++id) {
-        claims[id] = {std::max<double>(states[id].guarantee[type], kLeastWeight),
-                      static_cast<double>(states[id].maximum[type])};
-      }
-      claims[kRootQueue].given = claims[kRootQueue].most;
-      for (QueueId id = 0; id < shares.size(); ++id) {
-        divide(claims[id].given, busy_children[id], claims);
-        shares[id].steady[type] += states[id].guarantee[type];
-        shares[id].instantaneous[type] += std::llround(claims[id].given);
+      std::ranges::transform(states, claims.begin(), [&](const QueueState& state) {
+        return Claim{std::max<double>(state.guarantee[type], kLeastWeight), static_cast<double>(state.maximum[type])};
+      });
+      for (QueueId at = 0; at < busy.size(); ++at) {
+        if (at == 0) claims[at].given = claims[at].most;
+        divide(claims[at].given, children[at], claims);
+        shares[at][type] += std::llround(claims[at].given);
       }
     }
   }

@@ -1,14 +1,17 @@
 #pragma once
 
+#include <span>
 #include <vector>
 
 #include "sim/ledger.h"
-#include "sim/scheduler.h"
 
 namespace headroom {
 
-/// A queue's steady share is its guarantee. In each partition, a parent's instantaneous share is divided among its busy
-/// children in proportion to their guarantees, as far as their maxima allow.
-std::vector<FairShare> shares_by_guarantee(const Ledger& ledger, const Cluster& cluster, const std::vector<bool>& busy);
+/// By queue, over all partitions.
+std::vector<Resources> guarantees(const Ledger& ledger, const Cluster& cluster);
+
+/// As Scheduler::instantaneous_shares. In each partition, a parent's share is divided among its busy children in
+/// proportion to their guarantees, as far as their maxima allow.
+std::vector<Resources> shares_by_guarantee(const Ledger& ledger, const Cluster& cluster, std::span<const QueueId> busy);
 
 }  // namespace headroom

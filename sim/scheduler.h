@@ -17,12 +17,6 @@ struct Acceptance {
   std::string rejection;  ///< Empty if the job is accepted.
 };
 
-/// What a queue would hold if those that are busy wanted all that they could get.
-struct FairShare {
-  Resources steady{};  ///< If all were busy.
-  Resources instantaneous{};
-};
-
 /// A policy. It hears of events in the order of an instant, and acts through the Engine.
 class Scheduler {
  public:
@@ -66,8 +60,12 @@ class Scheduler {
   /// The setting that lets this queue's tasks be preempted.
   [[nodiscard]] virtual std::string why_preemptable(QueueId queue) const = 0;
   [[nodiscard]] virtual UsedCapacity used_capacity(QueueId queue, PartitionId partition) const = 0;
-  /// By queue, given which have running or pending work in their subtree. Empty if the policy promises no shares.
-  [[nodiscard]] virtual std::vector<FairShare> fair_shares(const std::vector<bool>& /*busy*/) const { return {}; }
+  /// By queue: what each would hold if all wanted all that they could get. Empty if the policy promises no shares.
+  [[nodiscard]] virtual std::vector<Resources> steady_shares() const { return {}; }
+  /// For each of these queues, the same if only they did. They are in order, and the parent of each is among them.
+  [[nodiscard]] virtual std::vector<Resources> instantaneous_shares(std::span<const QueueId> /*busy*/) const {
+    return {};
+  }
 };
 
 }  // namespace headroom

@@ -24,17 +24,17 @@ std::vector<JobId> most_delayed(const Trace& trace, const RunResult& result) {
   return jobs;
 }
 
-std::vector<Tenants> known_tenants(const Trace& trace) {
+std::vector<Tenants> known_tenants(const Scenario& scenario) {
   std::vector<Tenants> kinds;
   for (const char* by : {"user", "name", "project"}) {
-    if (!kinds.emplace_back(trace, by, kMostTenants).known()) kinds.pop_back();
+    if (!kinds.emplace_back(scenario, by, kMostTenants).known()) kinds.pop_back();
   }
   return kinds;
 }
 
 /// The whole, and then a few spans of whole days.
 std::vector<Selection> spans_of(const Selection& whole, const TimeZone& zone) {
-  const auto day = [&](Time time) { return (zone.wall_clock(time) + kDay) / kDay; };
+  const auto day = [&](Time time) { return day_of(zone.wall_clock(time)); };
   const Time days = day(std::max(whole.to - 1, whole.from)) - day(whole.from) + 1;
   const Time in_span = (days + kMostSpans - 1) / kMostSpans;
   std::vector<Selection> spans{whole};
@@ -87,7 +87,7 @@ Evidence::Evidence(const std::string& path, const Selection::Flags& flags, Warni
       choices(file.scenario(), Selection::of(flags, file.scenario(), file.result())),
       delays(worst_jobs, file.result(), idle),
       hosts(file.scenario().cluster, file.result().begin, file.result().end, peak_allocation_time(file)),
-      usage(file.scenario(), metrics, choices.selections, known_tenants(*file.scenario().trace)),
+      usage(file.scenario(), metrics, choices.selections, known_tenants(file.scenario())),
       replayed(replay(file, {&delays, &idle, &kills, &hosts, &usage}, warnings)) {}
 
 double Evidence::on_chart(Time time) const {

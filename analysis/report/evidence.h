@@ -32,9 +32,6 @@ struct Evidence {
 
   [[nodiscard]] const Scenario& scenario() const { return file.scenario(); }
   [[nodiscard]] const Cluster& cluster() const { return file.scenario().cluster; }
-  [[nodiscard]] std::string when(Time time) const {
-    return format_time(time, scenario().trace->dated, scenario().timezone);
-  }
   /// The time by the clock on the wall, in seconds, which is what charts show.
   [[nodiscard]] double on_chart(Time time) const;
 

@@ -36,7 +36,9 @@ struct Finding {
       if (setting.find('=') != std::string::npos && std::ranges::count(settings, setting) == 0)
         settings.emplace_back(setting);
     }
-    if (!words.remedy.empty()) remedies.insert(remedies.begin(), words.remedy);
+    for (const std::string& remedy : {words.other_remedy, words.remedy}) {
+      if (!remedy.empty()) remedies.insert(remedies.begin(), remedy);
+    }
   }
 };
 
@@ -95,9 +97,9 @@ Finding of_delay(const Evidence& run, const Delay& delay, double all) {
   Finding finding{fmt::format("In {}, {} delayed by {}, for {} in all: {} of all delay.", where,
                               were(charge.jobs, "job"), words_for(delay.kind).phrase,
                               format_figure(seconds(charge.time), Measure::kSeconds), percent(time / all))};
-  if (delay.kind < CauseKind::kPreempted)
+  if (is_wait(delay.kind))
     finding.sentence += fmt::format(" Meanwhile {} of the cluster stood idle.", percent(charge.idle_time / time));
-  finding.add(fmt::format("At {}: ", run.when(charge.seen_at)), charge.words);
+  finding.add(fmt::format("At {}: ", run.scenario().when(charge.seen_at)), charge.words);
   finding.add("Preemption did not make room: ", charge.not_preempting);
   return finding;
 }
@@ -165,7 +167,7 @@ void write_findings(JsonWriter& out, const Evidence& run) {
     out.key("details").texts(finding.details);
     out.key("settings").texts(finding.settings);
     out.key("remedies").texts(finding.remedies);
-    out.key("grave").figure(finding.grave ? 1 : 0);
+    out.key("grave").flag(finding.grave);
   });
   std::vector<std::string> notes = run.file.result().notes;
   if (run.delays.sampled()) {

@@ -104,7 +104,7 @@ void write_graphs(JsonWriter& out, const HostSamples::Group& group) {
 
 void write_hosts(JsonWriter& out, const Evidence& run) {
   const HostSamples& samples = run.hosts;
-  out.key("moment").text(run.when(samples.moment));
+  out.key("moment").text(run.scenario().when(samples.moment));
   groups_table(run).write(out.key("groups"));
   hosts_table(samples.readings).write(out.key("hosts"));
   out.key("members").each(group_names(run.cluster()),

@@ -56,7 +56,7 @@ Figures causes_table(const Evidence& run) {
     const auto time = static_cast<double>(charge.time);
     if (time > 0)
       table.rows.push_back({std::string(words_for(kind).phrase), seconds(charge.time), time / all,
-                            kind < CauseKind::kPreempted ? charge.idle_time / time : kNothing});
+                            is_wait(kind) ? charge.idle_time / time : kNothing});
   }
   std::ranges::stable_sort(table.rows, std::greater(),
                            [](const Figures::Row& row) { return std::get<double>(row[1]); });

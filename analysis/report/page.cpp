@@ -4,6 +4,7 @@
 #include <set>
 
 #include "analysis/report/evidence.h"
+#include "analysis/report/sweep.h"
 #include "models/policy.h"
 
 namespace headroom::report {
@@ -38,12 +39,10 @@ void write_run(JsonWriter& out, const Evidence& run) {
                                                                              {"usage", write_usage},
                                                                              {"idle", write_idle},
                                                                              {"jobs", write_jobs}});
-  out.key("dated").figure(run.scenario().trace->dated ? 1 : 0);
-  out.key("has_plans").figure(policy_of(*run.scenario().settings) == Policy::kPlan ? 1 : 0);
+  out.key("dated").flag(run.scenario().trace->dated);
+  out.key("has_plans").flag(policy_of(*run.scenario().settings) == Policy::kPlan);
   for (const auto& section : kSections) out.key(section.first).object([&] { section.second(out, run); });
 }
-
-}  // namespace
 
 std::string page_of_runs(const std::vector<std::string>& paths, const Selection::Flags& selection, Warnings& warnings) {
   // A report is made to be passed on, so it names folders only where it must.
@@ -60,6 +59,17 @@ std::string page_of_runs(const std::vector<std::string>& paths, const Selection:
       for (const std::string& warning : own) warnings.push_back(Origin{path}.say(warning));
     });
   });
+  return page(out);
+}
+
+}  // namespace
+
+std::string page_of(const std::vector<std::string>& paths, const Selection::Flags& selection, Warnings& warnings) {
+  if (!SweepTable::is_in(paths.front())) return page_of_runs(paths, selection, warnings);
+  if (!selection.empty())
+    throw InputError("a sweep has no utilization report; leave out --from, --to, --weekdays and --hours");
+  JsonWriter out(JsonWriter::Style::kCompact);
+  out.object([&] { out.key("sweep").object([&] { write_sweep(out, SweepTable::merge(paths)); }); });
   return page(out);
 }
 

@@ -12,7 +12,8 @@ namespace headroom::report {
 /// How every report begins, so that one can be told from a page that must not be overwritten.
 inline constexpr std::string_view kPageStart = "<!doctype html>\n<!-- A Headroom report -->";
 
-/// One HTML file that needs no other, with the runs of these results files side by side. Throws InputError.
-std::string page_of_runs(const std::vector<std::string>& paths, const Selection::Flags& selection, Warnings& warnings);
+/// One HTML file that needs no other: of these runs side by side, or of the sweep that these are the shards of.
+/// Throws InputError.
+std::string page_of(const std::vector<std::string>& paths, const Selection::Flags& selection, Warnings& warnings);
 
 }  // namespace headroom::report

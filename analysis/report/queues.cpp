@@ -8,6 +8,7 @@
 #include "analysis/report/evidence.h"
 #include "analysis/supply.h"
 #include "analysis/timeline/format.h"
+#include "sim/describe.h"
 
 namespace headroom::report {
 namespace {
@@ -100,6 +101,12 @@ std::int64_t points_that_fit(const Evidence& run, std::size_t resources) {
     const std::int64_t sums = queue.partitions.size() > 1 && partitions > 0 ? 1 : 0;
     lines += 2 * (partitions + sums) * static_cast<std::int64_t>(resources);
   }
+  BySeries<std::int64_t> changes(run.cluster().partitions.size(), run.cluster().resources.size());
+  const Time first = run.file.steps().first;
+  const std::int64_t for_each_series = run.cluster().partitions.size() > 1 ? 4 : 2;
+  for (auto rows = run.file.open(format::queue_bounds()); const BoundsRow* row = rows.row(); rows.next()) {
+    if (row->time > first && changes[row->series]++ == 0) lines += for_each_series;
+  }
   return std::clamp(kMostValues / lines, kLeastPoints, kMostPoints);
 }
 
@@ -119,12 +126,10 @@ std::vector<Scope> scopes_of(const Evidence& run) {
     scopes.push_back({"the cluster", {}, type, 0});
     for (PartitionId partition = 0; partition < sizes.size(); ++partition) {
       const auto size = static_cast<double>(sizes[partition][type]);
-      const std::string& label = run.cluster().partitions[partition].label;
+
       scopes[cluster].partitions.push_back(partition);
       scopes[cluster].size += size;
-      if (sizes.size() > 1 && size > 0)
-        scopes.push_back(
-            {label.empty() ? "the hosts with no label" : "the hosts labelled " + label, {partition}, type, size});
+      if (sizes.size() > 1 && size > 0) scopes.push_back({describe(run.cluster(), partition), {partition}, type, size});
     }
   }
   return scopes;
@@ -178,9 +183,10 @@ Figures totals_of(const Evidence& run) {
     for (const auto& [name, meaning] : shown) {
       const Metric& metric = *std::ranges::find(metrics, name, &Metric::name);
       if (queue == kRootQueue) table.columns.push_back({name, metric.unit, meaning});
-      row.emplace_back(metric.value);
+      row.emplace_back(name == "starved_time" && !has_guarantees(run.scenario()) ? kNothing : metric.value);
     }
   }
+  table.drop_empty_columns();
   return table;
 }
 
@@ -195,6 +201,7 @@ void write_queues(JsonWriter& out, const Evidence& run) {
   };
   out.key("times").each(std::views::iota(std::int64_t{0}, points.size()),
                         [&](std::int64_t point) { out.number(run.on_chart(end_of(point)), 3); });
+  out.key("has_guarantees").flag(has_guarantees(run.scenario()));
   out.key("step").figure(seconds(points.in_point * points.steps.step));
   out.key("children").each(children_of(run.file.result()), [&](const std::vector<QueueId>& children) {
     out.figures(children);

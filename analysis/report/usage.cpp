@@ -7,13 +7,15 @@
 namespace headroom::report {
 namespace {
 
-/// Shared among the selections and resources.
+/// For all resources: once for the whole run, and once for all the filters together.
 constexpr std::size_t kMostPoolRows = 6000;
 
 void write_selection(JsonWriter& out, const Evidence& run, const UsageSums& sums,
                      const std::vector<std::size_t>& resources) {
   const UsageTables tables(run.scenario(), run.replayed, sums, run.usage.has_fair_shares());
-  const std::size_t pools = kMostPoolRows / run.usage.sums().size() / std::max<std::size_t>(resources.size(), 1);
+  const bool is_unfiltered = &sums == &run.usage.sums().front();
+  const std::size_t pools =
+      kMostPoolRows / (is_unfiltered ? 1 : run.usage.sums().size()) / std::max<std::size_t>(resources.size(), 1);
   out.key("text").text(sums.selection.text(run.scenario()));
   if (sums.hosts.time == 0) return;
   out.key("resources").objects(resources, [&](std::size_t type) {

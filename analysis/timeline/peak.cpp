@@ -1,9 +1,10 @@
 #include "analysis/timeline/peak.h"
 
 #include <algorithm>
-#include <functional>
+
 #include <utility>
 
+#include "analysis/supply.h"
 #include "analysis/timeline/format.h"
 #include "sim/ledger.h"
 
@@ -11,8 +12,7 @@ namespace headroom {
 
 Time peak_allocation_time(const ResultsFile& file) {
   const Cluster& cluster = file.scenario().cluster;
-  Resources whole{};
-  for (const Host& host : cluster.hosts) std::ranges::transform(whole, host.size, whole.begin(), std::plus());
+  Resources whole = cluster_size(cluster);
   for (std::size_t type = file.result().counted_types; type < kMaxResourceTypes; ++type) whole[type] = 0;
 
   BySeries<std::int64_t> last(cluster.partitions.size(), cluster.resources.size());

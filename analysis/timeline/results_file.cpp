@@ -10,6 +10,10 @@
 namespace headroom {
 
 ResultsFile::ResultsFile(const std::string& path) : file_(path) {
+  if (file_.has("sweep_format_version"))
+    throw InputError(
+        {path},
+        "this is a sweep, and no single run; 'headroom merge' prints its table, and 'headroom report' draws it");
   if (!file_.has("format_version")) {
     throw InputError({path}, "this is HDF5, but not the results of a whole run; 'headroom run' writes those");
   }

@@ -87,7 +87,7 @@ class TenantUsage {
   std::int64_t days = 0;
 
  private:
-  std::int64_t day_ = -1;
+  std::int64_t day_ = kNever;
 };
 
 }  // namespace headroom

@@ -82,13 +82,12 @@ Selection Selection::of(const Flags& flags, const Scenario& scenario, const RunR
 }
 
 bool Selection::has(Time time, Time wall) const {
-  const Time day = (wall + 7 * kDay) / kDay;  // West of Greenwich, the wall clock begins below zero.
-  return time >= from && time < to && weekdays[(day + kWeekdayOfDayZero) % 7] && hours[(wall + kDay) % kDay / kHour];
+  const Time day = day_of(wall);
+  return time >= from && time < to && weekdays[(day + kWeekdayOfDayZero) % 7] && hours[(wall - day * kDay) / kHour];
 }
 
 std::string Selection::text(const Scenario& scenario) const {
-  const auto when = [&](Time time) { return format_time(time, scenario.trace->dated, scenario.timezone); };
-  std::string text = fmt::format("from {} to {}", when(from), when(to));
+  std::string text = fmt::format("from {} to {}", scenario.when(from), scenario.when(to));
   if (!weekdays.all())
     text += ", " + ranges_text(weekdays, [](std::size_t day) { return std::string(kWeekdays[day], 0, 3); });
   if (!hours.all()) text += ", hours " + ranges_text(hours, [](std::size_t hour) { return std::to_string(hour); });

@@ -4,8 +4,10 @@
 
 #include <algorithm>
 
+#include "analysis/supply.h"
 #include "analysis/text_table.h"
 #include "models/diagnostics.h"
+#include "sim/ledger.h"
 
 namespace headroom {
 namespace {
@@ -21,11 +23,15 @@ NameId Job::* field_of(const std::string& by) {
 
 }  // namespace
 
-Tenants::Tenants(const Trace& trace, const std::string& by, std::size_t most)
-    : by(by), field(field_of(by)), by_name(trace.names.size()) {
+Tenants::Tenants(const Scenario& scenario, const std::string& by, std::size_t most)
+    : by(by), field(field_of(by)), by_name(scenario.trace->names.size()) {
+  constexpr double kLeastShare = 1e-9;
+  const Trace& trace = *scenario.trace;
+  const Resources cluster = cluster_size(scenario.cluster);
   std::vector<double> work(trace.names.size());
   for (const Stage& stage : trace.stages) {
-    work[trace.jobs[stage.job].*field] += static_cast<double>(stage.duration) * stage.tasks;
+    const double share = std::max<double>(largest_share(stage.size, cluster), kLeastShare);
+    work[trace.jobs[stage.job].*field] += share * static_cast<double>(stage.duration) * stage.tasks;
   }
   std::vector<NameId> busiest;
   for (NameId name = 0; name < work.size(); ++name) {

@@ -4,7 +4,7 @@
 #include <string>
 #include <vector>
 
-#include "models/trace.h"
+#include "models/scenario.h"
 
 namespace headroom {
 
@@ -12,7 +12,7 @@ namespace headroom {
 struct Tenants {
   /// `by` is `user`, `name` or `project`. Past the `most` that have the most work, the rest count as one.
   /// Throws InputError.
-  Tenants(const Trace& trace, const std::string& by, std::size_t most);
+  Tenants(const Scenario& scenario, const std::string& by, std::size_t most);
 
   [[nodiscard]] std::uint32_t of(const Job& job) const { return by_name[job.*field]; }
   /// Whether any job has one.

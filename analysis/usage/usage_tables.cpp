@@ -29,8 +29,7 @@ Figures UsageTables::cluster(std::size_t resource) const {
                  {"share", Measure::kFraction, "of the total, which is the mean of the hosts that were up"},
                  {"when"}}};
   const auto add = [&](const char* name, double units, Time when = kNever) {
-    table.rows.push_back({name, amount(units, type), ratio(units, total),
-                          when == kNever ? "" : format_time(when, scenario_.trace->dated, scenario_.timezone)});
+    table.rows.push_back({name, amount(units, type), ratio(units, total), when == kNever ? "" : scenario_.when(when)});
   };
   add("total", total);
   add("allocated, on average", ratio(all.always.allocated, time));

@@ -45,7 +45,7 @@ void UsageWatch::add_host(const Host& host, int sign) {
 }
 
 void UsageWatch::host_changed(HostId host, HostStatus from, HostStatus to) {
-  add_host(scenario_.cluster.hosts[host], (from == HostStatus::kDown ? 1 : 0) - (to == HostStatus::kDown ? 1 : 0));
+  add_host(scenario_.cluster.hosts[host], gain_of(from, to));
 }
 
 Meter& UsageWatch::settled(Meters& meters, std::uint32_t tenant) {
@@ -63,7 +63,13 @@ void UsageWatch::change_meters(JobId job, const auto& change) {
     Meter& pool = settled(pools_, queue);
     const bool was_busy = is_busy(pool);
     change(pool);
-    busy_may_differ_ |= is_busy(pool) != was_busy;
+    if (is_busy(pool) == was_busy) continue;
+    shares_are_stale_ = true;
+    if (was_busy) {
+      busy_.erase(queue);
+    } else {
+      busy_.insert(queue);
+    }
   }
   for (std::size_t kind = 0; kind < kinds_.size(); ++kind) {
     change(settled(tenants_[kind], kinds_[kind].of(scenario_.trace->jobs[job])));
@@ -115,23 +121,24 @@ void UsageWatch::lends_cores(const Task& task, bool lends) {
   });
 }
 
+void UsageWatch::set_share(QueueId queue, double Holding::* kind, const Resources& share) {
+  Meter& pool = settled(pools_, queue);
+  for (std::size_t type = 0; type < types_; ++type) pool.holdings[type].*kind = static_cast<double>(share[type]);
+}
+
+/// The instantaneous ones count only in contention, so they are left stale while nothing is pending.
 void UsageWatch::renew_fair_shares() {
-  const Ledger& ledger = engine().ledger();
-  const bool new_limits = std::exchange(limits_version_, ledger.limits_version()) != ledger.limits_version();
-  if (!std::exchange(busy_may_differ_, false) && !new_limits) return;
-  std::vector<bool> busy(ledger.queues());
-  for (const QueueId queue : pools_.active) busy[queue] = is_busy(pools_.all[queue]);
-  if (busy == busy_ && !new_limits) return;
-  busy_ = std::move(busy);
-  const std::vector<FairShare> shares = scheduler().fair_shares(busy_);
-  has_fair_shares_ = !shares.empty();
-  for (QueueId queue = 0; queue < shares.size(); ++queue) {
-    Meter& pool = settled(pools_, queue);
-    for (std::size_t type = 0; type < types_; ++type) {
-      pool.holdings[type].steady = static_cast<double>(shares[queue].steady[type]);
-      pool.holdings[type].instantaneous = static_cast<double>(shares[queue].instantaneous[type]);
-    }
+  const std::uint64_t version = engine().ledger().limits_version();
+  if (std::exchange(limits_version_, version) != version) {
+    const std::vector<Resources> steady = scheduler().steady_shares();
+    for (QueueId queue = 0; queue < steady.size(); ++queue) set_share(queue, &Holding::steady, steady[queue]);
+    has_fair_shares_ = !steady.empty();
+    shares_are_stale_ = true;
   }
+  if (busy_.empty() || pools_.all[kRootQueue].pending == 0 || !std::exchange(shares_are_stale_, false)) return;
+  const std::vector<QueueId> busy(busy_.begin(), busy_.end());
+  const std::vector<Resources> shares = scheduler().instantaneous_shares(busy);
+  for (std::size_t at = 0; at < shares.size(); ++at) set_share(busy[at], &Holding::instantaneous, shares[at]);
 }
 
 void UsageWatch::stands_until(Time next) {
@@ -143,7 +150,7 @@ void UsageWatch::stands_until(Time next) {
 /// An hour also ends where a selection begins or ends.
 void UsageWatch::end_hour() {
   const Time wall = zone_.wall_clock(hour_start_);
-  const Hour hour{hour_start_, hour_end_ - hour_start_, (wall + kDay) / kDay};
+  const Hour hour{hour_start_, hour_end_ - hour_start_, day_of(wall)};
   std::vector<UsageSums*> counting;
   for (UsageSums& sums : sums_) {
     if (hour.length > 0 && sums.selection.has(hour.start, wall)) counting.push_back(&sums);

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <set>
 #include <vector>
 
 #include "analysis/metrics.h"
@@ -53,6 +54,7 @@ class UsageWatch final : public Onlooker {
   void count(const Task& task, std::int32_t running, std::int32_t pending);
   [[nodiscard]] std::int64_t used(StageId stage, std::size_t type) const;
   void add_host(const Host& host, int sign);
+  void set_share(QueueId queue, double Holding::* kind, const Resources& share);
   void renew_fair_shares();
   void end_hour();
   void read(Meters& meters, const Hour& hour, const std::vector<std::vector<TenantUsage>*>& into);
@@ -69,8 +71,8 @@ class UsageWatch final : public Onlooker {
   Meter hosts_;
   Meters pools_;
   std::vector<Meters> tenants_;
-  std::vector<bool> busy_;  ///< As the fair shares were last worked out.
-  bool busy_may_differ_ = false;
+  std::set<QueueId> busy_;  ///< With running or pending work.
+  bool shares_are_stale_ = false;
   bool has_fair_shares_ = true;
   std::uint64_t limits_version_ = 0;
 };

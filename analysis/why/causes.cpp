@@ -15,6 +15,7 @@ const CauseWords& words_for(CauseKind kind) {
       {"user_share", "the user's share of the queue", kLimit},
       {"queue_maximum", "a queue's maximum", kLimit},
       {"label", "a label that the queue may not use", kLimit},
+      {"host_groups", "the queue's host groups", kLimit},
       {"no_share", "a share ratio of 0", kLimit},
       {"grace_gate", "a lender's grace period", kLimit},
       {"load_threshold", "a load threshold", kLimit},

@@ -10,8 +10,6 @@
 namespace headroom {
 namespace {
 
-/// Answering may take a look at every host, so this bounds questions times hosts.
-constexpr std::int64_t kEffortBeforeSampling = 50'000'000;
 constexpr std::int64_t kLeastEffortOfAQuestion = 100;
 
 /// Words cost more than causes, so they are renewed only for a moment that lasts much longer.
@@ -29,16 +27,18 @@ DelaySplit::DelaySplit(const std::vector<JobId>& jobs) {
   for (const JobId job : jobs) kept_[job];
 }
 
-DelaySplit::DelaySplit(const std::vector<JobId>& jobs, const RunResult& earlier, IdleWatch& idle) : DelaySplit(jobs) {
+DelaySplit::DelaySplit(const std::vector<JobId>& jobs, const RunResult& earlier, IdleWatch& idle, std::int64_t effort)
+    : DelaySplit(jobs) {
+  effort_left_ = effort;
   earlier_ = &earlier;
   idle_ = &idle;
 }
 
 void DelaySplit::begin() {
-  paths_.emplace(engine());
+  paths_ = std::make_unique<Paths>(engine());
+  outages_ = std::make_unique<Outages>(engine());
   outlooks_.resize(engine().trace().jobs.size(), {.followed = earlier_ != nullptr});
   for (const auto& [job, split] : kept_) outlooks_[job].followed = true;
-  questions_left_ = kEffortBeforeSampling / std::max(std::ssize(engine().cluster().hosts), kLeastEffortOfAQuestion);
 }
 
 // What happens within an instant.
@@ -169,7 +169,7 @@ std::size_t DelaySplit::tally_for(JobId job, Cause cause) {
 // Questions to the scheduler.
 
 Explanation DelaySplit::explain(JobId job, CauseKind kind) const {
-  if (kind < CauseKind::kPreempted) return scheduler().explain(outlooks_[job].held.stage);
+  if (is_wait(kind)) return outages_->mention(kind, scheduler().explain(outlooks_[job].held.stage));
   return explain_setback(engine(), scheduler(), job, kind, outlooks_[job].rule);
 }
 
@@ -185,13 +185,14 @@ void DelaySplit::put_in_words(JobId job, const Tally& tally, Time lasting) {
 void DelaySplit::ask_why(JobId job, Time next) {
   charge_growth(job);
   Outlook& outlook = outlooks_[job];
-  const Cause cause = outlook.held.suspended ? Cause{CauseKind::kSuspended} : scheduler().cause(outlook.held.stage);
+  const Cause cause =
+      outlook.held.suspended ? Cause{CauseKind::kSuspended} : outages_->blame(scheduler().cause(outlook.held.stage));
   outlook.current = tally_for(job, cause);
   const Time grows_from = std::max(outlook.earliest_end - outlook.held.length, engine().now());
   put_in_words(job, outlook.tallies[outlook.current], std::max<Time>(next - grows_from, 0));
   if (idle_ != nullptr) {
     idle_->hold(job, words_for(cause.kind).idleness);
-    --questions_left_;
+    effort_left_ -= std::max(std::ssize(engine().cluster().hosts), kLeastEffortOfAQuestion);
   } else if (is_lack_of_room(cause.kind) && grows_from < next) {
     ask_about_preemption(job, next);
   } else {

@@ -1,10 +1,11 @@
 #pragma once
 
 #include <map>
-#include <optional>
+#include <memory>
 #include <queue>
 #include <vector>
 
+#include "analysis/why/outages.h"
 #include "analysis/why/paths.h"
 #include "sim/cause.h"
 #include "sim/onlooker.h"
@@ -39,18 +40,20 @@ class DelaySplit final : public Onlooker {
   /// By the queue of the jobs, and the cause.
   using Totals = std::map<std::pair<QueueId, Cause>, Charge>;
 
+  /// Answering may take a look at every host, so what is bounded before sampling begins is questions times hosts.
+  static constexpr std::int64_t kEffort = 50'000'000;
+  static constexpr Time kSamples = 32;
+
   /// Follows only these jobs, and asks about them after every instant.
   explicit DelaySplit(const std::vector<JobId>& jobs);
   /// Follows all, and keeps the split of these. Where that would take too many questions, it goes on with a sample,
   /// spaced by what an `earlier` run tells of each job. `idle` must be told of each instant after this one is.
-  DelaySplit(const std::vector<JobId>& jobs, const RunResult& earlier, IdleWatch& idle);
+  DelaySplit(const std::vector<JobId>& jobs, const RunResult& earlier, IdleWatch& idle, std::int64_t effort = kEffort);
 
   [[nodiscard]] const OfJob& of(JobId job) const { return kept_.at(job); }
   /// Without the jobs of a warm-up.
   [[nodiscard]] const Totals& totals() const { return totals_; }
-  [[nodiscard]] bool sampled() const { return questions_left_ <= 0; }
-
-  static constexpr Time kSamples = 32;
+  [[nodiscard]] bool sampled() const { return effort_left_ <= 0; }
 
  private:
   struct Tally {
@@ -86,6 +89,7 @@ class DelaySplit final : public Onlooker {
   void preempted(const PreemptionRecord& record) override { outlooks_[record.job].rule = record.rule; }
   void ended(const Task& task, Outcome outcome) override;
   void job_finished(JobId job) override;
+  void host_changed(HostId host, HostStatus from, HostStatus to) override { outages_->host_changed(host, from, to); }
   void stands_until(Time next) override;
 
   void note_change(JobId job);
@@ -102,12 +106,13 @@ class DelaySplit final : public Onlooker {
 
   const RunResult* earlier_ = nullptr;
   IdleWatch* idle_ = nullptr;
-  std::optional<Paths> paths_;
+  std::unique_ptr<Paths> paths_;
+  std::unique_ptr<Outages> outages_;
   std::vector<Outlook> outlooks_;
   std::vector<JobId> changed_;
   /// An entry counts only if its time is still the job's `next_question`.
   std::priority_queue<std::pair<Time, JobId>, std::vector<std::pair<Time, JobId>>, std::greater<>> questions_;
-  std::int64_t questions_left_ = 1;
+  std::int64_t effort_left_ = kEffort;
   std::map<JobId, OfJob> kept_;
   Totals totals_;
 };

@@ -18,7 +18,7 @@ void IdleWatch::add_host(const Host& host, double sign) {
 }
 
 void IdleWatch::host_changed(HostId host, HostStatus from, HostStatus to) {
-  add_host(engine().cluster().hosts[host], (from == HostStatus::kDown ? 1 : 0) - (to == HostStatus::kDown ? 1 : 0));
+  add_host(engine().cluster().hosts[host], gain_of(from, to));
 }
 
 void IdleWatch::add_want(Want& want, StageId stage, double tasks) {

@@ -28,7 +28,7 @@ constexpr Time kLeastPart = 10;
   std::vector<std::vector<std::string>> rows{{"job", "user", "submitted", "state", "delay"}};
   for (const JobId id : jobs) {
     const Job& job = trace.jobs[id];
-    rows.push_back({job.id, trace.names[job.user], format_time(job.submit, trace.dated, scenario.timezone),
+    rows.push_back({job.id, trace.names[job.user], scenario.when(job.submit),
                     std::string(format::kJobStates[static_cast<std::size_t>(result.jobs[id].state)]),
                     delay(id) == kNever ? "-" : format_duration(delay(id))});
   }
@@ -67,15 +67,13 @@ JobStory::JobStory(const Scenario& scenario, const RunResult& result, JobId job,
   sort_by_time(not_preempting_);
 }
 
-std::string JobStory::when(Time time) const { return format_time(time, scenario_.trace->dated, scenario_.timezone); }
-
 std::string JobStory::opening() const {
   const Trace& trace = *scenario_.trace;
   const std::string& queue = ran_.queue == kNone ? trace.names[job_.queue] : result_.queues[ran_.queue].path;
   const std::string who = fmt::format("{} ({}, {})", job_.id, trace.names[job_.user], queue);
   const std::string& reason = result_.reasons[ran_.reason];
   if (ran_.state == JobState::kRejected)
-    return fmt::format("{} was rejected at {}: {}", who, when(job_.submit), reason);
+    return fmt::format("{} was rejected at {}: {}", who, scenario_.when(job_.submit), reason);
   if (ran_.state == JobState::kStuck) return fmt::format("{} never finishes. It is stuck: {}", who, reason);
   const std::string took = fmt::format("{} took {}", who, format_duration(ran_.end - job_.submit));
   if (causes_.empty()) return took + ", no longer than with unlimited room.";
@@ -93,22 +91,23 @@ std::string JobStory::figures(const Part& part) const {
 std::string JobStory::paragraph(const Part& part) const {
   const Explanation& words = part.charge->words;
   std::string text = fmt::format("{:>8}  {} (at {})\n", format_figure(seconds(part.charge->time), Measure::kSeconds),
-                                 printable(figures(part)), when(part.charge->seen_at));
+                                 printable(figures(part)), scenario_.when(part.charge->seen_at));
   if (words.setting.find('=') != std::string::npos) text += fmt::format("{:8}  {}\n", "", printable(words.setting));
   return text;
 }
 
 std::string JobStory::why_limits_stay() const {
-  if (causes_.empty() || causes_.front().kind > CauseKind::kLoadThreshold) return "";
+  if (causes_.empty() || !is_rule(causes_.front().kind)) return "";
   return fmt::format("Preemption frees hosts, and cannot lift {}.", words_for(causes_.front().kind).phrase);
 }
 
 std::vector<std::string> JobStory::remedies() const {
   std::vector<std::string> found;
   const auto add = [&](const Part& part) {
-    const std::string& remedy = part.charge->words.remedy;
-    if (remedy.empty() || part.charge->time < causes_.front().charge->time / kLeastPart) return;
-    if (std::ranges::count(found, remedy) == 0) found.push_back(remedy);
+    if (part.charge->time < causes_.front().charge->time / kLeastPart) return;
+    for (const std::string& remedy : {part.charge->words.remedy, part.charge->words.other_remedy}) {
+      if (!remedy.empty() && std::ranges::count(found, remedy) == 0) found.push_back(remedy);
+    }
   };
   for (const Part& cause : causes_) {
     if (is_lack_of_room(cause.kind)) std::ranges::for_each(not_preempting_, add);  // They cost less than hosts.
@@ -120,7 +119,7 @@ std::vector<std::string> JobStory::remedies() const {
 std::string JobStory::text() const {
   std::string text = printable(opening()) + "\n";
   if (ran_.state == JobState::kStuck && !causes_.empty())
-    text += fmt::format("Until the run was given up, at {}:\n", when(result_.end));
+    text += fmt::format("Until the run was given up, at {}:\n", scenario_.when(result_.end));
   for (const Part& cause : causes_) text += paragraph(cause);
   if (!not_preempting_.empty()) text += "Why preemption did not make room:\n";
   for (const Part& reason : not_preempting_) text += paragraph(reason);

@@ -32,7 +32,6 @@ class JobStory {
   void write(JsonWriter& out) const;
 
  private:
-  [[nodiscard]] std::string when(Time time) const;
   [[nodiscard]] std::string figures(const Part& part) const;
   [[nodiscard]] std::string paragraph(const Part& part) const;
   [[nodiscard]] std::string why_limits_stay() const;

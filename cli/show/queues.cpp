@@ -18,10 +18,7 @@ void queues(const ResultsFile& file, const Options& options, Warnings& warnings)
   Figures csv;
   std::string text;
   for (PartitionId partition = 0; partition < sizes.size(); ++partition) {
-    const std::string& label = cluster.partitions[partition].label;
-    const std::string hosts = !label.empty()     ? "the hosts labelled " + printable(label)
-                              : sizes.size() > 1 ? "the hosts with no label"
-                                                 : "the cluster";
+    const std::string hosts = printable(describe(cluster, partition));
     for (const std::size_t type : scheduled_resources(cluster, file.result())) {
       const TreeView view{file, states, kRootQueue, partition, type, sizes[partition][type]};
       if (view.whole == 0) continue;
@@ -34,7 +31,8 @@ void queues(const ResultsFile& file, const Options& options, Warnings& warnings)
   if (options.csv) {
     csv.write_csv(std::cout);
   } else {
-    fmt::print("Queues {}\n{}\n{}", moment.text, text, kBarLegend);
+    fmt::print("Queues {}\n{}\n{}", moment.text, text,
+               has_guarantees(file.scenario()) ? kBarLegend : "  # used   . may be used\n");
   }
 }
 

@@ -4,6 +4,7 @@
 #include <cmath>
 
 #include "analysis/queue_order.h"
+#include "analysis/supply.h"
 
 namespace headroom::show {
 namespace {
@@ -32,7 +33,7 @@ std::string bar(double used, double guarantee, double maximum) {
   };
   std::string text = "[";
   for (std::int64_t cell = 0; cell < kBarWidth; ++cell) {
-    const bool guaranteed = cell < cells(guarantee);
+    const bool guaranteed = cell < cells(std::isnan(guarantee) ? used : guarantee);
     const char unused = cell < cells(maximum) ? '.' : ' ';
     text += cell < cells(used) ? (guaranteed ? '#' : '+') : (guaranteed ? '-' : unused);
   }
@@ -60,12 +61,12 @@ std::string TreeView::text(const char* queue, const char* guarantee, const char*
     const auto any = [&](const Resources& of) {
       return of[resource] > 0 ? amount(static_cast<double>(of[resource]), type) : kNothing;
     };
+    const double promised = has_guarantees(file.scenario()) ? share(state.guarantee) : kNothing;
     const std::string& path = result.queues[id].path;
     const std::size_t above = depth == 0 ? 0 : result.queues[result.queues[id].parent].path.size() + 1;
     table.rows.push_back({std::string(2 * depth, ' ') + path.substr(std::min(above, path.size())),
-                          bar(share(state.used), share(state.guarantee), share(state.maximum)), share(state.used),
-                          share(state.guarantee), share(state.maximum), any(state.used), any(state.reserved),
-                          any(state.pending)});
+                          bar(share(state.used), promised, share(state.maximum)), share(state.used), promised,
+                          share(state.maximum), any(state.used), any(state.reserved), any(state.pending)});
   }
   table.drop_empty_columns();
   return table.text();

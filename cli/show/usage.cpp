@@ -54,7 +54,7 @@ void usage(const ResultsFile& file, const Options& options, Warnings& warnings) 
   const Selection selection = Selection::of(options.selection, scenario, file.result());
   std::vector<Tenants> kinds;
   if (!options.by.empty() && options.by != "pool" && options.by != "queue")
-    kinds.emplace_back(*scenario.trace, options.by, kAll);
+    kinds.emplace_back(scenario, options.by, kAll);
   UsageWatch watch(scenario, MetricsTable(scenario, file.result()), {selection}, kinds);
   const RunResult result = replay(file, {&watch}, warnings);
   if (watch.sums().front().hosts.time == 0) throw InputError("the run has no time " + selection.text(scenario));

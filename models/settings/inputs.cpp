@@ -22,17 +22,7 @@ void rebase_paths(pb::Scenario& settings, const std::string& scenario_file) {
   // Standard input and the shell's <(...) lie in no folder of the user's.
   if (scenario_file.starts_with("/dev/std") || scenario_file.starts_with("/dev/fd/")) return;
   const fs::path folder = fs::path(scenario_file).parent_path();
-  const auto rebase = [&](std::string& path) {
-    if (!path.empty()) path = (folder / path).string();
-  };
-  for (pb::Hosts& hosts : *settings.mutable_hosts()) rebase(*hosts.mutable_file());
-  for (pb::TraceFile& trace : *settings.mutable_traces()) rebase(*trace.mutable_file());
-  rebase(*settings.mutable_outages());
-  if (settings.has_batch()) {
-    for (std::string& path : *settings.mutable_batch()->mutable_config()) rebase(path);
-  }
-  if (!settings.has_capacity()) return;
-  for (std::string& path : *settings.mutable_capacity()->mutable_config()) rebase(path);
+  each_named_file(settings, [&](std::string& path) { path = (folder / path).string(); });
 }
 
 /// A flag that was given replaces the file's whole list.
@@ -65,6 +55,7 @@ void apply_flags(pb::Scenario& settings, const Inputs& inputs) {
   apply_configs(root, inputs.configs);
   replace_list(root, "hosts", inputs.hosts, {"--hosts"});
   replace_list(root, "traces", inputs.traces, {"--trace"});
+  replace_list(root, "targets", inputs.targets, {"--target"});
   if (!inputs.outages.empty()) set_path(settings, "outages", inputs.outages, {"--outages"});
   if (!inputs.step.empty()) set_path(settings, "step", inputs.step, {"--step"});
   if (!inputs.timezone.empty()) set_path(settings, "timezone", inputs.timezone, {"--timezone"});

@@ -301,4 +301,14 @@ void reshape_workload(const pb::Scenario& settings, Scenario& scenario) {
   note_warm_up(scenario);
 }
 
+Trace jittered(const Trace& trace, Time most, std::uint32_t seed) {
+  Trace one_log = trace;
+  for (Job& job : one_log.jobs) job.source = 0;
+  const TimeZone unused;
+  const WhatIf what_if{.jitter = most, .seed = seed};
+  Reshaper reshaper(one_log, unused);
+  reshaper.add(0, what_if);
+  return std::move(reshaper).finish();
+}
+
 }  // namespace headroom

@@ -8,4 +8,7 @@ namespace headroom {
 /// InputError.
 void reshape_workload(const pb::Scenario& settings, Scenario& scenario);
 
+/// The same jobs, each submitted up to `most` earlier or later. Each user's keep their order.
+Trace jittered(const Trace& trace, Time most, std::uint32_t seed);
+
 }  // namespace headroom

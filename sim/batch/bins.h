@@ -45,6 +45,9 @@ class Bins {
     return width_ == 1 ? std::min(free_[bin][0], most) : room_in(free_[bin], demand, most);
   }
 
+  /// A bin's hosts are alike in their partition, and in the queues that may use them.
+  [[nodiscard]] HostId first_host(BinId bin) const { return hosts_[bin].front(); }
+
   /// With -1, gives it back.
   void occupy(const Resources& size, const Parts& parts, std::int64_t sign = 1);
   /// Only where each host is a bin.

@@ -28,9 +28,6 @@ struct Queue {
   Preempt preempt = Preempt::kNone;
   bool preemptable = true;
   std::vector<Threshold> thresholds;
-
-  /// If it preempts at all.
-  [[nodiscard]] bool may_preempt(const Queue& other) const { return other.preemptable && other.priority < priority; }
 };
 
 /// A scenario's batch settings, understood.

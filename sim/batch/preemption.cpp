@@ -54,14 +54,9 @@ class Trial {
 
 /// What is suspended already, then the lowest queue, then the latest start.
 std::vector<Run*> candidates(State& state, const Line& line) {
-  const auto in_the_way = [&](const Part& part) {
-    return std::ranges::binary_search(line.demand.bins->members, part.where);
-  };
   std::vector<Run*> found;
   for (Run& run : state.runs() | std::views::reverse) {
-    if (line.queue->may_preempt(*run.line().queue) && std::ranges::any_of(run.booking.parts, in_the_way)) {
-      found.push_back(&run);
-    }
+    if (may_give_way(run, line)) found.push_back(&run);
   }
   std::ranges::stable_sort(found, {}, [](const Run* run) {
     return std::pair(run->pause == Run::Pause::kNone, run->line().queue->priority);
@@ -70,6 +65,15 @@ std::vector<Run*> candidates(State& state, const Line& line) {
 }
 
 }  // namespace
+
+bool may_give_way(const Run& run, const Line& line) {
+  const Queue& queue = *run.line().queue;
+  const auto in_the_way = [&](const Part& part) {
+    return std::ranges::binary_search(line.demand.bins->members, part.where);
+  };
+  return queue.preemptable && queue.priority < line.queue->priority &&
+         std::ranges::any_of(run.booking.parts, in_the_way);
+}
 
 bool preempt_for(State& state, const Line& line, Parts& parts) {
   if (line.queue->preempt == Preempt::kNone || state.find_room(line, parts)) return false;

@@ -4,6 +4,9 @@
 
 namespace headroom::batch {
 
+/// Whether the line could take its room, if its queue preempts at all.
+bool may_give_way(const Run& run, const Line& line);
+
 /// Suspends or requeues work of lower queues, if the line's queue does that and a unit of it can then start. Says
 /// where.
 bool preempt_for(State& state, const Line& line, Parts& parts);

@@ -45,6 +45,7 @@ class State {
 
   /// In the order they started.
   [[nodiscard]] std::list<Run>& runs() { return runs_; }
+  [[nodiscard]] const std::list<Run>& runs() const { return runs_; }
   [[nodiscard]] Run& run_of(TaskId task) { return *run_of_[task]; }
   [[nodiscard]] const std::vector<Run*>& suspended() const { return suspended_; }
   /// Whether suspended work could run again without its hosts running more than they have cores for.

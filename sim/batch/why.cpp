@@ -4,6 +4,7 @@
 
 #include "models/dates.h"
 #include "models/units.h"
+#include "sim/batch/preemption.h"
 #include "sim/describe.h"
 
 namespace headroom::batch {
@@ -27,12 +28,30 @@ struct Room {
     on_hosts = demand.tasks - filling.left();
     in_all = copies(demand.size, free.data(), demand.tasks);
     if_empty = copies(demand.size, open.data(), demand.tasks);
+    while (lacking + 1 < bins.width() && free[lacking] >= demand.size[lacking] * demand.tasks) ++lacking;
+    left = free[lacking];
   }
 
   std::int64_t on_hosts = 0;
   std::int64_t in_all = 0;  ///< If the hosts were one.
   std::int64_t if_empty = 0;
+  std::size_t lacking = 0;  ///< If there is not enough in all: of which resource, where bins tell them apart,
+  std::int64_t left = 0;    ///< and how much of it is free.
 };
+
+/// Whether the hosts outside its queue's groups have room for it.
+bool fits_elsewhere(const State& state, const Line& line, PartitionId partition) {
+  Parts parts;
+  Filling filling(line.demand, parts);
+  for (BinId bin = 0; bin < state.bins.capacities().size(); ++bin) {
+    const HostId host = state.bins.first_host(bin);
+    if (line.queue->hosts[host] || state.engine.cluster().hosts[host].partition != partition ||
+        !state.bins.is_open(bin))
+      continue;
+    if (filling.offer(bin, state.bins.room(line.demand, bin, line.demand.tasks))) return true;
+  }
+  return false;
+}
 
 CauseKind kind_of(const State& state, const Request& request) {
   const Line& line = *request.line;
@@ -42,9 +61,19 @@ CauseKind kind_of(const State& state, const Request& request) {
     return state.configuration.policy == BatchPolicy::kFcfs ? CauseKind::kJobAhead : CauseKind::kReserved;
   if (!state.loads.empty() && state.bins.find(line.demand, parts, [&](BinId) { return line.demand.tasks; }))
     return CauseKind::kLoadThreshold;
+  const Scenario& scenario = state.engine.scenario();
+  if (fits_elsewhere(state, line, partition_of(scenario, scenario.trace->stages[request.stage()])))
+    return CauseKind::kHostGroups;
   const Room room(state.bins, line.demand);
   if (room.if_empty < line.demand.tasks) return CauseKind::kHostsDown;
   return room.in_all < line.demand.tasks ? CauseKind::kHostsFull : CauseKind::kFragments;
+}
+
+std::string what_is_lacking(const State& state, const Line& line, const Room& room) {
+  if (state.bins.width() == 1) return "";
+  const ResourceType& type = state.engine.cluster().resources[room.lacking];
+  return fmt::format(": {} has run out, with {} free and {} wanted", type.name, describe(room.left, type),
+                     describe(line.demand.size[room.lacking] * line.demand.tasks, type));
 }
 
 /// The first loadSched that a host with room does not meet.
@@ -90,18 +119,23 @@ Explanation explain(const State& state, const Pass& pass, const Request& request
       return {fmt::format("its user holds {} slots + {} asked > {}", line.account->slots, line.slots,
                           queue.slots_per_user.value_or(0)),
               (queue.path / "slots_per_user").set_to(std::to_string(queue.slots_per_user.value_or(0))),
-              fmt::format("--set {}={}", (queue.path / "slots_per_user").text(), 2 * queue.slots_per_user.value_or(0))};
+              flag_to_try("--set", fmt::format("{}={}", (queue.path / "slots_per_user").text(),
+                                               2 * queue.slots_per_user.value_or(0)))};
     case CauseKind::kJobAhead:
       return {fmt::format("its {} tasks fit, but a job ahead of it does not", line.demand.tasks), policy,
               "--policy easy"};
     case CauseKind::kReserved: {
       const Time start = pass.reserved_for(request);
-      const std::string own =
-          start == kNever ? "" : "; its own is at " + format_time(start, scenario.trace->dated, scenario.timezone);
+      const std::string own = start == kNever ? "" : "; its own is at " + scenario.when(start);
       return {fmt::format("its {} tasks fit, but in its limit of {} it would delay another job's reservation{}",
                           line.demand.tasks, format_duration(request.limit), own),
               policy, "ask for a shorter limit"};
     }
+    case CauseKind::kHostGroups:
+      return {short_of("other hosts have room for it, but the hosts", room.on_hosts),
+              (queue.path / "groups")
+                  .set_to(fmt::format("{} of {} hosts", std::ranges::count(queue.hosts, true), queue.hosts.size())),
+              flag_to_try("--set", (queue.path / "groups").text() + "=[all]")};
     case CauseKind::kLoadThreshold:
       return explain_threshold(state, line);
     case CauseKind::kHostsDown:
@@ -110,7 +144,7 @@ Explanation explain(const State& state, const Pass& pass, const Request& request
       return {short_of("there is enough in all, but the hosts", room.on_hosts), "hosts",
               "ask for smaller tasks, or add hosts"};
     default:
-      return {short_of("the hosts", room.on_hosts), "hosts", "add hosts"};
+      return {short_of("the hosts", room.on_hosts) + what_is_lacking(state, line, room), "hosts", "add hosts"};
   }
 }
 
@@ -118,15 +152,16 @@ Explanation why_not_preempting(const State& state, const Request& request) {
   const Queue& queue = *request.line->queue;
   if (kind_of(state, request) == CauseKind::kReserved) return {};  // It has room.
   const std::string priority = (queue.path / "priority").set_to(std::to_string(queue.priority));
-  const auto could_give = [&](const Queue& other) { return queue.may_preempt(other); };
-  if (std::ranges::none_of(state.configuration.queues, could_give)) {
-    if (state.configuration.queues.size() == 1) return {"there is no other queue to take room from", "batch.queues"};
-    return {fmt::format("no queue that may be preempted has a priority below the {} of {}", queue.priority, queue.name),
+  if (state.configuration.queues.size() == 1) return {};
+  const auto could_give = [&](const Run& run) { return may_give_way(run, *request.line); };
+  if (std::ranges::none_of(state.runs(), could_give)) {
+    return {fmt::format("no work that may be preempted, with a priority below the {} of {}, runs on its hosts",
+                        queue.priority, queue.name),
             priority};
   }
   if (queue.preempt == Preempt::kNone) {
     return {queue.name + " does not preempt", (queue.path / "preempt").left_at("none"),
-            fmt::format("--set {}=requeue", (queue.path / "preempt").text())};
+            flag_to_try("--set", (queue.path / "preempt").text() + "=requeue")};
   }
   if (queue.preempt == Preempt::kSuspend) {
     return {"suspending all the work of lower queues would not make room, as it frees only cores",

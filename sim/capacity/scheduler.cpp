@@ -141,7 +141,11 @@ class CapacityScheduler final : public Scheduler, JobCounts, QueueOwner {
     return HEADROOM_WIDTH::why_not_preempting(monitor_.last_round(), state_.request(stage));
   }
 
-  [[nodiscard]] std::vector<FairShare> fair_shares(const std::vector<bool>& busy) const override {
+  [[nodiscard]] std::vector<Resources> steady_shares() const override {
+    return guarantees(state_.engine.ledger(), state_.engine.cluster());
+  }
+
+  [[nodiscard]] std::vector<Resources> instantaneous_shares(std::span<const QueueId> busy) const override {
     return shares_by_guarantee(state_.engine.ledger(), state_.engine.cluster(), busy);
   }
 

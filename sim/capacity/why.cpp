@@ -27,6 +27,9 @@ std::optional<Obstacle> at_maximum(const State& state, const Request& request) {
   const Usage& leaf = request.app->leaf->node->in[request.partition];
   const Usage* full = first_past_maximum(state, leaf, kOwnPass, request.gang ? whole(request) : request.size);
   while (full != nullptr && full->parent != nullptr && full->maximum == full->parent->maximum) full = full->parent;
+  if (full != nullptr && full->maximum.is_zero() && !state.totals.partitions[request.partition].is_zero() &&
+      request.partition != kDefaultPartition)
+    return Obstacle{.kind = CauseKind::kLabel, .queue = full->node->id};
   if (full == nullptr || full->parent == nullptr) return std::nullopt;
   return Obstacle{
       .kind = CauseKind::kQueueMaximum, .queue = full->node->id, .held = full->used, .limit = full->maximum};

@@ -1,8 +1,11 @@
 #include <fmt/core.h>
 
+#include <utility>
+
 #include "models/units.h"
 #include "sim/capacity/gangs.h"
 #include "sim/capacity/why.h"
+#include "sim/describe.h"
 
 namespace headroom::capacity::HEADROOM_WIDTH {
 namespace {
@@ -32,7 +35,7 @@ class Wording {
         return {fmt::format("maximum of {}: {}", queue_->path, sum(request_.gang ? whole(request_) : request_.size)),
                 setting(in_label("maximum-capacity")), change(in_label("maximum-capacity"), 100)};
       case CauseKind::kLabel:
-        return {queue_->path + " may not use the label that it asks for", setting("accessible-node-labels")};
+        return label();
       case CauseKind::kJobAhead:
         if (obstacle_.ahead->gang) return behind_gang();
         return {fmt::format("job {} is served first, and its {} does not fit under the maximum of {}", job_ahead(),
@@ -41,7 +44,7 @@ class Wording {
       case CauseKind::kHeartbeat:
         return heartbeat();
       default:
-        return hosts();
+        return with_job_ahead(hosts());
     }
   }
 
@@ -67,10 +70,51 @@ class Wording {
   }
   [[nodiscard]] std::string in_label(const std::string& key) const { return key_in(state_, request_.partition, key); }
   [[nodiscard]] std::string change(std::string_view key, double value) const {
-    return fmt::format("-D yarn.scheduler.capacity.{}{}={:.4g}", queue_ == nullptr ? "" : queue_->path + ".", key,
-                       value);
+    return change(key, fmt::format("{:.4g}", value));
+  }
+  [[nodiscard]] std::string change(std::string_view key, std::string_view value) const {
+    return flag_to_try(
+        "-D", fmt::format("yarn.scheduler.capacity.{}{}={}", queue_ == nullptr ? "" : queue_->path + ".", key, value));
+  }
+  /// In use, of the partition.
+  [[nodiscard]] std::string fullness() const {
+    const std::string where =
+        state_.partitions() > 1 ? " on " + describe(state_.engine.cluster(), request_.partition) : "";
+    return fmt::format("{} of {} is in use{}", text(obstacle_.held), text(obstacle_.limit), where);
   }
   [[nodiscard]] const std::string& job_ahead() const { return trace_.jobs[obstacle_.ahead->app->job].id; }
+
+  [[nodiscard]] Explanation label() const {
+    const Node& leaf = *request_.app->leaf->node;
+    const std::string hosts = describe(state_.engine.cluster(), request_.partition);
+    if (!leaf.queue->shares[request_.partition].accessible)
+      return {queue_->path + " may not use " + hosts, setting("accessible-node-labels")};
+    std::string remedy;
+    for (const Node* node = &leaf; node != nullptr && node->in[request_.partition].guarantee.is_zero();
+         node = node->parent) {
+      remedy.insert(0, flag_to_try("-D", fmt::format("yarn.scheduler.capacity.{}.{}=100", node->queue->path,
+                                                     in_label("capacity"))) +
+                           (remedy.empty() ? "" : " "));
+    }
+    return {fmt::format("{} has no capacity on {}: its maximum there is 0", queue_->path, hosts),
+            setting(in_label("capacity")), remedy};
+  }
+
+  /// What comes free in a leaf goes to its jobs in their order, so that is as much the cause as the hosts are.
+  [[nodiscard]] Explanation with_job_ahead(Explanation words) const {
+    const Leaf& leaf = *request_.app->leaf;
+    if (obstacle_.kind != CauseKind::kHostsFull || leaf.asking.empty() ||
+        !words.setting.starts_with(setting(in_label("capacity"))))
+      return words;
+    const auto& [rank, first] = *leaf.asking.begin();
+    if (first == request_.app || std::ranges::count(first->asking, request_.partition, &Request::partition) == 0)
+      return words;
+    words.figures += fmt::format("; in {}, job {} of {} comes first", queue_->path, trace_.jobs[first->job].id,
+                                 trace_.names[first->user->name]);
+    words.setting += "; " + setting("ordering-policy");
+    if (!queue_->fair) words.other_remedy = std::exchange(words.remedy, change("ordering-policy", "fair"));
+    return words;
+  }
 
   [[nodiscard]] Explanation parallel_jobs() const {
     const std::string key = queue_ == nullptr ? "user." + user_ + ".max-parallel-apps" : "max-parallel-apps";
@@ -92,7 +136,8 @@ class Wording {
     std::string settings = of_user ? setting(key) + "; " + setting("user-limit-factor") : setting(key);
     if (is_rounded(master.size))
       settings += "; " + state_.configuration.describe(kNone, "yarn.scheduler.minimum-allocation-mb");
-    return {fmt::format("master limit of {}{}: {}", of_user ? user_ + " in " : "", queue_->path, sum(master.size)),
+    return {fmt::format("master limit of {}{}: {}{}", of_user ? user_ + " in " : "", queue_->path, sum(master.size),
+                        request_.is_master() ? "" : "; a job with no master counts as the least allocation"),
             settings, remedy};
   }
 
@@ -128,14 +173,12 @@ class Wording {
     const std::string size = text(request_.size);
     if (obstacle_.kind == CauseKind::kHostsDown) return {"every host is down or closed", "outages"};
     if (!obstacle_.crowd.is_zero()) {
-      return {fmt::format("{} of {} is in use, and what comes free goes to others first, as {} is pending",
-                          text(obstacle_.held), text(obstacle_.limit), text(obstacle_.crowd)),
+      return {fmt::format("{}, and what comes free goes to others first, as {} is pending", fullness(),
+                          text(obstacle_.crowd)),
               setting(in_label("capacity")), "add hosts"};
     }
     if (request_.gang) {
-      return {fmt::format("the hosts have no room for its {}: {} of {} is in use", gang(request_), text(obstacle_.held),
-                          text(obstacle_.limit)),
-              "hosts", "add hosts"};
+      return {fmt::format("the hosts have no room for its {}: {}", gang(request_), fullness()), "hosts", "add hosts"};
     }
     if (obstacle_.kind == CauseKind::kHostsTooSmall) {
       return {fmt::format("no host of its partition that is up has the {} that it asks for", size), "hosts",
@@ -157,8 +200,7 @@ class Wording {
           state_.hosts[container.host].partition != request_.partition)
         continue;
       if (!container.request->is_master()) {
-        return {fmt::format("{}: {} of {} is in use", lack, text(obstacle_.held), text(obstacle_.limit)),
-                setting(in_label("capacity")), "add hosts"};
+        return {lack + ": " + fullness(), setting(in_label("capacity")), "add hosts"};
       }
       others |= container.request->app != request_.app;
     }

@@ -112,6 +112,9 @@ class PlanScheduler final : public Scheduler {
     return wake;
   }
 
+  /// The timelines show each window's terms, with jobs or without. Before the first there is nothing to show.
+  [[nodiscard]] Time next_idle_wake() const override { return engine_.result().tasks > 0 ? period_.end : kNever; }
+
   /// Work may wait for a grace to run out, and for its window to come round, on a day that the clocks make longer.
   [[nodiscard]] Time patience() const override {
     const Time grace = std::ranges::max(configuration_.consumers, {}, &Consumer::reclaim_grace).reclaim_grace;
@@ -133,12 +136,12 @@ class PlanScheduler final : public Scheduler {
     return why_not_reclaiming(plans_[request.line->leaf->consumer->plan].state, configuration_, period_.index, request);
   }
 
-  [[nodiscard]] std::vector<FairShare> fair_shares(const std::vector<bool>& busy) const override {
-    const std::vector<Resources> steady = held_when_all_busy(configuration_, period_.index);
-    const std::vector<Resources> now = held_when_busy(configuration_, period_.index, busy);
-    std::vector<FairShare> shares(steady.size());
-    for (QueueId id = 0; id < shares.size(); ++id) shares[id] = {steady[id], now[id]};
-    return shares;
+  [[nodiscard]] std::vector<Resources> steady_shares() const override {
+    return held_when_all_busy(configuration_, period_.index);
+  }
+
+  [[nodiscard]] std::vector<Resources> instantaneous_shares(std::span<const QueueId> busy) const override {
+    return held_when_busy(configuration_, period_.index, busy);
   }
 
   [[nodiscard]] std::string why_preemptable(QueueId queue) const override {

@@ -2,6 +2,8 @@
 
 #include <fmt/core.h>
 
+#include <ranges>
+
 #include "models/units.h"
 #include "sim/describe.h"
 
@@ -42,6 +44,20 @@ const Node& slowest_borrower(const State& state, const Claim& claim) {
   }
   const auto grace = [](const Node* node) { return node->consumer->reclaim_grace; };
   return borrowers.empty() ? *claim.line->leaf : *std::ranges::max(borrowers, {}, grace);
+}
+
+/// `; 6 short of cpu; 2 short of tmp`.
+std::string what_hosts_lack(const State& state, const Plan& plan, const Shape& shape) {
+  const ResourceTypes& types = state.engine.cluster().resources;
+  std::string text;
+  for (std::size_t metric = 0; metric < types.size(); ++metric) {
+    const auto is_short = [&](HostId host) {
+      return state.hosts.serves(host, shape) && state.hosts.free(host)[metric] < shape.size[metric];
+    };
+    const auto hosts = std::ranges::count_if(plan.groups | std::views::join, is_short);
+    if (hosts > 0) text += fmt::format("; {} short of {}", hosts, types[metric].name);
+  }
+  return text;
 }
 
 }  // namespace
@@ -104,10 +120,10 @@ Explanation explain(const State& state, const Configuration& configuration, std:
               setting(reserver, "reserved"), "lower reserved of " + reserver.consumer->path};
     }
     case CauseKind::kFragments:
-      return {
-          fmt::format("the plan has room in all, but the hosts that it may use have none for {}{}",
-                      shape.tasks == 1 ? "" : fmt::format("{} tasks of ", shape.tasks), describe(shape.size, types)),
-          setting(leaf, "placement"), "ask for smaller tasks, or add hosts"};
+      return {fmt::format("the plan has room in all, but the hosts that it may use have none for {}{}{}",
+                          shape.tasks == 1 ? "" : fmt::format("{} tasks of ", shape.tasks), describe(shape.size, types),
+                          what_hosts_lack(state, configuration.plans[leaf.consumer->plan], shape)),
+              setting(leaf, "placement"), "ask for smaller tasks, or add hosts"};
     default:
       return {fmt::format("{} is full: {} > {} up", path, in_use, amount(pools.capacity())), setting(leaf, "owned"),
               "add hosts, or let " + leaf.consumer->path + " own more"};

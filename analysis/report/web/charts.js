@@ -50,22 +50,9 @@ function figure(title, note, ...content) {
 const key = (colour, text) => el("span", styled(el("i.key"), { background: colour }), text);
 
 function roundDuration(least) {
-  const steps = [
-    1,
-    5,
-    15,
-    60,
-    300,
-    900,
-    3600,
-    3 * 3600,
-    6 * 3600,
-    12 * 3600,
-    86400,
-    7 * 86400,
-    30 * 86400,
-    365 * 86400,
-  ];
+  const hours = [1, 3, 6, 12].map((count) => count * 3600);
+  const days = [1, 2, 7, 14, 30, 60, 120, 365].map((count) => count * 86400);
+  const steps = [1, 5, 15, 60, 300, 900, ...hours, ...days];
   return steps.find((step) => step >= least) ?? least;
 }
 
@@ -188,9 +175,4 @@ function heatMap(run, times, rows, measure) {
   };
   const end = (time) => el("span", formatTime(time, run.dated));
   return [canvas, el("p.note.ends", end(times[0]), readout, end(times.at(-1)))];
-}
-
-// The libraries follow the window's size, but not the paper's.
-function fitCharts() {
-  for (const each of drawn.values()) each.resize();
 }

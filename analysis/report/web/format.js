@@ -44,5 +44,6 @@ function format(value, measure) {
 function formatTime(seconds, dated) {
   const text = new Date(seconds * 1000).toISOString();
   if (dated) return text.slice(0, 19).replace("T", " ");
+  if (seconds >= 4 * 86400) return `${Math.floor(seconds / 86400)}d ${text.slice(11, 19)}`;
   return String(Math.floor(seconds / 3600)).padStart(2, "0") + text.slice(13, 19);
 }

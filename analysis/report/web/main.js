@@ -33,7 +33,17 @@ function addRuns(runs) {
 
 addEventListener("DOMContentLoaded", () => {
   const data = JSON.parse(document.getElementById("data").textContent);
-  addRuns(data.runs);
+  if (data.sweep) addSweep(data.sweep);
+  else addRuns(data.runs);
   drawCharts();
 });
-matchMedia("print").addEventListener("change", fitCharts);
+// Charts cannot be drawn again for the paper, so the page keeps its width, and the browser shrinks it to fit.
+addEventListener("beforeprint", () => {
+  const main = document.querySelector("main");
+  main.style.setProperty("--width-on-screen", `${main.offsetWidth}px`);
+  for (const details of main.querySelectorAll("#findings details, .plan, .story:nth-of-type(-n + 3)")) {
+    details.open = true;
+    details.fill();
+  }
+  drawCharts();
+});

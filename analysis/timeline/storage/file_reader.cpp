@@ -35,6 +35,11 @@ void read_ragged(const H5::DataSet& dataset, Fields<std::byte> fields, hsize_t f
 
 }  // namespace
 
+bool is_hdf5(const std::string& path) {
+  H5::Exception::dontPrint();
+  return H5Fis_hdf5(path.c_str()) > 0;
+}
+
 auto FileReader::guarded(std::string_view part, const auto& work) const {
   try {
     return work();

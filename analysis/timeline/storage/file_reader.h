@@ -13,6 +13,9 @@ class H5File;
 
 namespace headroom {
 
+/// False, too, if it cannot be read.
+bool is_hdf5(const std::string& path);
+
 /// Reads what FileWriter wrote, checking each value against its column's meaning. Every failure is an InputError.
 class FileReader {
  public:

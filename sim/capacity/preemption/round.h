@@ -8,8 +8,10 @@ namespace headroom::capacity::HEADROOM_WIDTH {
 
 /// A container or reservation that a round has chosen.
 struct Choice {
-  const Container* victim;
+  const Container* victim;  ///< Good only until the next container starts.
   PreemptionRule rule;
+  QueueId queue = kNone;
+  PartitionId partition = kDefaultPartition;
 };
 
 /// What is still to be taken from a leaf, by partition.

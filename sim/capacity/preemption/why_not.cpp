@@ -5,6 +5,7 @@
 #include "models/units.h"
 #include "sim/capacity/preemption/selectors.h"
 #include "sim/capacity/why.h"
+#include "sim/describe.h"
 
 namespace headroom::capacity::HEADROOM_WIDTH {
 namespace {
@@ -48,7 +49,8 @@ class RoundReading {
     return state_.configuration.describe(node.id, key_in(state_, request_.partition, "capacity"));
   }
   [[nodiscard]] bool makes_room(const Choice& choice) const {
-    return state_.hosts[choice.victim->host].partition == request_.partition;
+    return choice.partition == request_.partition &&
+           (choice.queue == leaf_.id) == (choice.rule == PreemptionRule::kWithinQueue);
   }
 
   /// For a key of the preemption monitor, and the value to try, if any.
@@ -62,10 +64,15 @@ class RoundReading {
     const std::string key = "yarn.resourcemanager.scheduler.monitor.";
     if (state_.settings.monitors) return {"preemption is off", state_.configuration.describe(kNone, key + "policies")};
     const Usage& usage = leaf_.in[request_.partition];
-    const bool below = state_.compare(usage.used, usage.guarantee) < 0;
+    const auto borrows = [&](const Node& node) {
+      const Usage& other = node.in[request_.partition];
+      return node.leaf != nullptr && &node != &leaf_ && state_.compare(other.used, other.guarantee) > 0;
+    };
+    const bool would_help =
+        state_.compare(usage.used, usage.guarantee) < 0 && std::ranges::any_of(state_.nodes, borrows);
     return {fmt::format("preemption is off; {} holds {}, and is guaranteed {}", leaf_.queue->path, text(usage.used),
                         text(usage.guarantee)),
-            state_.configuration.describe(kNone, key + "enable"), below ? "-D " + key + "enable=true" : ""};
+            state_.configuration.describe(kNone, key + "enable"), would_help ? "-D " + key + "enable=true" : ""};
   }
 
   [[nodiscard]] Explanation not_yet_seen() const {
@@ -114,7 +121,7 @@ class RoundReading {
         fmt::format("{} holds {} against its guarantee of {}", path, text(row.used), text(row.guarantee));
     if (row.is_protected) {
       return {holds + ", but is protected", state_.configuration.describe(holder.id, "disable_preemption"),
-              "-D yarn.scheduler.capacity." + path + ".disable_preemption=false"};
+              flag_to_try("-D", "yarn.scheduler.capacity." + path + ".disable_preemption=false")};
     }
     if (in_dead_zone(row, round_.rules)) {
       return by_key(fmt::format("{}, and up to {:g}% more is left alone", holds, 100 * settings_.dead_zone),

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <numeric>
 #include <ranges>
 
 namespace headroom::plan {
@@ -10,9 +11,14 @@ namespace {
 /// Shares out one metric, pool by pool from the leaves up.
 class Division {
  public:
-  Division(const Configuration& configuration, std::size_t period, std::size_t metric, const std::vector<bool>& busy)
-      : consumers_(configuration.consumers), busy_(busy), period_(period), metric_(metric), held_(consumers_.size()) {
-    for (QueueId id = static_cast<QueueId>(consumers_.size()) - 1; id > kRootQueue; --id) share_out_what_is_owned(id);
+  Division(const Configuration& configuration, std::size_t period, std::size_t metric, std::span<const QueueId> busy)
+      : consumers_(configuration.consumers),
+        busy_(consumers_.size()),
+        period_(period),
+        metric_(metric),
+        held_(consumers_.size()) {
+    for (const QueueId id : busy) busy_[id] = true;
+    for (const QueueId id : busy | std::views::drop(1) | std::views::reverse) share_out_what_is_owned(id);
   }
 
   [[nodiscard]] std::int64_t held(QueueId id) const { return std::llround(held_[id]); }
@@ -35,7 +41,8 @@ class Division {
     if (!busy_[id]) return 0;
     const Consumer& consumer = consumers_[id];
     double below = consumer.children.empty() && consumer.reclaim_grace <= gate ? kUnlimited : 0;
-    for (const QueueId child : consumer.children) below += terms(child).ratio > 0 ? appetite(child, gate) : 0;
+    for (const QueueId child : consumer.children)
+      below += busy_[child] && terms(child).ratio > 0 ? appetite(child, gate) : 0;
     for (QueueId above = id; above != kRootQueue; above = consumers_[above].parent) {
       below = std::min(below, static_cast<double>(terms(above).limit[metric_]) - held_[above]);
     }
@@ -52,7 +59,7 @@ class Division {
     std::vector<std::tuple<std::int32_t, double, QueueId>> order;
     std::map<std::int32_t, double> ratios;
     for (const QueueId child : consumers_[id].children) {
-      if (terms(child).ratio == 0) continue;
+      if (!busy_[child] || terms(child).ratio == 0) continue;
       order.emplace_back(terms(child).priority, appetite(child, gate) / terms(child).ratio, child);
       ratios[terms(child).priority] += terms(child).ratio;
     }
@@ -66,7 +73,7 @@ class Division {
   }
 
   const std::vector<Consumer>& consumers_;
-  const std::vector<bool>& busy_;
+  std::vector<bool> busy_;
   std::size_t period_;
   std::size_t metric_;
   std::vector<double> held_;
@@ -75,17 +82,19 @@ class Division {
 }  // namespace
 
 std::vector<Resources> held_when_all_busy(const Configuration& configuration, std::size_t period) {
-  return held_when_busy(configuration, period, std::vector<bool>(configuration.consumers.size(), true));
+  std::vector<QueueId> all(configuration.consumers.size());
+  std::iota(all.begin(), all.end(), 0);
+  return held_when_busy(configuration, period, all);
 }
 
 std::vector<Resources> held_when_busy(const Configuration& configuration, std::size_t period,
-                                      const std::vector<bool>& busy) {
-  std::vector<Resources> held(configuration.consumers.size());
+                                      std::span<const QueueId> busy) {
+  std::vector<Resources> held(busy.size());
   for (std::size_t metric = 0; metric < kMaxResourceTypes; ++metric) {
     const auto offers = [&](const Plan& plan) { return plan.size[metric] > 0; };
     if (std::ranges::none_of(configuration.plans, offers)) continue;
     const Division division(configuration, period, metric, busy);
-    for (QueueId id = 0; id < held.size(); ++id) held[id][metric] = division.held(id);
+    for (std::size_t at = 0; at < held.size(); ++at) held[at][metric] = division.held(busy[at]);
   }
   return held;
 }

@@ -74,6 +74,14 @@ void check_causes_add_up(const Replay& run, const DelaySplit& split) {
   }
 }
 
+std::map<Cause, Time> times_by_cause(const DelaySplit& split, JobId job) {
+  std::map<Cause, Time> times;
+  for (const auto& [cause, charge] : split.of(job).causes) {
+    if (charge.time != 0) times[cause] = charge.time;
+  }
+  return times;
+}
+
 void check_books(const Replay& run, const CapacityAccount& account, const UsageSums& usage) {
   const MetricsTable metrics(run.scenario, run.result);
   for (QueueId queue = 1; queue < usage.pools.size(); ++queue) {
@@ -104,15 +112,21 @@ TEST_CASE("each job's causes add up to its delay, and asking changes no run") {
       DelaySplit closely(jobs);
       IdleWatch idle;
       DelaySplit with_all(jobs, plain.result, idle);
+      IdleWatch idle_by_sample;
+      DelaySplit by_sample(jobs, plain.result, idle_by_sample, 1);
       UsageWatch usage(plain.scenario, MetricsTable(plain.scenario, plain.result),
                        {{plain.result.begin, plain.result.end}}, {});
-      const Replay watched(story, {.onlookers = std::to_array<Onlooker*>({&closely, &with_all, &idle, &usage})});
+      const Replay watched(
+          story,
+          {.onlookers = std::to_array<Onlooker*>({&closely, &with_all, &idle, &by_sample, &idle_by_sample, &usage})});
 
       REQUIRE(std::ranges::equal(plain.ended, watched.ended, [](const TaskRecord& a, const TaskRecord& b) {
         return std::tie(a.stage, a.host, a.start, a.end) == std::tie(b.stage, b.host, b.start, b.end);
       }));
       check_causes_add_up(watched, closely);
-      check_causes_add_up(watched, with_all);
+      check_causes_add_up(watched, by_sample);
+      REQUIRE((by_sample.sampled() && !with_all.sampled()));
+      for (const JobId job : jobs) REQUIRE(times_by_cause(closely, job) == times_by_cause(with_all, job));
       check_books(watched, idle.account(), usage.sums().front());
     }
   }

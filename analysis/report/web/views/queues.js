@@ -7,31 +7,23 @@ function scopeChoice(queues, state, changed) {
   return choice("Show", queues.scopes.map(name), state, "scope", changed);
 }
 
-function queueBar(scope, queue, point) {
+function queueBar(scope, queue, point, promised) {
   const [used, guarantee, maximum] = ["used", "guarantee", "maximum"].map(
     (name) => valueAt(scope[name][queue], point) / scope.size,
   );
   const part = (kind, share) => share > 0 && styled(el(`i.${kind}`), { width: `${100 * Math.min(share, 1)}%` });
-  return [
-    el(
-      "span.bar",
-      part("guarantee", guarantee),
-      part("maximum", maximum),
-      part("borrowed", used),
-      part("used", Math.min(used, guarantee)),
-    ),
-    el(
-      "span.shares",
-      [used, guarantee, maximum].map((share) => el("span", format(share, "fraction"))),
-    ),
-  ];
+  const held = promised
+    ? [part("guarantee", guarantee), part("borrowed", used), part("used", Math.min(used, guarantee))]
+    : part("used", used);
+  const shares = [used, promised ? guarantee : null, maximum].map((share) => el("span", format(share, "fraction")));
+  return [el("span.bar", held, part("maximum", maximum)), el("span.shares", shares)];
 }
 
 function queueTimelines(run, scope, queue) {
   const line = (name, style) => ({ name, values: scope[name][queue], ...style });
   const held = [
     line("used", { filled: true }),
-    line("guarantee", { colour: GREEN }),
+    ...(run.queues.has_guarantees ? [line("guarantee", { colour: GREEN })] : []),
     line("maximum", { colour: GREY, dashed: true }),
   ];
   const title = (what) => `${what} ${scope.resource} of ${pathOf(run.queues, queue)}`;
@@ -64,7 +56,12 @@ function queueTree(run, state) {
     const name = styled(titled(el("span.name", path.slice(above)), path), { paddingLeft: `${16 * depth}px` });
     const below = () => children[queue].map((child) => node(child, depth + 1, path.length + 1));
     const details = folded("details", name, () => (children[queue].length ? below() : leaf(queue)));
-    rows.push(() => details.firstChild.replaceChildren(name, ...queueBar(scopes[state.scope], queue, state.point)));
+    rows.push(() =>
+      details.firstChild.replaceChildren(
+        name,
+        ...queueBar(scopes[state.scope], queue, state.point, run.queues.has_guarantees),
+      ),
+    );
     rows.at(-1)();
     details.open =
       children[queue].length > 0 && (depth === 0 || rows.length + children[queue].length <= MOST_OPEN_QUEUES);
@@ -124,7 +121,9 @@ function queuesView(run) {
     const words = { used: "used", borrowed: "used beyond the guarantee", guarantee: "guarantee", maximum: "maximum" };
     return el(
       "p.legend",
-      Object.entries(words).map(([kind, text]) => el("span", el(`i.key.${kind}`), text)),
+      Object.entries(queues.has_guarantees ? words : { used: "used", maximum: "maximum" }).map(([kind, text]) =>
+        el("span", el(`i.key.${kind}`), text),
+      ),
       `Percentages of the ${format(size, measure)} ${resource} of ${hosts}, as means over the ${formatDuration(queues.step)} up to the chosen time.`,
     );
   });

@@ -1,0 +1,11 @@
+#pragma once
+
+#include "analysis/json_writer.h"
+#include "analysis/studies/sweep_table.h"
+
+namespace headroom::report {
+
+/// The members of one object of the page's data.
+void write_sweep(JsonWriter& out, const SweepTable& sweep);
+
+}  // namespace headroom::report

@@ -1,0 +1,97 @@
+#include "analysis/studies/runner.h"
+
+#include <sched.h>
+
+#include <algorithm>
+#include <atomic>
+#include <boost/algorithm/string/erase.hpp>
+#include <thread>
+
+#include "models/settings.h"
+#include "models/settings/paths.h"
+#include "proto/scenario.pb.h"
+#include "sim/simulate.h"
+
+namespace headroom {
+
+/// Under a batch system that is fewer than the machine has.
+std::size_t available_cores() {
+  cpu_set_t cores;
+  return sched_getaffinity(0, sizeof cores, &cores) == 0 ? CPU_COUNT(&cores) : std::thread::hardware_concurrency();
+}
+
+void in_parallel(std::size_t count, std::size_t threads, const std::function<void(std::size_t)>& work) {
+  std::atomic<std::size_t> next = 0;
+  std::mutex mutex;
+  std::pair<std::size_t, std::exception_ptr> first_failure{count, nullptr};
+  const auto take_turns = [&] {
+    for (std::size_t turn = next++; turn < count; turn = next++) {
+      try {
+        work(turn);
+      } catch (...) {
+        next = count;
+        const std::scoped_lock lock(mutex);
+        if (turn < first_failure.first) first_failure = {turn, std::current_exception()};
+      }
+    }
+  };
+  std::vector<std::jthread> others;
+  while (others.size() + 1 < std::min(threads, count)) others.emplace_back(take_turns);
+  take_turns();
+  others.clear();
+  if (first_failure.second) std::rethrow_exception(first_failure.second);
+}
+
+RunResult run_quietly(const Scenario& scenario, Warnings& warnings) {
+  Recorder nothing;
+  return simulate(scenario, nothing, warnings);
+}
+
+RunResult run_quietly(const Scenario& scenario) {
+  Warnings given_before;
+  return run_quietly(scenario, given_before);
+}
+
+Runner::Runner(Inputs inputs, Warnings& warnings, std::string files_under) : files_under_(std::move(files_under)) {
+  inputs.scenario_file = here(inputs.scenario_file);
+  for (std::string& config : inputs.configs) config = here(config);
+  settings_ = std::make_shared<pb::Scenario>(read_settings(inputs));
+  base_ = load(*settings_, warnings);
+  if (base_.trace->jobs.empty())
+    throw InputError("there are no jobs to run; give a trace that has some, with --trace FILE or under 'traces'");
+}
+
+std::string Runner::here(const std::string& path) const {
+  return path.starts_with('/') && !path.starts_with(files_under_) ? files_under_ + path : path;
+}
+
+std::string Runner::as_at_home(std::string message) const {
+  boost::erase_all(message, files_under_);
+  return message;
+}
+
+void Runner::try_out(const Change& change, const Origin& origin) const {
+  pb::Scenario settings = *settings_;
+  set_path(settings, change.path, change.value, origin);
+}
+
+Scenario Runner::with(const std::vector<Change>& changes, const Origin& origin, Warnings& warnings) const {
+  pb::Scenario settings = *settings_;
+  for (const Change& change : changes) set_path(settings, change.path, change.value, origin);
+  return load(std::move(settings), warnings);
+}
+
+Scenario Runner::load(const Inputs& inputs, Warnings& warnings) const { return load(read_settings(inputs), warnings); }
+
+Scenario Runner::load(pb::Scenario settings, Warnings& warnings) const {
+  each_named_file(settings, [&](std::string& path) { path = here(path); });
+  std::unique_lock lock(mutex_);
+  ScenarioLoader loader = loader_;
+  lock.unlock();
+  Scenario scenario = loader.load(std::move(settings), warnings);
+  lock.lock();
+  loader_ = loader;  // If this one named another trace, the next is likely to.
+  return scenario;
+}
+
+}  // namespace headroom

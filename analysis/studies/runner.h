@@ -1,0 +1,60 @@
+#pragma once
+
+#include <functional>
+#include <memory>
+#include <mutex>
+#include <string>
+#include <vector>
+
+#include "models/load.h"
+#include "sim/result.h"
+
+namespace headroom {
+
+/// The cores that this process may use.
+std::size_t available_cores();
+
+/// Calls `work` with each number below `count`, in rising order of starts. If some throw, so does this, once all that
+/// had begun have ended.
+void in_parallel(std::size_t count, std::size_t threads, const std::function<void(std::size_t)>& work);
+
+/// Runs a scenario for its summary alone. Throws InputError if the policy refuses its settings.
+RunResult run_quietly(const Scenario& scenario, Warnings& warnings);
+RunResult run_quietly(const Scenario& scenario);
+
+/// A PATH and its new value.
+struct Change {
+  std::string path;
+  std::string value;
+};
+
+/// Makes the many scenarios of a study from one, and reads its trace only once. Threads may share it.
+class Runner {
+ public:
+  /// `files_under` is a folder with a copy of the files at their full paths, if those are not on this machine.
+  /// Throws InputError, also if there are no jobs.
+  Runner(Inputs inputs, Warnings& warnings, std::string files_under = "");
+
+  [[nodiscard]] const Scenario& base() const { return base_; }
+  /// Throws InputError, at `origin`, if the change cannot be written into the settings.
+  void try_out(const Change& change, const Origin& origin) const;
+  /// Throws InputError.
+  [[nodiscard]] Scenario with(const std::vector<Change>& changes, const Origin& origin, Warnings& warnings) const;
+  /// The same trace, if these inputs name it too.
+  [[nodiscard]] Scenario load(const Inputs& inputs, Warnings& warnings) const;
+  /// Where a file is to be found on this machine.
+  [[nodiscard]] std::string here(const std::string& path) const;
+  /// With the files' own paths in place of those of their copies.
+  [[nodiscard]] std::string as_at_home(std::string message) const;
+
+ private:
+  [[nodiscard]] Scenario load(pb::Scenario settings, Warnings& warnings) const;
+
+  std::string files_under_;
+  std::shared_ptr<const pb::Scenario> settings_;  ///< As written.
+  mutable std::mutex mutex_;
+  mutable ScenarioLoader loader_;  ///< Each load uses a copy, which shares its trace.
+  Scenario base_;
+};
+
+}  // namespace headroom

@@ -1,0 +1,52 @@
+#pragma once
+
+#include <functional>
+#include <string>
+#include <vector>
+
+#include "analysis/studies/grid.h"
+#include "analysis/studies/noise.h"
+#include "analysis/studies/sweep_table.h"
+#include "analysis/targets.h"
+
+namespace headroom {
+
+/// Runs the points of a grid. A row hangs on nothing but its own point, so threads and shards change none.
+class Sweep {
+ public:
+  /// `metrics` are wanted beside the cluster's. The runner and the grid must outlive it. Throws InputError.
+  Sweep(const Runner& runner, const Grid& grid, const std::vector<std::string>& metrics, const Noise& noise);
+
+  /// With no rows yet.
+  [[nodiscard]] const SweepTable& heading() const { return heading_; }
+  /// Every file that some point may read.
+  [[nodiscard]] std::vector<std::string> files() const;
+
+  /// Points from `first` up to `end`, of which some were run `earlier`. `finished` hears of each new row, one at a
+  /// time.
+  SweepTable run(std::uint64_t first, std::uint64_t end, const std::vector<SweepTable::Row>& earlier,
+                 std::size_t threads, const std::function<void(const SweepTable::Row&)>& finished, Warnings& warnings);
+
+ private:
+  void refuse_unknown_paths() const;
+  void refuse_unknown_queues() const;
+  [[nodiscard]] std::vector<std::string> varied_files() const;
+  [[nodiscard]] std::int64_t fingerprint() const;
+  [[nodiscard]] std::vector<double> read(const Scenario& scenario, const RunResult& result) const;
+  [[nodiscard]] std::vector<Range> ranges(const Scenario& scenario, std::size_t threads) const;
+  void measure_base(std::size_t threads, Warnings& warnings);
+  [[nodiscard]] SweepTable::Row run_point(std::uint64_t point, Warnings& warnings) const;
+  void add_noise(SweepTable::Row& row, const Scenario& scenario) const;
+
+  const Runner& runner_;
+  const Grid& grid_;
+  Noise noise_;
+  std::vector<Target> targets_;
+  Metrics of_cluster_;
+  std::vector<MetricName> of_queues_;
+  SweepTable heading_;
+  std::vector<double> base_;  ///< This and the next only with reruns, and if the base can run.
+  std::vector<Range> base_ranges_;
+};
+
+}  // namespace headroom

@@ -1,0 +1,113 @@
+#include "analysis/studies/check.h"
+
+#include <fmt/core.h>
+
+#include <filesystem>
+
+#include "analysis/studies/settings_list.h"
+#include "cli/commands.h"
+#include "cli/output_file.h"
+#include "cli/study_flags.h"
+
+namespace headroom {
+namespace {
+
+class CheckCommand final : public Command {
+ public:
+  Usage usage() override {
+    return {"check", "Hold a configuration to targets, or against a baseline, as in CI",
+            "headroom check --config conf/ --hosts hosts.csv --trace week.csv --baseline baseline.json",
+            input_flags(
+                inputs_,
+                study_.after(
+                    {target_flag(inputs_),
+                     {"--baseline", "FILE", "The results of a run, or what --update-baseline wrote", &baseline_},
+                     {"--update-baseline", "", "Write this run to that file, in place of comparing with it", &update_},
+                     {"--baseline-config", "DIR", "The baseline is the same inputs with this in place of --config",
+                      &baseline_configs_},
+                     {"--tolerance", "METRIC=5%", "How much worse it may be, as prod:wait.mean=10% or makespan=5m",
+                      &tolerances_},
+                     {"--junit", "FILE", "Also write the verdicts as JUnit XML", &junit_},
+                     {"--markdown", "FILE", "Also write them as Markdown", &markdown_},
+                     {"--json", "", "Print them as JSON", &json_}}))};
+  }
+
+  ExitStatus execute(Warnings& warnings) override {
+    refuse_flags_that_clash();
+    const bool has_baseline = !baseline_.empty() || !baseline_configs_.empty();
+    const Runner runner(inputs_, warnings);
+    print_imports(runner.base());
+    files_read_ = runner.base().input_files;
+    Check check(runner.base(), tolerances_, study_.noise(has_baseline), study_.threads());
+    if (!check.has_targets() && !has_baseline)
+      throw InputError("there is nothing to check; give --target, --baseline or --baseline-config");
+
+    const Verdicts verdicts = check.run(baseline(runner, warnings), warnings);
+    print_warnings(warnings);
+    if (const std::optional<Baseline> now = update_ ? check.as_baseline() : std::nullopt) {
+      OutputFile(baseline_, {"a baseline in text", Baseline::kStart}, files_read_).publish(now->text());
+      fmt::print(stderr, "The baseline is in {}.\n", baseline_);
+    }
+    fmt::print("{}", json_ ? verdicts.json() : verdicts.text());
+    if (!junit_.empty())
+      OutputFile(junit_, {"JUnit XML", Verdicts::kJunitStart}, files_read_).publish(verdicts.junit());
+    if (!markdown_.empty())
+      OutputFile(markdown_, {"the Markdown of a check", Verdicts::kMarkdownStart}, files_read_)
+          .publish(verdicts.markdown());
+    return verdicts.passed() ? ExitStatus::kDone : ExitStatus::kCheckFailed;
+  }
+
+ private:
+  void refuse_flags_that_clash() const {
+    if (!baseline_.empty() && !baseline_configs_.empty())
+      throw InputError("give --baseline or --baseline-config, not both");
+    if (update_ && baseline_.empty())
+      throw InputError({"--update-baseline"}, "name the file to write, with --baseline FILE");
+    if (!tolerances_.empty() && baseline_.empty() && baseline_configs_.empty())
+      throw InputError({"--tolerance"}, "it needs something to compare with; give --baseline or --baseline-config");
+  }
+
+  std::optional<Baseline> baseline(const Runner& runner, Warnings& warnings) {
+    if (!baseline_configs_.empty()) return of_other_config(runner, warnings);
+    if (baseline_.empty() || update_) return std::nullopt;
+    if (!std::filesystem::exists(baseline_))
+      throw InputError({"--baseline"},
+                       fmt::format("there is no file '{}'; write it with --update-baseline", baseline_));
+    Baseline read = Baseline::read(baseline_);
+    const Noise noise = study_.noise(true);
+    if (!read.to_rerun && (noise.repeat > 0 || noise.jitter > 0))
+      warnings.push_back(Origin{baseline_}.say(
+          "its noise is that of the reruns with which it was written, whatever --repeat and --jitter say now"));
+    return read;
+  }
+
+  Baseline of_other_config(const Runner& runner, Warnings& warnings) try {
+    Inputs earlier = inputs_;
+    earlier.configs = baseline_configs_;
+    Warnings past_mending;
+    const Scenario scenario = runner.load(earlier, past_mending);
+    files_read_.insert(files_read_.end(), scenario.input_files.begin(), scenario.input_files.end());
+    if (list_settings(*scenario.settings) == list_settings(*runner.base().settings))
+      warnings.emplace_back("the baseline has the same settings; --set, -D and the scenario apply to both sides");
+    return {scenario, run_quietly(scenario)};
+  } catch (const InputError& error) {
+    throw InputError({"--baseline-config"}, error.what());
+  }
+
+  Inputs inputs_;
+  StudyFlags study_;
+  std::string baseline_;
+  bool update_ = false;
+  std::vector<std::string> baseline_configs_;
+  std::vector<std::string> tolerances_;
+  std::string junit_;
+  std::string markdown_;
+  bool json_ = false;
+  std::vector<std::string> files_read_;
+};
+
+}  // namespace
+
+std::unique_ptr<Command> check_command() { return std::make_unique<CheckCommand>(); }
+
+}  // namespace headroom
