@@ -9,6 +9,7 @@
 #   make conformance  compares with Hadoop on fresh random cases: PROFILES, FIRST_SEED, COUNT
 #   make bench        prints the benchmark table: BENCHMARKS (names or patterns), DATA, SCALE
 #   make package      builds build/headroom_VERSION_ARCH.deb
+#   make installs     tries the .deb, a wheel and a git URL, outside the checkout
 
 PROFILES = basic limits dominant reservations labels modes placement outages preemption selectors all
 FIRST_SEED := $(shell date +%s)
@@ -29,7 +30,7 @@ PYTHON_SCRIPTS = $(shell git grep --untracked -l '^\#!/usr/bin/env python3' -- '
 PYTHON_FILES = $(call files,'*.py') $(PYTHON_SCRIPTS)
 PYTHON_TESTS = $(call files,'*/test_*.py' '*/conftest.py')
 
-.PHONY: build packages demo test test-tools sanitize lint lint-layout lint-python lint-cxx format conformance bench package
+.PHONY: build packages demo test test-tools sanitize lint lint-layout lint-python lint-cxx format conformance bench package installs
 .NOTPARALLEL: # Ninja and ctest use every core already, and apt runs one at a time.
 
 build: build/build.ninja
@@ -90,10 +91,14 @@ conformance: build
 	$(NEED) $(ORACLE_PACKAGES)
 	tests/conformance/check build/headroom build/conformance $(FIRST_SEED) $(COUNT) $(PROFILES)
 
-bench: build
+bench: build $(VENV)/installed
 	$(NEED) $(ORACLE_PACKAGES) time
-	tests/bench/run build/headroom $(patsubst %,'%',$(BENCHMARKS)) --data $(DATA) --scale $(SCALE)
+	cmake --build --preset release --target bare
+	build/venv/bin/python tests/bench/run build/headroom $(patsubst %,'%',$(BENCHMARKS)) --data $(DATA) --scale $(SCALE)
 
 package: build
 	$(NEED) dpkg-dev file
 	cpack --preset release
+
+installs: package $(VENV)/installed
+	tests/packaging/check

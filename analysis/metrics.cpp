@@ -60,7 +60,9 @@ double value_or_nothing(const Metrics& metrics, std::string_view name) {
 }
 
 Metrics metric_catalogue(const Cluster& cluster) {
-  const Scenario empty{.cluster = {.resources = cluster.resources}, .trace = std::make_shared<Trace>()};
+  Scenario empty;
+  empty.cluster.resources = cluster.resources;
+  empty.trace = std::make_shared<Trace>();
   const RunResult nothing{.queues = {{.partitions = {{}}}}};
   return MetricsTable(empty, nothing).of(kRootQueue);
 }

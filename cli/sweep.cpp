@@ -46,14 +46,12 @@ class SweepCommand final : public Command {
                     number_flag("--seed", seed_, 0, UINT32_MAX));
     const Runner runner(inputs_, warnings, files_under_);
     Sweep sweep(runner, grid, metrics_, study_.noise());
+    if (!output_.empty()) OutputFile::check(output_, kHdf5File, sweep.files());
     if (describe_) return describe(sweep);
     print_imports(runner.base());
 
     std::optional<Journal> journal;
-    if (!output_.empty()) {
-      OutputFile::check(output_, kHdf5File, sweep.files());
-      journal.emplace(output_, sweep.heading());
-    }
+    if (!output_.empty()) journal.emplace(output_, sweep.heading());
     const SweepTable table = run(sweep, journal ? &*journal : nullptr, warnings);
     if (journal) {
       OutputFile file(output_, kHdf5File, {});

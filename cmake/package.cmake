@@ -1,4 +1,8 @@
-# What `cmake --install` and the Debian package hold.
+# What `cmake --install`, the Debian package and a wheel hold.
+if(SKBUILD)
+  install(TARGETS headroom DESTINATION ${SKBUILD_SCRIPTS_DIR})
+  return()
+endif()
 include(GNUInstallDirs)
 
 install(TARGETS headroom)

@@ -2,6 +2,9 @@
 
 #include <algorithm>
 
+#include <fmt/core.h>
+
+#include <algorithm>
 #include <boost/algorithm/string/replace.hpp>
 
 #include "models/text.h"

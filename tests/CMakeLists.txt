@@ -17,6 +17,9 @@ endforeach()
 
 target_sources(analysis_tests PRIVATE unit/sim/replay.cpp)
 
+add_executable(bare bench/bare.cpp)
+target_link_libraries(bare PRIVATE sim)
+
 # The rest drive the program from outside, as a user does.
 find_package(Python3 REQUIRED)
 set(headroom $<TARGET_FILE:headroom>)
@@ -45,10 +48,11 @@ foreach(file ${files})
   cmake_path(GET file STEM name)
   string(REPLACE "test_" "commands/" name ${name})
   add_test(NAME ${name} COMMAND ${PROJECT_SOURCE_DIR}/build/venv/bin/pytest -q -p no:cacheprovider ${file})
-  set_tests_properties(${name} PROPERTIES ENVIRONMENT HEADROOM=${headroom})
+  set_tests_properties(${name} PROPERTIES ENVIRONMENT "HEADROOM=${headroom};PYTHONPATH=${PROJECT_SOURCE_DIR}/analysis/python")
 endforeach()
 
-file(GLOB transcripts CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/scenarios/*/transcript.txt)
+file(GLOB transcripts CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/scenarios/*/transcript.txt
+  ${PROJECT_SOURCE_DIR}/scenarios/*/README.md)
 foreach(transcript ${transcripts})
   cmake_path(GET transcript PARENT_PATH scenario)
   cmake_path(GET scenario FILENAME name)

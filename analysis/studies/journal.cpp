@@ -18,7 +18,7 @@ Journal::Journal(const std::string& output, const SweepTable& table)
     for (pb::SweepRow row; google::protobuf::util::ParseDelimitedFromZeroCopyStream(&row, &stream, nullptr);
          row.Clear()) {
       if (row.figures_size() != std::ssize(table.metrics) || row.status().empty()) break;
-      earlier_.push_back({row.point(),
+      earlier_.push_back({static_cast<std::uint32_t>(row.point()),
                           {},
                           {row.figures().begin(), row.figures().end()},
                           row.status(),

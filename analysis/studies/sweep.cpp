@@ -176,7 +176,7 @@ void Sweep::add_noise(SweepTable::Row& row, const Scenario& scenario) const {
   for (const Range& range : ranges(scenario, 1)) row.figures.insert(row.figures.end(), {range.least, range.most});
 }
 
-SweepTable::Row Sweep::run_point(std::uint64_t point, Warnings& warnings) const {
+SweepTable::Row Sweep::run_point(std::uint32_t point, Warnings& warnings) const {
   SweepTable::Row row{point};
   try {
     const Scenario scenario = runner_.with(grid_.at(point), by_flag(), warnings);

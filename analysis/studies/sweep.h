@@ -35,7 +35,7 @@ class Sweep {
   [[nodiscard]] std::vector<double> read(const Scenario& scenario, const RunResult& result) const;
   [[nodiscard]] std::vector<Range> ranges(const Scenario& scenario, std::size_t threads) const;
   void measure_base(std::size_t threads, Warnings& warnings);
-  [[nodiscard]] SweepTable::Row run_point(std::uint64_t point, Warnings& warnings) const;
+  [[nodiscard]] SweepTable::Row run_point(std::uint32_t point, Warnings& warnings) const;
   void add_noise(SweepTable::Row& row, const Scenario& scenario) const;
 
   const Runner& runner_;

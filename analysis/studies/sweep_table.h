@@ -12,7 +12,7 @@ namespace headroom {
 /// A sweep, or some shards of one.
 struct SweepTable {
   struct Row {
-    std::uint64_t point = 0;
+    std::uint32_t point = 0;
     std::vector<std::string> values;  ///< For each path.
     std::vector<double> figures;      ///< For each metric.
     std::string status;               ///< `ok`, `rejected`, `stuck` or `invalid`.

@@ -1,3 +1,5 @@
+import shlex
+
 import h5py
 import pytest
 
@@ -128,3 +130,60 @@ def test_a_replay_that_differs_says_so(headroom):
     with h5py.File(headroom.folder / "run.h5", "r+") as file:
         file.attrs["tasks_digest"] = 1
     assert "plays the run otherwise" in headroom.call("explain", "run.h5", "j").stderr
+
+
+@pytest.mark.parametrize("policy", ["capacity", "fcfs"])
+@pytest.mark.parametrize("status", ["down", "closed"])
+def test_an_outage_is_not_taken_for_a_lack_of_hosts(headroom, policy, status):
+    headroom.write("outages.csv", "host,down,status\n" + "".join(f"h-{host},0,{status}\n" for host in (2, 3, 4)))
+    trace = "job,submit,tasks,duration,memory\nj,1,40,1h,1GiB\n"
+    headroom.run(hosts(4, 10), trace, "--outages", "outages.csv", "--policy", policy)
+    story = headroom.json("explain", "run.h5", "j")
+    assert seconds_by_cause(story)["hosts_down"] == pytest.approx(3 * 3600, abs=40)  # Four waves in place of one.
+    assert "3 of 4 hosts" in story["causes"][0]["figures"]
+
+
+def test_a_label_with_no_capacity_is_named_with_a_change_that_works(headroom):
+    scenario = "hosts: [{name: h, resources: {memory: 8GiB}}, {name: g, label: gpu, resources: {memory: 8GiB}}]\n"
+    trace = "job,submit,tasks,duration,memory,label\nj,0,2,1h,1G,gpu\n"
+    headroom.run(scenario, trace, "--policy", "capacity")
+    cause = headroom.json("explain", "run.h5", "j")["causes"][0]
+    assert cause["cause"] == "label"
+    headroom.run(scenario, trace, "--policy", "capacity", *shlex.split(cause["try"]))
+    assert headroom.json("explain", "run.h5", "j")["delay"] < 3
+
+
+def test_host_groups_are_named_with_a_change_that_works_in_a_shell(headroom):
+    scenario = "hosts: [{name: h, group: few, resources: {cpu: 4}}, {name: k, resources: {cpu: 4}}]\n"
+    scenario += 'batch: {queues: [{name: "it\'s;q", groups: [few]}]}\n'
+    trace = "job,submit,queue,duration,cpu\na,0,it's;q,60,4\nb,0,it's;q,60,4\n"
+    headroom.run(scenario, trace)
+    story = headroom.json("explain", "run.h5", "b")
+    assert seconds_by_cause(story) == {"host_groups": 60}
+    headroom.run(scenario, trace, *shlex.split(story["causes"][0]["try"]))
+    assert headroom.json("explain", "run.h5", "b")["delay"] == 0
+
+
+def test_the_job_ahead_in_a_full_queue_is_named_and_preemption_is_not_offered(headroom):
+    trace = "job,submit,user,tasks,duration,memory\nfirst,0,ann,400,1h,1G\nj,100,bob,1,1m,1G\n"
+    headroom.run(hosts(10, 10), trace, "--policy", "capacity")
+    text = headroom("explain", "run.h5", "j")
+    assert "job first of ann comes first" in text and "root.default.ordering-policy=fair" in text
+    assert "monitor.enable=true" not in text
+
+
+def test_the_resource_that_ran_out_is_named(headroom):
+    headroom.run(ONE_HOST + "batch: {}\n", "job,submit,duration,memory\na,0,60,7G\nb,0,60,2G\n")
+    assert "memory has run out, with 1 GiB free and 2 GiB wanted" in headroom("explain", "run.h5", "b")
+
+
+def test_a_container_may_start_while_others_are_under_warning(headroom):
+    """The 65th moves them all in memory."""
+    scenario = """
+hosts: [{name: h, resources: {cpu: 200, memory: 128GiB}}, {name: s, resources: {cpu: 1, memory: 1GiB}}]
+capacity:
+  queues: [{name: a, capacity: 20, user_limit_factor: 10}, {name: b, capacity: 70}, {name: c, capacity: 10}]
+"""
+    trace = "job,submit,queue,tasks,duration,memory\na,0,a,64,1000,2G\nb,100,b,30,100,2G\nc,105.1,c,1,500,1G\n"
+    headroom.run(scenario, trace, "-D", f"{PREEMPTION}=true")
+    assert headroom.json("explain", "run.h5", "b")["why_not_preempted"][0]["figures"].startswith("it is under way")

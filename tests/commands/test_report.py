@@ -173,3 +173,24 @@ def test_only_a_report_is_replaced_by_a_report(headroom):
     headroom.write("index.html", "<!doctype html><p>Ours</p>")
     assert "is not a Headroom report" in headroom.error("report", "run.h5", "-o", "index.html")
     assert "one of the inputs" in headroom.error("report", "run.h5", "-o", "run.h5")
+
+
+def test_the_largest_tenant_is_named_though_its_tasks_are_few(headroom):
+    small = "".join(f"j{user},0,u{user},2,100,1\n" for user in range(31))
+    trace = "job,submit,user,tasks,duration,cpu\n" + small + "big,0,whale,1,100,64\n"
+    headroom.run("hosts: [{name: h, resources: {cpu: 128}}]\nbatch: {}\n", trace)
+    users = data_of(headroom)["usage"]["selections"][0]["resources"][0]["tenants"][1]
+    assert (users[0][:2], users[-1][:2]) == (["whale", 64], ["(2 others)", 4])
+
+
+def test_a_sweep(browser, headroom):
+    trace = "job,submit,tasks,duration\nj,0,12,1h\n"
+    scenario = "hosts: [{name: h, count: 1, resources: {cpu: 1}, price_per_hour: 1}]\nbatch: {}\n"
+    vary = ["--vary", "hosts.h.count=0,3,4,5,6", "--vary", "hosts.h.cpu_factor=1,2", "--vary", "batch.policy=fcfs,easy"]
+    headroom("sweep", *headroom.inputs(scenario, trace), *vary, "--repeat", 2, "-o", "sweep.h5")
+    page = Page(browser, headroom, "sweep.h5")
+    assert "invalid" in page.text("#sweep table")
+    page.click("#trade-offs option", "hosts")
+    # 5 hosts take three waves, as 4 do, so they are never the best.
+    assert [row.text.split()[0] for row in page.all("#trade-offs tbody tr")] == ["3", "4", "6"]
+    page.work_every_control()

@@ -79,3 +79,13 @@ def test_the_tree_is_exact_between_steps(headroom, view):
 
     assert [cores_of_b(time) for time in ("60", "99.999", "100", "104", "105", "120")] == [0, 0, 4, 4, 0, 0]
     assert "[+++++++++++++++...............]  50.0%" in headroom("show", "run.h5", view, "--at", "100")
+
+
+def test_windows_go_on_while_there_are_no_jobs(headroom):
+    headroom.copy_example("day-and-night")
+    trace = headroom.write("two.csv", "job,submit,queue,duration\na,0,var,1\nb,3d,var,1\n")
+    headroom("run", "scenario.yaml", "--trace", trace)
+    rows = headroom.rows("show", "run.h5", "plan", "--at", "36h", "--csv")
+    assert [row["guarantee"] for row in rows if (row["queue"], row["resource"]) == ("root.grid.trading", "cpu")] == [
+        "96.000"
+    ]

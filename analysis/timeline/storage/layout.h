@@ -78,6 +78,8 @@ struct Codec {
 template <class T>
 Codec codec_of() {
   using Stored = typename Cell<T>::Stored;
+  static_assert(std::is_signed_v<Stored> ? sizeof(Stored) >= 4 : sizeof(Stored) == 1 || sizeof(Stored) == 4,
+                "see cell_type");
   const CellKind whole = std::is_signed_v<Stored> ? CellKind::kSigned : CellKind::kUnsigned;
   return {std::is_floating_point_v<Stored> ? CellKind::kReal : whole, sizeof(Stored),
           [](Fields<const std::byte> fields, std::byte* cells, std::size_t /*size*/) {

@@ -101,10 +101,10 @@ void Monitor::report_abandoned(const Queue& queue) {
 }
 
 void Monitor::carry_out() {
-  for (const auto& [reservation, rule] : round_.dropped) {
-    if (reservation->request == nullptr) continue;
-    record_reservation(*reservation, rule, PreemptionAction::kKilled);
-    drop_reservation(state_, reservation->host);
+  for (const Choice& reservation : round_.dropped) {
+    if (reservation.victim->request == nullptr) continue;
+    record_reservation(*reservation.victim, reservation.rule, PreemptionAction::kKilled);
+    drop_reservation(state_, reservation.victim->host);
   }
   std::erase_if(round_.choices, [](const Choice& choice) { return choice.victim->request == nullptr; });
   for (auto first = round_.choices.begin(); first != round_.choices.end();) {
