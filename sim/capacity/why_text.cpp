@@ -107,7 +107,8 @@ class Wording {
         !words.setting.starts_with(setting(in_label("capacity"))))
       return words;
     const auto& [rank, first] = *leaf.asking.begin();
-    if (first == request_.app || std::ranges::count(first->asking, request_.partition, &Request::partition) == 0)
+    if (first == request_.app || first->in[request_.partition].used.is_zero() ||
+        std::ranges::count(first->asking, request_.partition, &Request::partition) == 0)
       return words;
     words.figures += fmt::format("; in {}, job {} of {} comes first", queue_->path, trace_.jobs[first->job].id,
                                  trace_.names[first->user->name]);

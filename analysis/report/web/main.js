@@ -37,10 +37,10 @@ addEventListener("DOMContentLoaded", () => {
   else addRuns(data.runs);
   drawCharts();
 });
-// Charts cannot be drawn again for the paper, so the page keeps its width, and the browser shrinks it to fit.
+// Charts cannot be drawn again for the paper, so the page keeps its width, and is shrunk to fit.
 addEventListener("beforeprint", () => {
   const main = document.querySelector("main");
-  main.style.setProperty("--width-on-screen", `${main.offsetWidth}px`);
+  main.style.setProperty("--width-on-screen", main.offsetWidth);
   for (const details of main.querySelectorAll("#findings details, .plan, .story:nth-of-type(-n + 3)")) {
     details.open = true;
     details.fill();
