@@ -32,7 +32,7 @@ void export_jobs(const ResultsFile& file, CsvWriter& csv) {
   for (JobId id = 0; id < trace.jobs.size(); ++id) {
     const Job& job = trace.jobs[id];
     const JobResult& ran = result.jobs[id];
-    const QueueId queue = ran.queue != kNone ? ran.queue : ran.intended_queue;
+    const QueueId queue = ran.counted_queue();
     const Time end = ran.state == JobState::kFinished ? ran.end : kNever;
     csv.text(job.id).text(trace.names[job.user]);
     csv.text(queue != kNone ? result.queues[queue].path : trace.names[job.queue]);

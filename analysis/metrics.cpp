@@ -72,7 +72,7 @@ MetricsTable::MetricsTable(const Scenario& scenario, const RunResult& result)
   for (JobId id = 0; id < result.jobs.size(); ++id) {
     if (scenario.trace->jobs[id].warm_up) continue;
     const JobResult& job = result.jobs[id];
-    QueueId queue = job.queue != kNone ? job.queue : job.intended_queue;
+    QueueId queue = job.counted_queue();
     if (queue == kNone) queue = kRootQueue;
     for (; queue != kNone; queue = result.queues[queue].parent) jobs_[queue].push_back(id);
   }

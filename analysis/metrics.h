@@ -35,6 +35,11 @@ double value_of(const Metrics& metrics, std::string_view name);
 /// NaN if there is none, as for a resource that this run lacks.
 double value_or_nothing(const Metrics& metrics, std::string_view name);
 
+/// Of a metric, with or without its queue.
+inline bool more_is_better(std::string_view name) {
+  return name.substr(name.rfind(':') + 1).starts_with("utilization.");
+}
+
 /// The names and units that runs on this cluster have.
 Metrics metric_catalogue(const Cluster& cluster);
 

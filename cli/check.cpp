@@ -32,8 +32,33 @@ class CheckCommand final : public Command {
                      {"--json", "", "Print them as JSON", &json_}}))};
   }
 
+  /// However it ends, no earlier verdicts are left for a CI server to take for these.
   ExitStatus execute(Warnings& warnings) override {
     refuse_flags_that_clash();
+    if (!junit_.empty()) OutputFile::check(junit_, kJunit, {});
+    if (!markdown_.empty()) OutputFile::check(markdown_, kMarkdown, {});
+    Verdicts verdicts;
+    try {
+      verdicts = judge(warnings);
+    } catch (const InputError& error) {
+      write_files({{{Verdict::Level::kFail, "inputs", error.what()}}});
+      throw;
+    }
+    fmt::print("{}", json_ ? verdicts.json() : verdicts.text());
+    write_files(verdicts);
+    return verdicts.passed() ? ExitStatus::kDone : ExitStatus::kCheckFailed;
+  }
+
+ private:
+  static constexpr FileKind kJunit{"JUnit XML", Verdicts::kJunitStart};
+  static constexpr FileKind kMarkdown{"the Markdown of a check", Verdicts::kMarkdownStart};
+
+  void write_files(const Verdicts& verdicts) const {
+    if (!junit_.empty()) OutputFile(junit_, kJunit, files_read_).publish(verdicts.junit());
+    if (!markdown_.empty()) OutputFile(markdown_, kMarkdown, files_read_).publish(verdicts.markdown());
+  }
+
+  Verdicts judge(Warnings& warnings) {
     const bool has_baseline = !baseline_.empty() || !baseline_configs_.empty();
     const Runner runner(inputs_, warnings);
     print_imports(runner.base());
@@ -42,27 +67,22 @@ class CheckCommand final : public Command {
     if (!check.has_targets() && !has_baseline)
       throw InputError("there is nothing to check; give --target, --baseline or --baseline-config");
 
-    const Verdicts verdicts = check.run(baseline(runner, warnings), warnings);
+    Verdicts verdicts = check.run(baseline(runner, warnings), warnings);
     print_warnings(warnings);
     if (const std::optional<Baseline> now = update_ ? check.as_baseline() : std::nullopt) {
       OutputFile(baseline_, {"a baseline in text", Baseline::kStart}, files_read_).publish(now->text());
       fmt::print(stderr, "The baseline is in {}.\n", baseline_);
     }
-    fmt::print("{}", json_ ? verdicts.json() : verdicts.text());
-    if (!junit_.empty())
-      OutputFile(junit_, {"JUnit XML", Verdicts::kJunitStart}, files_read_).publish(verdicts.junit());
-    if (!markdown_.empty())
-      OutputFile(markdown_, {"the Markdown of a check", Verdicts::kMarkdownStart}, files_read_)
-          .publish(verdicts.markdown());
-    return verdicts.passed() ? ExitStatus::kDone : ExitStatus::kCheckFailed;
+    return verdicts;
   }
 
- private:
   void refuse_flags_that_clash() const {
     if (!baseline_.empty() && !baseline_configs_.empty())
       throw InputError("give --baseline or --baseline-config, not both");
     if (update_ && baseline_.empty())
       throw InputError({"--update-baseline"}, "name the file to write, with --baseline FILE");
+    if (!tolerances_.empty() && update_)
+      throw InputError({"--tolerance"}, "a baseline does not keep it; give it when you compare");
     if (!tolerances_.empty() && baseline_.empty() && baseline_configs_.empty())
       throw InputError({"--tolerance"}, "it needs something to compare with; give --baseline or --baseline-config");
   }

@@ -6,7 +6,9 @@
 #include <optional>
 
 #include "analysis/studies/journal.h"
+#include "analysis/studies/sweep_inputs.h"
 #include "analysis/text_table.h"
+#include "analysis/timeline/storage/file_reader.h"
 #include "cli/commands.h"
 #include "cli/output_file.h"
 #include "cli/progress_bar.h"
@@ -46,14 +48,19 @@ class SweepCommand final : public Command {
                     number_flag("--seed", seed_, 0, UINT32_MAX));
     const Runner runner(inputs_, warnings, files_under_);
     Sweep sweep(runner, grid, metrics_, study_.noise());
-    if (!output_.empty()) OutputFile::check(output_, kHdf5File, sweep.files());
-    if (describe_) return describe(sweep);
+    if (!output_.empty()) OutputFile::check(output_, kHdf5File, files_of(runner, grid));
+    if (describe_) return describe(runner, grid);
     print_imports(runner.base());
 
     std::optional<Journal> journal;
-    if (!output_.empty()) journal.emplace(output_, sweep.heading());
+    if (!output_.empty()) {
+      sweep.take_fingerprint();
+      refuse_to_replace_another_shard(sweep.heading());
+      journal.emplace(output_, sweep.heading());
+    }
     const SweepTable table = run(sweep, journal ? &*journal : nullptr, warnings);
     if (journal) {
+      refuse_to_replace_another_shard(table);  // It may have ended meanwhile.
       OutputFile file(output_, kHdf5File, {});
       table.write(file.draft());
       file.publish();
@@ -68,11 +75,11 @@ class SweepCommand final : public Command {
   }
 
  private:
-  static ExitStatus describe(const Sweep& sweep) {
+  static ExitStatus describe(const Runner& runner, const Grid& grid) {
     JsonWriter out;
     out.object([&] {
-      out.key("points").number(static_cast<double>(sweep.heading().points), 0);
-      out.key("files").texts(sweep.files());
+      out.key("points").number(static_cast<double>(grid.size()), 0);
+      out.key("files").texts(files_of(runner, grid));
     });
     fmt::print("{}\n", out.json());
     return ExitStatus::kDone;
@@ -87,6 +94,15 @@ class SweepCommand final : public Command {
     const std::int64_t shards = number_flag("--shard", std::string(parts[1]), 1, Grid::kMostPoints);
     const std::int64_t own = number_flag("--shard", std::string(parts[0]), 1, shards);
     return {points * (own - 1) / shards, points * own / shards};
+  }
+
+  void refuse_to_replace_another_shard(const SweepTable& ours) const {
+    if (shard_.empty() || !is_hdf5(output_) || !SweepTable::is_in(output_)) return;
+    const SweepTable there = SweepTable::read(output_);
+    const auto [first, end] = shard_of(ours.points);
+    if (there.fingerprint != ours.fingerprint || there.rows.empty()) return;
+    if (there.rows.front().point < first || there.rows.back().point >= end)
+      throw InputError({output_}, "this holds other points of the same sweep; give each shard a file of its own");
   }
 
   SweepTable run(Sweep& sweep, Journal* journal, Warnings& warnings) const {

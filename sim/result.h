@@ -24,6 +24,9 @@ struct JobResult {
   std::uint32_t reason = 0;          ///< Why it was rejected or is stuck: see RunResult::reasons.
   std::int64_t preempted_tasks = 0;  ///< Masters too.
   double lost_work = 0;              ///< Core-seconds of its attempts that did not finish, whatever ended them.
+
+  /// The one that it counts in; none if it was meant for no queue that exists.
+  [[nodiscard]] QueueId counted_queue() const { return queue != kNone ? queue : intended_queue; }
 };
 
 /// Amounts times milliseconds, by resource type.

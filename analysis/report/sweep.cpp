@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "analysis/metrics.h"
 #include "models/diagnostics.h"
 
 namespace headroom::report {
@@ -44,8 +45,7 @@ std::vector<std::size_t> worth_trading(const SweepTable& sweep) {
 /// The rows that no other beats in both metrics, by the first. One in which a job did not finish beats none.
 std::vector<std::size_t> best_trade_offs(const SweepTable& sweep, std::size_t first, std::size_t second) {
   const auto badness = [&](std::size_t row, std::size_t metric) {
-    return sweep.rows[row].figures[metric] *
-           (sweep.metrics[metric].name.find("utilization.") != std::string::npos ? -1 : 1);
+    return sweep.rows[row].figures[metric] * (more_is_better(sweep.metrics[metric].name) ? -1 : 1);
   };
   std::vector<std::size_t> rows;
   for (std::size_t row = 0; row < sweep.rows.size(); ++row) {

@@ -90,6 +90,11 @@ void Baseline::measure_noise(const Noise& noise, std::size_t threads) {
   }
 }
 
+std::vector<std::string> Baseline::paths() const {
+  const auto keys = std::views::keys(queues);
+  return {keys.begin(), keys.end()};
+}
+
 std::string Baseline::text() const {
   JsonWriter out;
   out.object([&] {

@@ -29,6 +29,7 @@ struct Baseline {
 
   /// Does nothing if the noise was read with the rest, or has been measured.
   void measure_noise(const Noise& noise, std::size_t threads);
+  [[nodiscard]] std::vector<std::string> paths() const;
   /// JSON, with a line for each figure.
   [[nodiscard]] std::string text() const;
 

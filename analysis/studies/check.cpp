@@ -31,7 +31,7 @@ double figure_of(const Baseline::ByMetric& figures, const std::string& name, dou
 }
 
 std::string in_queue(const RunResult& result, JobId job) {
-  const QueueId queue = std::min(result.jobs[job].queue, result.jobs[job].intended_queue);
+  const QueueId queue = result.jobs[job].counted_queue();
   return result.queues[queue == kNone ? kRootQueue : queue].path;
 }
 
@@ -60,16 +60,23 @@ Verdicts Check::run(std::optional<Baseline> baseline, Warnings& warnings) {
   }
   if (validate_and_run(warnings)) {
     check_jobs(baseline);
-    check_targets();
+    check_targets(baseline);
     if (baseline) check_queues(*baseline);
+    if (verdicts_.passed() && targets_.empty()) require_finished_jobs();
   }
   std::ranges::stable_sort(verdicts_.all, {}, &Verdict::level);
   return verdicts_;
 }
 
+void Check::require_finished_jobs() const {
+  if (std::ranges::count(result_.jobs, JobState::kFinished, &JobResult::state) > 0) return;
+  throw InputError(
+      fmt::format("there is nothing to compare, as every job is rejected: {}", setbacks(result_).front().reason));
+}
+
 std::optional<Baseline> Check::as_baseline() const {
-  if (!result_) return std::nullopt;
-  Baseline baseline(scenario_, *result_);
+  if (result_.jobs.empty()) return std::nullopt;
+  Baseline baseline(scenario_, result_);
   baseline.measure_noise(noise_, threads_);
   return baseline;
 }
@@ -83,19 +90,19 @@ bool Check::validate_and_run(Warnings& warnings) {
     return false;
   }
   add(kPass, "configuration", "the configuration is accepted");
-  verdicts_.notes = result_->notes;
+  verdicts_.notes = result_.notes;
   return true;
 }
 
 void Check::check_jobs(const std::optional<Baseline>& baseline) {
   const auto id_of = [&](JobId job) -> const std::string& { return scenario_.trace->jobs[job].id; };
   std::vector<Verdict> found;
-  for (Setback& setback : setbacks(result_.value())) {
+  for (Setback& setback : setbacks(result_)) {
     const bool stuck = setback.state == JobState::kStuck;
     const auto is_known = [&](JobId job) { return !baseline || baseline->not_finished.contains(id_of(job)); };
     const bool is_new = !stuck && !std::ranges::all_of(setback.jobs, is_known);
     if (is_new) std::erase_if(setback.jobs, is_known);
-    const std::string queue = in_queue(*result_, setback.jobs.front());
+    const std::string queue = in_queue(result_, setback.jobs.front());
     const char* metric = stuck ? "unfinished_jobs" : "rejected_jobs";
     found.push_back({stuck || is_new ? kFail : kWarn, fmt::format("{} {}", queue, metric),
                      fmt::format("{}: {}: {} {}, first {}: {}", queue, metric, counted(std::ssize(setback.jobs), "job"),
@@ -108,11 +115,14 @@ void Check::check_jobs(const std::optional<Baseline>& baseline) {
   for (const Verdict& verdict : found | std::views::take(kMostReasons)) verdicts_.all.push_back(verdict);
   if (found.size() > kMostReasons)
     add(found[kMostReasons].level, "jobs",
-        fmt::format("more jobs do not finish, for {} other reasons", found.size() - kMostReasons));
+        fmt::format("{} of {} do not finish, for {} reasons in all",
+                    with_commas(std::ssize(result_.jobs) -
+                                std::ranges::count(result_.jobs, JobState::kFinished, &JobResult::state)),
+                    counted(std::ssize(result_.jobs), "job"), found.size()));
   if (found.empty()) add(kPass, "jobs", "every job finishes");
 }
 
-void Check::check_targets() {
+void Check::check_targets(const std::optional<Baseline>& baseline) {
   const auto score_all = [&](const Scenario& scenario, const RunResult& result) {
     const MetricsTable table(scenario, result);
     std::vector<Target::Score> scores;
@@ -120,8 +130,11 @@ void Check::check_targets() {
     for (const Target& target : targets_) scores.push_back(target.score(table, result));
     return scores;
   };
-  for (const Target& target : targets_) require_queue(queue_paths(result_.value()), target.name.queue);
-  const std::vector<Target::Score> scores = score_all(scenario_, result_.value());
+  for (const Target& target : targets_) {
+    const bool was_there = baseline && find_queue(baseline->paths(), target.name.queue) != kNone;  // Then it fails.
+    if (!was_there) require_queue(queue_paths(result_), target.name.queue);
+  }
+  const std::vector<Target::Score> scores = score_all(scenario_, result_);
   const auto reruns =
       Noise{repeats_ && has_targets() ? noise_.repeat : 0, noise_.jitter}.rerun(scenario_, threads_, score_all);
   for (std::size_t at = 0; at < scores.size(); ++at) {
@@ -140,15 +153,36 @@ void Check::check_targets() {
   }
 }
 
-void Check::check_queues(Baseline& before) {
-  const Baseline now(scenario_, result_.value());
-  std::vector<std::string> paths;
-  for (const auto& [path, queue] : before.queues) {
-    const double jobs = figure_of(queue.metrics, "jobs", 0);
-    if (!now.queues.contains(path))
-      add(kWarn, path, fmt::format("{}: the queue has vanished; it had {}", path, counted(std::llround(jobs), "job")));
-    paths.push_back(path);
+/// A queue that has vanished is taken to be a new one, if that is the only one of its name.
+void Check::follow_moved_queues(Baseline& before, const Baseline& now) {
+  std::vector<std::string> added = now.paths();
+  std::erase_if(added, [&](const std::string& path) { return before.queues.contains(path); });
+  for (const std::string& path : before.paths()) {
+    const auto has_its_name = [&](const std::string& other) {
+      return other.ends_with("." + path.substr(path.rfind('.') + 1));
+    };
+    if (now.queues.contains(path) || std::ranges::count_if(added, has_its_name) != 1) continue;
+    const auto moved = std::ranges::find_if(added, has_its_name);
+    add(kWarn, path, fmt::format("{}: the queue has vanished, and {} is held to its figures", path, *moved));
+    before.measure_noise(noise_, threads_);  // While it has its old path.
+    before.queues[*moved] = before.queues[path];
+    before.queues.erase(path);
+    added.erase(moved);
   }
+}
+
+void Check::check_queues(Baseline& before) {
+  const Baseline now(scenario_, result_);
+  follow_moved_queues(before, now);
+  for (const auto& [path, queue] : before.queues) {
+    const std::int64_t jobs = std::llround(figure_of(queue.metrics, "jobs", 0));
+    if (!now.queues.contains(path)) {
+      add(kWarn, path, fmt::format("{}: the queue has vanished; it had {}", path, counted(jobs, "job")));
+    } else if (jobs > 0 && now.queues.at(path).metrics.at("jobs") == 0) {
+      add(kWarn, path, fmt::format("{}: it had {}, and now gets none", path, counted(jobs, "job")));
+    }
+  }
+  const std::vector<std::string> paths = before.paths();
   for (Tolerance& tolerance : tolerances_) {
     if (tolerance.name.queue.empty()) continue;
     tolerance.name.queue = paths[require_queue(paths, tolerance.name.queue)];

@@ -52,7 +52,9 @@ class Check {
  private:
   void add(Verdict::Level level, std::string subject, std::string words);
   bool validate_and_run(Warnings& warnings);
-  void check_targets();
+  void require_finished_jobs() const;
+  void check_targets(const std::optional<Baseline>& baseline);
+  void follow_moved_queues(Baseline& before, const Baseline& now);
   void check_jobs(const std::optional<Baseline>& baseline);
   void check_queues(Baseline& before);
   [[nodiscard]] std::vector<Tolerance> tolerances_of(const std::string& path) const;
@@ -65,7 +67,7 @@ class Check {
   bool repeats_;
   Noise noise_;
   std::size_t threads_;
-  std::optional<RunResult> result_;
+  RunResult result_;  ///< With no jobs until the run.
   Verdicts verdicts_;
 };
 

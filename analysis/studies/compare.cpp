@@ -137,7 +137,7 @@ Comparison::Comparison(const ResultsFile& before, const ResultsFile& after, cons
   std::set<std::string> holders;
   for (const ResultsFile* run : {&before, &after}) {
     for (const JobResult& job : run->result().jobs) {
-      const QueueId queue = job.queue != kNone ? job.queue : job.intended_queue;
+      const QueueId queue = job.counted_queue();
       if (queue != kNone) holders.insert(run->result().queues[queue].path);
     }
     for (const std::string& note : run->result().notes) {

@@ -35,7 +35,7 @@ std::optional<std::int64_t> CountSearch::best() const {
 std::optional<std::int64_t> CountSearch::fewest(std::int64_t guess) {
   for (std::int64_t count = std::max<std::int64_t>(guess, 1); !best() && !tried_.contains(most_); count *= 4)
     try_all({count, 2 * count});
-  if (!best()) try_all(counts_from(0, kAlwaysTried + 1));
+  if (!best()) try_all(counts_from(least_, least_ + kAlwaysTried + 1));
   if (!best()) return std::nullopt;
   for (std::int64_t before = -1; before != best();) {
     narrow();

@@ -13,14 +13,16 @@ class Digest {
   void add(std::int64_t number);
   void add(std::string_view text);
 
-  /// What was submitted, when and by whom; not to which queue, since a change of configuration may rename those.
+  /// What was submitted, when and by whom; but not to which queue, since a change of configuration may rename those.
   void add_jobs(const Trace& trace);
-  /// All that bears on a run, wherever its files lay.
-  void add_scenario(const Scenario& scenario);
+  /// Unlike the rest, this may differ between builds. Adds nothing of a pipe.
+  void add_content(const std::string& path);
 
   [[nodiscard]] std::uint64_t value() const { return state_; }
 
  private:
+  void add_stage(const Trace& trace, const Stage& stage);
+
   std::uint64_t state_ = 0;
 };
 

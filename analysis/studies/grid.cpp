@@ -62,12 +62,16 @@ bool add_range(std::vector<std::string>& values, std::string_view text) {
   return true;
 }
 
-/// At those of the separators that are outside brackets. Each piece but the first begins with its separator.
+/// At those of the separators that are outside brackets and double quotes. Each piece but the first begins with its
+/// separator.
 std::vector<std::string_view> split_outside_brackets(std::string_view text, std::string_view separators) {
   std::vector<std::string_view> pieces;
   std::size_t first = 0;
   int depth = 0;
+  bool quoted = false;
   for (std::size_t at = 0; at < text.size(); ++at) {
+    quoted ^= text[at] == '"';
+    if (quoted) continue;
     depth += (text[at] == '[' || text[at] == '{' ? 1 : 0) - (text[at] == ']' || text[at] == '}' ? 1 : 0);
     if (depth != 0 || separators.find(text[at]) == std::string_view::npos) continue;
     pieces.push_back(text.substr(first, at - first));
@@ -90,7 +94,9 @@ Grid::Axis parse_axis(std::string_view text) try {
   for (std::string_view value : split_outside_brackets(list, ",")) {
     value = trim(value.substr(value.starts_with(',') ? 1 : 0));
     if (value.empty()) throw InputError(fmt::format("'{}' has an empty value", text));
-    if (!add_range(axis.values, value)) axis.values.emplace_back(value);
+    const bool quoted = value.size() > 1 && value.starts_with('"') && value.ends_with('"');
+    if (quoted || !add_range(axis.values, value))
+      axis.values.emplace_back(quoted ? value.substr(1, value.size() - 2) : value);
   }
   return axis;
 } catch (const InputError& error) {
@@ -158,15 +164,24 @@ Grid::Link Grid::parse_link(std::string_view text) const try {
   }
   if (link.terms.empty())
     throw InputError(fmt::format("'{}' names no varied path in braces; for a fixed value, use --set", text));
-  for (const auto& [axis, factor] : link.terms) {
-    const auto word = std::ranges::find_if_not(
-        axes_[axis].values, [](const std::string& value) { return parse_quantity(value).has_value(); });
-    if (word != axes_[axis].values.end() && !link.is_copy())
-      throw InputError(fmt::format("'{}' is no number to reckon with", *word));
-  }
+  if (!link.is_copy()) require_one_unit(link);
   return link;
 } catch (const InputError& error) {
   throw InputError({"--link"}, error.what());
+}
+
+void Grid::require_one_unit(const Link& link) const {
+  std::optional<std::string_view> unit;
+  for (const auto& [axis, factor] : link.terms) {
+    for (const std::string& value : axes_[axis].values) {
+      const std::optional<Quantity> quantity = parse_quantity(value);
+      if (!quantity) throw InputError(fmt::format("'{}' is no number to reckon with", value));
+      if (quantity->unit != unit.value_or(quantity->unit))
+        throw InputError(
+            fmt::format("'{}' is in another unit than the other values in the sum; write all in one", value));
+      unit = quantity->unit;
+    }
+  }
 }
 
 std::vector<Change> Grid::at(std::uint64_t point) const {

@@ -40,6 +40,7 @@ class Grid {
 
   [[nodiscard]] Link parse_link(std::string_view text) const;
   [[nodiscard]] std::size_t find_axis(std::string_view name) const;
+  void require_one_unit(const Link& link) const;
   void draw_sample(std::uint64_t sample, std::uint64_t seed);
 
   std::vector<Axis> axes_;

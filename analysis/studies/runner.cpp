@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <atomic>
 #include <boost/algorithm/string/erase.hpp>
+#include <filesystem>
 #include <thread>
 
 #include "models/settings.h"
@@ -70,15 +71,23 @@ std::string Runner::as_at_home(std::string message) const {
   return message;
 }
 
-void Runner::try_out(const Change& change, const Origin& origin) const {
+pb::Scenario Runner::settings_with(const std::vector<Change>& changes, const Origin& origin) const {
   pb::Scenario settings = *settings_;
-  set_path(settings, change.path, change.value, origin);
+  for (const Change& change : changes) set_path(settings, change.path, change.value, origin);
+  return settings;
+}
+
+void Runner::require_files_that_last() const {
+  pb::Scenario settings = *settings_;
+  settings.clear_traces();
+  each_named_file(settings, [&](const std::string& path) {
+    if (std::filesystem::is_other(here(path)))
+      throw InputError({path}, "a study reads this for each of its runs, so it cannot be a pipe; save it as a file");
+  });
 }
 
 Scenario Runner::with(const std::vector<Change>& changes, const Origin& origin, Warnings& warnings) const {
-  pb::Scenario settings = *settings_;
-  for (const Change& change : changes) set_path(settings, change.path, change.value, origin);
-  return load(std::move(settings), warnings);
+  return load(settings_with(changes, origin), warnings);
 }
 
 Scenario Runner::load(const Inputs& inputs, Warnings& warnings) const { return load(read_settings(inputs), warnings); }

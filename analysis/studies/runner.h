@@ -36,8 +36,10 @@ class Runner {
   Runner(Inputs inputs, Warnings& warnings, std::string files_under = "");
 
   [[nodiscard]] const Scenario& base() const { return base_; }
-  /// Throws InputError, at `origin`, if the change cannot be written into the settings.
-  void try_out(const Change& change, const Origin& origin) const;
+  /// The settings as written, and then changed. It reads no file. Throws InputError, at `origin`.
+  [[nodiscard]] pb::Scenario settings_with(const std::vector<Change>& changes, const Origin& origin) const;
+  /// Only the traces are kept from one scenario to the next, so only they may be pipes. Throws InputError.
+  void require_files_that_last() const;
   /// Throws InputError.
   [[nodiscard]] Scenario with(const std::vector<Change>& changes, const Origin& origin, Warnings& warnings) const;
   /// The same trace, if these inputs name it too.

@@ -40,20 +40,42 @@ std::vector<std::string> SizeTrials::racks_of(const Cluster& cluster, std::int64
   std::unordered_map<std::string, std::int64_t> grown;
   for (std::int64_t number = 0; number < count; ++number) grown[fmt::format("{}-{}", shape_.name, number + 1)] = number;
   std::vector<std::string> racks;
+  std::int64_t loose = 0;
   for (const Host& host : cluster.hosts) {
     const auto own = grown.find(host.name);
     if (own != grown.end() && options_.rack_size == 0)
       throw InputError({"--rack-down"}, "say how many of the hosts that grow stand in one rack, with --rack-size N");
-    racks.push_back(own == grown.end() ? host.rack
-                                       : fmt::format("{} of {}", own->second / options_.rack_size + 1, shape_.name));
+    if (own != grown.end()) {
+      racks.push_back(fmt::format("{} of {}", own->second / options_.rack_size + 1, shape_.name));
+    } else {
+      const bool has_rack = !host.rack.empty() || options_.rack_size == 0;
+      racks.push_back(has_rack ? host.rack : fmt::format("{} of the others", loose++ / options_.rack_size + 1));
+    }
   }
   return racks;
 }
 
-SizeTrials::Trial SizeTrials::with(std::int64_t count) const {
+/// Outages and groups may name hosts of today's count. With fewer, it is today's cluster without the last ones.
+Scenario SizeTrials::scenario_with(std::int64_t count) const try {
   Warnings given_for_the_base;
-  Trial trial{runner_.with({{fmt::format("hosts.{}.count", shape_.position), std::to_string(count)}}, {"size"},
-                           given_for_the_base)};
+  return runner_.with({{fmt::format("hosts.{}.count", shape_.position), std::to_string(count)}}, {"size"},
+                      given_for_the_base);
+} catch (const InputError&) {
+  Scenario scenario = runner_.base();
+  std::vector<Host>& hosts = scenario.cluster.hosts;
+  const auto first_gone = std::ranges::find(hosts, fmt::format("{}-{}", shape_.name, count + 1), &Host::name);
+  const auto gone = static_cast<HostId>(shape_.count - count);
+  if (count >= shape_.count || hosts.end() - first_gone < gone) throw;
+  const auto first = static_cast<HostId>(first_gone - hosts.begin());
+  hosts.erase(first_gone, first_gone + gone);
+  std::erase_if(scenario.cluster.changes,
+                [&](const HostChange& change) { return change.host >= first && change.host < first + gone; });
+  for (HostChange& change : scenario.cluster.changes) change.host -= change.host >= first ? gone : 0;
+  return scenario;
+}
+
+SizeTrials::Trial SizeTrials::with(std::int64_t count) const {
+  Trial trial{scenario_with(count)};
   if (!options_.rack_down) return trial;
 
   Cluster& cluster = trial.scenario.cluster;

@@ -32,6 +32,7 @@ class SizeTrials {
   [[nodiscard]] Trial with(std::int64_t count) const;
 
  private:
+  [[nodiscard]] Scenario scenario_with(std::int64_t count) const;
   [[nodiscard]] std::vector<std::string> racks_of(const Cluster& cluster, std::int64_t count) const;
 
   const Runner& runner_;

@@ -2,23 +2,15 @@
 
 #include <fmt/format.h>
 
-#include <filesystem>
-#include <fstream>
-#include <set>
-#include <sstream>
-
 #include "analysis/studies/digest.h"
+#include "analysis/studies/sweep_inputs.h"
 #include "analysis/summary.h"
 #include "analysis/text_table.h"
 
 namespace headroom {
 namespace {
 
-namespace fs = std::filesystem;
-
 constexpr std::size_t kMostWarnings = 20;
-
-Origin by_flag() { return {"--vary"}; }
 
 void set_status(SweepTable::Row& row, const RunResult& result) {
   const std::vector<Setback> all = setbacks(result);
@@ -40,8 +32,9 @@ Sweep::Sweep(const Runner& runner, const Grid& grid, const std::vector<std::stri
   };
   for (const std::string& text : metrics) want(MetricName(text, runner.base().cluster));
   for (const Target& target : targets_) want(target.name);
-  refuse_unknown_paths();
-  refuse_unknown_queues();
+  runner.require_files_that_last();
+  refuse_idle_paths(runner, grid);
+  refuse_unknown_queues(runner.base(), of_queues_);
 
   heading_ = {.points = static_cast<std::int64_t>(grid.size()),
               .axes = std::ssize(grid.axes()),
@@ -58,83 +51,16 @@ Sweep::Sweep(const Runner& runner, const Grid& grid, const std::vector<std::stri
   for (const std::string& note : runner.base().notes) heading_.notes.push_back(runner.as_at_home(note));
   if (noise.repeat > 0)
     heading_.notes.push_back(fmt::format("Ranges are those of {}.", noise_.text(*runner.base().trace)));
-  heading_.fingerprint = fingerprint();
 }
 
-/// A bad value is a row, but a path that takes none of its values is a slip of the pen.
-void Sweep::refuse_unknown_paths() const {
-  const auto refusal = [&](const Change& change) -> std::string {
-    try {
-      runner_.try_out(change, by_flag());
-      return "";
-    } catch (const InputError& error) {
-      return error.what();
-    }
-  };
-  const std::vector<Change> first = grid_.at(0);
-  for (std::size_t at = 0; at < first.size(); ++at) {
-    const auto takes = [&](const std::string& value) { return refusal({first[at].path, value}).empty(); };
-    const bool sound = at < grid_.axes().size() ? std::ranges::any_of(grid_.axes()[at].values, takes)
-                                                : takes(first[at].value) || takes("1");
-    if (!sound) throw InputError(refusal(first[at]));
-  }
-}
-
-/// Most queues are there without any job, which spares a run.
-void Sweep::refuse_unknown_queues() const {
-  if (of_queues_.empty()) return;
-  std::vector<std::string> paths;
-  const auto is_known = [&](const MetricName& name) { return find_queue(paths, name.queue) != kNone; };
-  try {
-    Scenario no_jobs = runner_.base();
-    no_jobs.trace = std::make_shared<Trace>(Trace{.resources = no_jobs.cluster.resources});
-    paths = queue_paths(run_quietly(no_jobs));
-    if (!std::ranges::all_of(of_queues_, is_known)) paths = queue_paths(run_quietly(runner_.base()));
-  } catch (const InputError&) {
-    if (paths.empty()) return;  // The base is invalid, and only the points have queues.
-  }
-  for (const MetricName& name : of_queues_) require_queue(paths, name.queue);
-}
-
-/// Of the values that are files or folders.
-std::vector<std::string> Sweep::varied_files() const {
-  std::set<std::string> found;
-  for (const Grid::Axis& axis : grid_.axes()) {
-    const std::string& path = axis.path;
-    if (!path.ends_with(".file") && path.find(".config") == std::string::npos && path != "outages" && path != "hosts" &&
-        path != "traces")
-      continue;
-    for (const std::string& value : axis.values) {
-      std::error_code none;
-      if (fs::is_regular_file(runner_.here(value), none)) found.insert(runner_.here(value));
-      for (const fs::directory_entry& entry : fs::directory_iterator(runner_.here(value), none)) {
-        if (entry.is_regular_file(none)) found.insert(entry.path());
-      }
-    }
-  }
-  return {found.begin(), found.end()};
-}
-
-std::vector<std::string> Sweep::files() const {
-  std::vector<std::string> all = varied_files();
-  all.insert(all.end(), runner_.base().input_files.begin(), runner_.base().input_files.end());
-  return all;
-}
-
-std::int64_t Sweep::fingerprint() const {
+void Sweep::take_fingerprint() {
   Digest digest;
   digest.add(HEADROOM_VERSION);
-  digest.add_scenario(runner_.base());
-  digest.add(noise_.jitter);
-  digest.add(heading_.repeat);
+  for (const std::int64_t number :
+       {static_cast<std::int64_t>(digest_of_inputs(runner_, grid_)), noise_.jitter, heading_.repeat})
+    digest.add(number);
   for (const Figures::Column& column : heading_.metrics) digest.add(column.name);
-  for (const std::string& path : heading_.paths) digest.add(path);
-  for (std::uint64_t point = 0; point < grid_.size(); ++point) {
-    for (const Change& change : grid_.at(point)) digest.add(change.value);
-  }
-  for (const std::string& file : varied_files())
-    digest.add((std::ostringstream() << std::ifstream(file).rdbuf()).view());
-  return static_cast<std::int64_t>(digest.value());
+  heading_.fingerprint = static_cast<std::int64_t>(digest.value());
 }
 
 std::vector<double> Sweep::read(const Scenario& scenario, const RunResult& result) const {
@@ -179,7 +105,7 @@ void Sweep::add_noise(SweepTable::Row& row, const Scenario& scenario) const {
 SweepTable::Row Sweep::run_point(std::uint32_t point, Warnings& warnings) const {
   SweepTable::Row row{point};
   try {
-    const Scenario scenario = runner_.with(grid_.at(point), by_flag(), warnings);
+    const Scenario scenario = runner_.with(grid_.at(point), {"--vary"}, warnings);
     const RunResult result = run_quietly(scenario, warnings);
     row.figures = read(scenario, result);
     set_status(row, result);

@@ -19,8 +19,8 @@ class Sweep {
 
   /// With no rows yet.
   [[nodiscard]] const SweepTable& heading() const { return heading_; }
-  /// Every file that some point may read.
-  [[nodiscard]] std::vector<std::string> files() const;
+  /// It reads every input again, so it is only for a table that is to be kept.
+  void take_fingerprint();
 
   /// Points from `first` up to `end`, of which some were run `earlier`. `finished` hears of each new row, one at a
   /// time.
@@ -28,10 +28,6 @@ class Sweep {
                  std::size_t threads, const std::function<void(const SweepTable::Row&)>& finished, Warnings& warnings);
 
  private:
-  void refuse_unknown_paths() const;
-  void refuse_unknown_queues() const;
-  [[nodiscard]] std::vector<std::string> varied_files() const;
-  [[nodiscard]] std::int64_t fingerprint() const;
   [[nodiscard]] std::vector<double> read(const Scenario& scenario, const RunResult& result) const;
   [[nodiscard]] std::vector<Range> ranges(const Scenario& scenario, std::size_t threads) const;
   void measure_base(std::size_t threads, Warnings& warnings);

@@ -37,7 +37,7 @@ Tolerance Tolerance::parse(std::string_view text, const Cluster& cluster) try {
 }
 
 double Tolerance::loss(double before, double now) const {
-  return name.metric.starts_with("utilization.") ? before - now : now - before;
+  return more_is_better(name.metric) ? before - now : now - before;
 }
 
 double Tolerance::allowance(double before) const { return std::max(share * before, amount); }

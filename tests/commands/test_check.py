@@ -122,3 +122,29 @@ def test_compare(headroom):
     assert both["users"]["user"]["delay.mean"]["after"] == pytest.approx(3 * 600 / 23, abs=0.001)
     assert list(both["jobs"]) == ["dev0", "dev1", "dev2"]
     assert "delay by job: 3 better, 0 worse" in headroom("compare", "after.h5", "before.h5")
+
+
+def test_a_queue_that_moves_is_held_to_its_figures(headroom):
+    hosts = "hosts: [{name: h, resources: {cpu: 8}}]\n"
+    headroom("run", *headroom.inputs(hosts + "plans: [{name: p, consumers: [{name: prod}, {name: dev}]}]\n", trace()))
+    moved = "plans: [{name: p, consumers: [{name: x, consumers: [{name: prod, limit: {ncpus: 1}}]}, {name: dev}]}]\n"
+    text = headroom("check", *headroom.inputs(hosts + moved, trace()), "--baseline", "run.h5", status=(1,))
+    assert "FAIL  root.p.x.prod: delay.p95 is 10m" in text
+
+
+def test_an_error_leaves_no_old_pass_behind(headroom, check):
+    headroom(*check, "--junit", "j.xml")
+    headroom.error(*check, "--junit", "j.xml", "--outages", "missing.csv")
+    assert "missing.csv" in ElementTree.parse(headroom.folder / "j.xml").find(".//failure").text
+
+
+def test_a_run_with_every_job_rejected_is_no_baseline(headroom):
+    inputs = headroom.inputs(SCENARIO, "job,submit,queue,duration\nj,0,nowhere,1\n")
+    assert "every job is rejected" in headroom.error("check", *inputs, "--baseline", "b.json", "--update-baseline")
+
+
+@pytest.mark.parametrize(("column", "value"), [("priority", 9), ("limit", "9h"), ("kind", "gang"), ("deadline", "1d")])
+def test_any_change_to_the_jobs_makes_another_trace(headroom, column, value):
+    headroom("run", *headroom.inputs(SCENARIO, "job,submit,queue,duration\nj,0,dev,1\n"))
+    inputs = headroom.inputs(SCENARIO, f"job,submit,queue,duration,{column}\nj,0,dev,1,{value}\n")
+    assert "another trace" in headroom.error("check", *inputs, "--baseline", "run.h5")

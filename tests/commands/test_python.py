@@ -46,6 +46,17 @@ def test_a_file_is_opened_and_errors_and_warnings_come_through(headroom):
         assert package.run("scenario.yaml").metrics["delay.max"] == float("inf")
 
 
+def test_a_run_whose_file_was_replaced_does_not_give_the_other_run():
+    first, second = (package.run("scenario.yaml", output="same.h5", set={"hosts.h.count": count}) for count in (1, 5))
+    assert second.metrics["makespan"] == 60
+    with pytest.raises(package.HeadroomError, match="no longer"):
+        _ = first.metrics
+
+
+def test_a_value_with_a_comma_is_one_point():
+    assert list(package.sweep("scenario.yaml", vary={"hosts.h.model": ["a,b", "c"]})["hosts.h.model"]) == ["a,b", "c"]
+
+
 def test_a_sweep_as_a_frame():
     table = package.sweep("scenario.yaml", vary={"hosts.h.count": range(1, 6, 2)}, output="sweep.h5")
     assert list(table.makespan) == [270, 120, 60]
@@ -66,17 +77,19 @@ def test_a_sweep_on_dask_survives_a_worker_and_needs_none_of_our_files(headroom)
         Client(cluster) as client,
     ):
         victim = next(iter(cluster.workers.values()))
-        first_pid = victim.pid
+        first_pid, states = victim.pid, []
 
         def kill_at_work():
             worker = cluster.scheduler.workers[victim.worker_address]
             while not any("run_shard" in str(task.key) for task in list(worker.has_what)):
                 time.sleep(0.001)
-            (headroom.folder / "jobs.csv").unlink()
+            for name in ("jobs.csv", "scenario.yaml", "conf/capacity-scheduler.xml"):
+                (headroom.folder / name).unlink()
+            states.extend(task.state for task in list(cluster.scheduler.tasks.values()))
             os.kill(first_pid, signal.SIGKILL)
 
         killer = threading.Thread(target=kill_at_work, daemon=True)
         killer.start()
         package.sweep(scenario, vary=vary, client=client, output="sweep.h5")
-        assert not killer.is_alive()
+        assert not killer.is_alive() and set(states) - {"memory"}
     assert headroom("merge", "sweep.h5") == here

@@ -55,12 +55,39 @@ def test_rejections_end_the_search_unless_hosts_cure_them_or_they_are_allowed(he
     assert headroom.json(*inputs, "--allow-rejected")["count"] == 5
 
 
-def test_a_target_that_more_hosts_make_harder_is_held_to_the_answer(headroom):
+def test_a_target_that_more_hosts_make_harder_is_met_too(headroom):
     inputs = ["size", *headroom.inputs(SHAPES, tasks(13)), "--grow", "small", "--target", "delay.max<=1h"]
     assert headroom.json(*inputs, "--target", "utilization.cpu>90%")["count"] == 7  # 13 of 14 core-hours.
-    assert "utilization.cpu" in headroom.json(*inputs, "--target", "utilization.cpu>95%", status=(1,))["reason"]
+    assert headroom.json(*inputs, "--target", "utilization.cpu>95%")["count"] == 13
+    assert "utilization.cpu" in headroom.json(*inputs, "--target", "utilization.cpu>100%", status=(1,))["reason"]
 
 
 def test_reruns_give_a_range(headroom):
     inputs = [*headroom.inputs(SHAPES, tasks(12)), "--target", "delay.max<1", "--grow", "small"]
     assert headroom.json("size", *inputs, "--repeat", 3)["range"] == [12, 12]
+
+
+def test_more_hosts_may_cost_less(headroom):
+    """With n hosts beside the dear one, 40 tasks take ceil(40 / (n + 1)) hours at 10 + n."""
+    scenario = """
+hosts:
+  - {name: dear, resources: {cpu: 1}, price_per_hour: 10}
+  - {name: w, count: 1, resources: {cpu: 1}, price_per_hour: 1}
+batch: {}
+"""
+    inputs = headroom.inputs(scenario, "job,submit,tasks,duration\nj,0,40,1h\n")
+    answer = headroom.json("size", *inputs, "--grow", "w", "--target", "makespan<20h", "--target", "cost<120")
+    assert (answer["count"], answer["cost"]) == (4, 112)
+
+
+def test_a_rack_that_is_down_is_paid_for(headroom):
+    inputs = ["size", *headroom.inputs(SHAPES, tasks(12)), "--grow", "small", "--rack-down", "--rack-size", 5]
+    headroom(*inputs, "--target", "delay.max<1", "--target", "cost<17", status=(1,))
+    assert headroom.json(*inputs, "--target", "delay.max<1", "--target", "cost<=17")["count"] == 17
+
+
+def test_an_outage_puts_no_floor_under_the_answer_and_a_ceiling_is_named(headroom):
+    inputs = ["size", *headroom.inputs(SHAPES, tasks(4)), "--grow", "small", "--target", "delay.max<1"]
+    headroom.write("outages.csv", "host,down\nsmall-2,0\nsmall-9,0\n")
+    assert headroom.json(*inputs, "--set", "hosts.small.count=10", "--outages", "outages.csv")["count"] == 5
+    assert headroom.json(*inputs, "--max", 3, status=(1,))["setting"] == "--max = 3"

@@ -58,6 +58,7 @@ def test_a_grid_in_order_with_the_end_of_its_range(headroom, waves):
         ("batch.load_check=01:30:00,5m", ["01:30:00", "5m"]),
         ("hosts.h.resources={cpu: 1, memory: 1G},{cpu: 2}", ["{cpu: 1, memory: 1G}", "{cpu: 2}"]),
         ("hosts.h.count=-1,1", ["-1", "1"]),
+        ('hosts.h.model="a,b","1:5:1",c', ["a,b", "1:5:1", "c"]),
     ],
 )
 def test_ways_to_write_values(headroom, waves, vary, values):
@@ -120,11 +121,11 @@ def test_the_table_is_the_same_with_any_threads_and_in_shards(headroom, busy):
 
 
 def test_a_killed_sweep_resumes(headroom, busy):
-    busy += ["--vary", "hosts.h.cpu_factor=1:20:1"]
+    busy += ["--vary", "hosts.h.cpu_factor=1:40:1"]
     child = subprocess.Popen(
         [headroom.program, *busy, "-j1", "-o", "sweep.h5"], cwd=headroom.folder, stdout=subprocess.PIPE
     )
-    while not any(journal.stat().st_size > 3000 for journal in headroom.folder.glob("*.journal")):
+    while child.poll() is None and not any(each.stat().st_size > 3000 for each in headroom.folder.glob("*.journal")):
         time.sleep(0.001)
     child.kill()
     assert child.wait() == -signal.SIGKILL and not (headroom.folder / "sweep.h5").exists()
@@ -141,3 +142,23 @@ def test_noise_is_told_from_a_real_difference(headroom, busy):
     barely, much = csv.DictReader(table.splitlines())
     assert "delay.mean" in barely["within_noise"].split() and "delay.mean" not in much["within_noise"].split()
     assert float(much["delay.mean.least"]) < float(much["delay.mean.most"]) < float(barely["delay.mean.least"])
+
+
+def test_no_row_is_labelled_with_a_value_that_it_did_not_have(headroom, busy, waves):
+    assert "change nothing" in headroom.error(*waves, "--vary", "hosts.h.count=4,8", "--vary", "hosts.0.count=5")
+    assert "targets" in headroom.error(*waves, "--vary", "targets=[jobs>0],[jobs>1]")
+    assert "unit" in headroom.error(
+        *waves, "--vary", "hosts.h.resources.memory=1G,2048M", "--link", "hosts.h.resources.swap=4096-{memory}"
+    )
+    inputs = [*headroom.inputs(QUEUES, TWELVE), "-D", "yarn.scheduler.capacity.root.a.user-limit-factor=2"]
+    assert "change nothing" in headroom.error("sweep", *inputs, "--vary", "capacity.queues.a.user_limit_factor=1,4")
+
+
+def test_shards_of_other_inputs_do_not_merge_and_none_replaces_another(headroom, waves):
+    waves += ["--vary", "traces=[jobs.csv],[other.csv]"]
+    headroom.write("other.csv", TWELVE)
+    headroom(*waves, "--shard", "1/2", "-o", "1.h5")
+    assert "a file of its own" in headroom.error(*waves, "--shard", "2/2", "-o", "1.h5")
+    headroom.write("other.csv", TWELVE.replace("12", "13"))
+    headroom(*waves, "--shard", "2/2", "-o", "2.h5")
+    assert "not of the same sweep" in headroom.error("merge", "1.h5", "2.h5")

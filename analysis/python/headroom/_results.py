@@ -1,8 +1,8 @@
 """One run."""
 
+import contextlib
 import json
 import os
-import shutil
 import tempfile
 import weakref
 from functools import cached_property
@@ -12,8 +12,12 @@ from typing import Any, Unpack
 import pandas as pd
 
 from headroom._inputs import File, Inputs, input_words
-from headroom._program import call, read_all
+from headroom._program import HeadroomError, call, read_all
 from headroom._tables import read_table
+
+
+def version_of(path: Path) -> tuple[int, int] | None:
+    return (path.stat().st_ino, path.stat().st_mtime_ns) if path.exists() else None
 
 
 class Run:
@@ -21,12 +25,18 @@ class Run:
 
     def __init__(self, path: File) -> None:
         self.path = Path(path).absolute()
+        self._version = version_of(self.path)
 
     def __repr__(self) -> str:
         return f"headroom.open({str(self.path)!r})"
 
+    def _file(self) -> str:
+        if version_of(self.path) != self._version:
+            raise HeadroomError(f"{self.path} is no longer this run's file; give each run an output of its own")
+        return str(self.path)
+
     def table(self, name: str) -> pd.DataFrame:
-        return call(["export", str(self.path), name], read_table)
+        return call(["export", self._file(), name], read_table)
 
     @cached_property
     def jobs(self) -> pd.DataFrame:
@@ -68,11 +78,11 @@ class Run:
 
     def explain(self, job: str) -> dict[str, Any]:
         """As `headroom explain --json`."""
-        story: dict[str, Any] = call(["explain", "--json", "--", str(self.path), job], json.load)
+        story: dict[str, Any] = call(["explain", "--json", "--", self._file(), job], json.load)
         return story
 
     def report(self, output: File = "report.html") -> Path:
-        call(["report", f"--output={os.fspath(output)}", str(self.path)], read_all)
+        call(["report", f"--output={os.fspath(output)}", self._file()], read_all)
         return Path(output)
 
 
@@ -85,9 +95,10 @@ def open(path: File) -> Run:
 
 def run(scenario: File | None = None, *, output: File | None = None, **inputs: Unpack[Inputs]) -> Run:
     """As `headroom run`. With no `output`, the results file lasts as long as what is returned."""
-    folder = tempfile.mkdtemp(prefix="headroom-") if output is None else ""
-    results = Run(Path(folder, "run.h5") if output is None else output)
-    if folder:
-        weakref.finalize(results, shutil.rmtree, folder, ignore_errors=True)
-    call(["run", f"--output={results.path}", *input_words(scenario, inputs)], read_all)
+    with contextlib.ExitStack() as cleanup:
+        if output is None:
+            output = Path(cleanup.enter_context(tempfile.TemporaryDirectory(prefix="headroom-")), "run.h5")
+        call(["run", f"--output={os.fspath(output)}", *input_words(scenario, inputs)], read_all)
+        results = Run(output)
+        weakref.finalize(results, cleanup.pop_all().close)
     return results

@@ -19,6 +19,11 @@ def read_sweep(*paths: File) -> pd.DataFrame:
     return call(["merge", "--", *(os.fspath(path) for path in paths)], read_table)
 
 
+def value_of(value: object) -> str:
+    """In quotes, if `--vary` would take it for several."""
+    return f'"{value}"' if isinstance(value, str) and '"' not in value else text_of(value)
+
+
 def sweep(
     scenario: File | None = None,
     *,
@@ -39,7 +44,7 @@ def sweep(
 
     With a Dask `client`, its workers run the shards, each on `threads` or one thread.
     """
-    axes = {path: each if isinstance(each, str) else ",".join(map(text_of, each)) for path, each in vary.items()}
+    axes = {path: each if isinstance(each, str) else ",".join(map(value_of, each)) for path, each in vary.items()}
     options: dict[str, object] = {
         "vary": axes,
         "link": link,

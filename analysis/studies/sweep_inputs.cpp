@@ -1,0 +1,126 @@
+#include "analysis/studies/sweep_inputs.h"
+
+#include <fmt/core.h>
+
+#include <filesystem>
+#include <set>
+
+#include "analysis/studies/digest.h"
+#include "analysis/studies/settings_list.h"
+#include "models/settings.h"
+#include "proto/scenario.pb.h"
+
+namespace headroom {
+namespace {
+
+namespace fs = std::filesystem;
+
+/// What some changes come to.
+struct Effect {
+  Effect(const Runner& runner, const std::vector<Change>& changes) {
+    try {
+      pb::Scenario written = runner.settings_with(changes, {"--vary"});
+      each_named_file(written, [&](const std::string& path) { files.push_back(runner.here(path)); });
+      settings = list_settings(written);
+    } catch (const InputError& error) {
+      refusal = error.what();
+    }
+  }
+  bool operator==(const Effect&) const = default;
+
+  std::map<std::string, std::string> settings;
+  std::vector<std::string> files;
+  std::string refusal;
+};
+
+void refuse_if_idle(const Runner& runner, const Grid& grid, std::size_t axis) {
+  const auto& [path, values] = grid.axes()[axis];
+  const auto is_taken = [&](const std::string& value) {
+    return Effect(runner, {{grid.axes()[axis].path, value}}).refusal.empty();
+  };
+  if (std::ranges::none_of(values, is_taken)) throw InputError(Effect(runner, {{path, values.front()}}).refusal);
+
+  std::vector<Change> changes = grid.at(0);
+  changes[axis].value = values.front();
+  const Effect first(runner, changes);
+  const auto is_alike = [&](const std::string& value) {
+    changes[axis].value = value;
+    return Effect(runner, changes) == first;
+  };
+  if (first.refusal.empty() && values.front() != values.back() && std::ranges::all_of(values, is_alike)) {
+    throw InputError(
+        {"--vary"},
+        fmt::format("{} would change nothing, as a Hadoop property or a later path overrides it; vary that one", path));
+  }
+}
+
+void add_files(std::set<std::string>& files, const std::string& path) {
+  std::error_code none;
+  if (fs::is_regular_file(path, none)) files.insert(path);
+  for (const fs::directory_entry& entry : fs::directory_iterator(path, none)) {
+    if (entry.is_regular_file(none)) files.insert(entry.path());
+  }
+}
+
+}  // namespace
+
+void refuse_idle_paths(const Runner& runner, const Grid& grid) {
+  for (std::size_t axis = 0; axis < grid.axes().size(); ++axis) refuse_if_idle(runner, grid, axis);
+  for (const Change& change : grid.at(0)) {
+    if (change.path.starts_with("targets"))
+      throw InputError({"--vary"}, "targets change no run; each of their metrics is a column");
+    const std::string refusal = Effect(runner, {change}).refusal;
+    const bool is_linked = std::ranges::count(grid.axes(), change.path, &Grid::Axis::path) == 0;
+    if (is_linked && !refusal.empty() && !Effect(runner, {{change.path, "1"}}).refusal.empty())
+      throw InputError(refusal);
+  }
+}
+
+/// Most queues are there without any job, which spares a run.
+void refuse_unknown_queues(const Scenario& base, const std::vector<MetricName>& names) {
+  if (names.empty()) return;
+  std::vector<std::string> paths;
+  const auto is_known = [&](const MetricName& name) { return find_queue(paths, name.queue) != kNone; };
+  try {
+    Scenario no_jobs = base;
+    no_jobs.trace = std::make_shared<Trace>(Trace{.resources = base.cluster.resources});
+    paths = queue_paths(run_quietly(no_jobs));
+    if (!std::ranges::all_of(names, is_known)) paths = queue_paths(run_quietly(base));
+  } catch (const InputError&) {
+    if (paths.empty()) return;  // The base is invalid, and only the points have queues.
+  }
+  for (const MetricName& name : names) require_queue(paths, name.queue);
+}
+
+std::vector<std::string> files_of(const Runner& runner, const Grid& grid) {
+  const std::vector<std::string> of_base = Effect(runner, {}).files;
+  std::set<std::string> varied;
+  for (const Grid::Axis& axis : grid.axes()) {
+    for (const std::string& value : axis.values) {
+      if (value.find_first_not_of("0123456789.") == std::string::npos)
+        continue;  // A range may be long, and names none.
+      for (const std::string& path : Effect(runner, {{axis.path, value}}).files) {
+        if (std::ranges::count(of_base, path) == 0) add_files(varied, path);
+      }
+    }
+  }
+  std::vector<std::string> all = runner.base().input_files;
+  all.insert(all.end(), varied.begin(), varied.end());
+  return all;
+}
+
+std::uint64_t digest_of_inputs(const Runner& runner, const Grid& grid) {
+  Digest digest;
+  digest.add_jobs(*runner.base().trace);  // In case it came through a pipe.
+  for (const std::string& file : files_of(runner, grid)) digest.add_content(file);
+  for (const auto& [path, value] : list_settings(*runner.base().settings)) {
+    digest.add(path);
+    if (!path.ends_with(".file") && path != "outages") digest.add(value);
+  }
+  for (std::uint64_t point = 0; point < grid.size(); ++point) {
+    for (const Change& change : grid.at(point)) digest.add(change.path + "=" + change.value);
+  }
+  return digest.value();
+}
+
+}  // namespace headroom

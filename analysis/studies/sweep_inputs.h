@@ -1,0 +1,24 @@
+#pragma once
+
+// What can be told of a sweep before any point is run.
+
+#include <string>
+#include <vector>
+
+#include "analysis/studies/grid.h"
+#include "analysis/targets.h"
+
+namespace headroom {
+
+/// A bad value is a row. But a path that takes none of its values is a slip of the pen, and one that another setting
+/// overrides would label rows with values that they never had. Throws InputError.
+void refuse_idle_paths(const Runner& runner, const Grid& grid);
+/// Throws InputError.
+void refuse_unknown_queues(const Scenario& base, const std::vector<MetricName>& names);
+
+/// Every file that some point may read.
+std::vector<std::string> files_of(const Runner& runner, const Grid& grid);
+/// Of the settings, the grid and the content of the files, wherever those lie.
+std::uint64_t digest_of_inputs(const Runner& runner, const Grid& grid);
+
+}  // namespace headroom
