@@ -17,6 +17,7 @@ function(add_unit name preamble)
   file(CONFIGURE OUTPUT ${unit} CONTENT "${preamble}${includes}")
 endfunction()
 
+add_unit(engine "" engine*.cpp calendar.cpp ledger.cpp progress.cpp)
 add_unit(plan "" plan/*.cpp host_tree.cpp)
 # Once for each width of capacity/width.h.
 foreach(width narrow wide)

@@ -2,6 +2,7 @@
 
 #include <array>
 #include <cstdint>
+#include <span>
 #include <vector>
 
 #include "sim/task.h"
@@ -24,6 +25,8 @@ class Calendar {
   void add(const Entry& entry);
   /// The earliest end, or kNever.
   [[nodiscard]] Time next() const { return next_; }
+  /// Those entries, perhaps with some that follow soon after, in no order.
+  [[nodiscard]] std::span<const Entry> coming() const { return buckets_[bucket_of(next_)].entries; }
   /// Replaces `due` by the entries at `next()`, which leave the calendar.
   void take(std::vector<Entry>& due);
 

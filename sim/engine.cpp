@@ -7,6 +7,7 @@ namespace headroom {
 namespace {
 
 constexpr std::size_t kRecordsAtOnce = 1024;
+constexpr std::ptrdiff_t kFetchedAhead = 32;
 
 /// The first submission that counts.
 Time end_of_warm_up(const Trace& trace) {
@@ -93,7 +94,14 @@ void Engine::step_to(Time time) {
 
 void Engine::finish_tasks() {
   calendar_.take(due_);
-  for (const Calendar::Entry& entry : due_) __builtin_prefetch(&tasks_[entry.task]);
+  // Running tasks outgrow the cache. These were fetched an instant ago, so now it is the turn of their neighbours.
+  for (const Calendar::Entry& entry : due_) {
+    const TaskLinks links = tasks_[entry.task].in_job;
+    for (const TaskId other : {links.before, links.after})
+      __builtin_prefetch(&tasks_[other == kNone ? 0 : other].in_job);
+  }
+  for (const Calendar::Entry& entry : calendar_.coming() | std::views::take(kFetchedAhead))
+    __builtin_prefetch(&tasks_[entry.task]);
   for (const Calendar::Entry& entry : due_) {
     if (tasks_[entry.task].ticket == entry.ticket) finish(entry.task);
   }

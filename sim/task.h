@@ -17,8 +17,8 @@ struct TaskLinks {
   TaskId after = kNone;
 };
 
-/// One attempt at a task, or at those tasks of a gang that are on one host.
-struct Task {
+/// One attempt at a task, or at those tasks of a gang that are on one host. It fills one cache line.
+struct alignas(64) Task {
   Time start = 0;
   Time due = kNever;         ///< Its end, were it not suspended now. A master and an incomplete gang have none.
   std::uint32_t ticket = 0;  ///< Tells its entry in the calendar from earlier ones of the slot; 0 while that is free.

@@ -54,9 +54,9 @@ Line& Backlog::line_for(const Queue& queue, const Trace& trace, const Job& job, 
     account = &accounts_.try_emplace({queue.id, job.user}, queue, trace.names[job.user]).first->second;
   }
   const std::int32_t priority = job.priority.value_or(0);
-  const auto [entry, added] =
-      lines_.try_emplace({slots, account, priority, under_way, demand});  // Its bins tell the queue.
-  if (added) entry->second = {&queue, account, priority, under_way, slots, demand};
+  const auto [entry, added] = lines_.try_emplace({queue.id, slots, account, priority, under_way, demand});
+  if (added)
+    entry->second = {&queue, account, priority, under_way, slots, demand, &known_rooms_[{demand.bins, demand.size}]};
   return entry->second;
 }
 

@@ -53,6 +53,20 @@ struct Order {
   auto operator<=>(const Order&) const = default;
 };
 
+/// What searches have found of the room for tasks of one size in some bins.
+struct KnownRoom {
+  /// It holds until a bin gains room.
+  struct Count {
+    std::uint64_t gains = 0;
+    std::uint64_t planned_gains = 0;  ///< This and the next, if the search kept clear of reservations.
+    Time until = 0;
+    std::int64_t tasks = 0;
+  };
+
+  Count free;
+  Count unreserved;
+};
+
 /// Waiting units that differ only in their limits, so that a pass costs as much as there are lines, however long those
 /// are.
 struct Line {
@@ -62,7 +76,7 @@ struct Line {
   bool under_way = false;  ///< Its jobs' masters are running, and would hold their room in vain if it waited its turn.
   std::int64_t slots = 0;  ///< Of one unit.
   Demand demand;
-
+  KnownRoom* known_room = nullptr;  ///< Shared by the lines of the same size and bins.
   std::map<std::uint64_t, Request*> by_turn;
   std::map<std::pair<Time, std::uint64_t>, Request*> by_limit;
   bool fits_ever = false;  ///< Known to fit the hosts when they are empty.
@@ -92,7 +106,8 @@ class Backlog {
 
  private:
   std::map<std::pair<QueueId, NameId>, Account> accounts_;
-  std::map<std::tuple<std::int64_t, Account*, std::int32_t, bool, Demand>, Line> lines_;
+  std::map<std::tuple<QueueId, std::int64_t, Account*, std::int32_t, bool, Demand>, Line> lines_;
+  std::map<std::pair<const BinSet*, Resources>, KnownRoom> known_rooms_;
   std::vector<Line*> waiting_;
 };
 

@@ -83,19 +83,23 @@ void Bins::merge_hosts(const Configuration& configuration, const std::vector<std
   }
 }
 
-Demand Bins::demand(const Queue& queue, const Stage& stage, PartitionId partition) {
-  const auto [entry, added] = sets_.try_emplace({queue.id, partition});
-  BinSet& set = entry->second;
-  set.mask.resize(has_room_.size());
-  for (BinId bin = 0; added && bin < hosts_.size(); ++bin) {
-    const PartitionId label = cluster_.hosts[hosts_[bin][0]].partition;
+BinSet Bins::bins_of(const Queue& queue, PartitionId partition) const {
+  BinSet set{.mask = std::vector<std::uint64_t>(has_room_.size())};
+  for (BinId bin = 0; bin < hosts_.size(); ++bin) {
+    const PartitionId label = cluster_.hosts[first_host(bin)].partition;
     const bool lent = partition == kDefaultPartition && !cluster_.partitions[label].exclusive;
-    if (!queue.hosts[hosts_[bin][0]] || (label != partition && !lent)) continue;
+    if (!queue.hosts[first_host(bin)] || (label != partition && !lent)) continue;
     set.members.push_back(bin);
     set.mask[bin / 64] |= bit(bin);
   }
+  return set;
+}
+
+Demand Bins::demand(const Queue& queue, const Stage& stage, PartitionId partition) {
+  const BinSet*& set = set_of_[{queue.id, partition}];
+  if (set == nullptr) set = &*sets_.insert(bins_of(queue, partition)).first;
   const bool gang = stage.kind == StageKind::kGang;
-  return {&set, gang ? stage.tasks : 1, gang ? stage.tasks_per_host : 0, merged() ? least_ : stage.size};
+  return {set, gang ? stage.tasks : 1, gang ? stage.tasks_per_host : 0, merged() ? least_ : stage.size};
 }
 
 /// A resource that is overdrawn, as cores are under suspended work, bars only those who need it.
@@ -123,6 +127,7 @@ void Bins::mark(BinId bin) {
 }
 
 void Bins::occupy(const Resources& size, const Parts& parts, std::int64_t sign) {
+  gains_ += sign < 0 ? 1 : 0;
   for (const Part& part : parts) {
     for (std::size_t resource = 0; resource < width_; ++resource)
       free_[part.where][resource] -= size[resource] * part.tasks * sign;
@@ -131,6 +136,7 @@ void Bins::occupy(const Resources& size, const Parts& parts, std::int64_t sign) 
 }
 
 void Bins::set_open(BinId bin, bool open) {
+  ++gains_;
   closed_[bin] = !open;
   mark(bin);
 }

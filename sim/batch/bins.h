@@ -2,6 +2,7 @@
 
 #include <bit>
 #include <map>
+#include <set>
 
 #include "sim/batch/configuration.h"
 #include "sim/batch/demand.h"
@@ -21,6 +22,8 @@ class Bins {
   [[nodiscard]] const std::vector<Resources>& capacities() const { return capacities_; }
   [[nodiscard]] const Resources& free(BinId bin) const { return free_[bin]; }
   [[nodiscard]] bool is_open(BinId bin) const { return !closed_[bin]; }
+  /// Rises whenever a bin gains room.
+  [[nodiscard]] std::uint64_t gains() const { return gains_; }
   [[nodiscard]] bool any_room() const { return bins_with_room_ > 0; }
 
   /// What one of a stage's units asks for.
@@ -67,6 +70,7 @@ class Bins {
   [[nodiscard]] bool merged() const { return width_ == 1; }
   [[nodiscard]] std::int64_t room_in(const Resources& free, const Demand& demand, std::int64_t most) const;
   void merge_hosts(const Configuration& configuration, const std::vector<std::int64_t>& slots);
+  [[nodiscard]] BinSet bins_of(const Queue& queue, PartitionId partition) const;
   void mark(BinId bin);
 
   const Cluster& cluster_;
@@ -77,8 +81,10 @@ class Bins {
   Resources least_{};  ///< That any task asks for.
   std::vector<std::uint64_t> has_room_;
   std::size_t bins_with_room_ = 0;
+  std::uint64_t gains_ = 1;
   std::vector<std::vector<HostId>> hosts_;  ///< By bin.
-  std::map<std::pair<QueueId, PartitionId>, BinSet> sets_;
+  std::set<BinSet> sets_;
+  std::map<std::pair<QueueId, PartitionId>, const BinSet*> set_of_;
 
   // Where bins count slots.
   std::vector<Slots> slots_;                               ///< By HostId.

@@ -15,6 +15,9 @@ using BinId = std::uint32_t;
 struct BinSet {
   std::vector<BinId> members;       ///< In order.
   std::vector<std::uint64_t> mask;  ///< The same, a bit each.
+
+  [[nodiscard]] bool contains(BinId bin) const { return (mask[bin / 64] >> (bin % 64) & 1U) != 0; }
+  auto operator<=>(const BinSet&) const = default;
 };
 
 /// Some of a gang's tasks, in one bin or on one host.

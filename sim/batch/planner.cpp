@@ -1,28 +1,55 @@
 #include "sim/batch/planner.h"
 
 #include <functional>
-#include <queue>
-#include <tuple>
+#include <map>
+#include <utility>
 
 namespace headroom::batch {
 
 Planner::Planner(std::span<const Resources> capacities, std::size_t width) : width_(width) {
   for (const Resources& capacity : capacities) {
     for (std::size_t resource = 0; resource < width; ++resource) profiles_.emplace_back(capacity[resource]);
+    if (capacities.size() > 1) free_now_.insert(free_now_.end(), capacity.begin(), capacity.begin() + width);
+  }
+}
+
+void Planner::advance(Time now) {
+  now_ = now;
+  ++gains_;
+  for (; !ends_.empty() && ends_.begin()->first <= now; ends_.erase(ends_.begin()))
+    note_free_now(ends_.begin()->second);
+}
+
+void Planner::note_free_now(BinId bin) {
+  for (std::size_t resource = 0; resource < width_; ++resource)
+    free_now_[bin * width_ + resource] = profile(bin, resource).least(now_, now_ + 1);
+}
+
+void Planner::count_end(BinId bin, Time end, std::int64_t sign) {
+  if (free_now_.empty() || end <= now_) return;
+  if (sign > 0) {
+    ends_.emplace(end, bin);
+  } else {
+    ends_.erase(ends_.find({end, bin}));
   }
 }
 
 void Planner::add(BinId bin, const Resources& size, std::int64_t tasks, Time from, Time to) {
+  gains_ += tasks > 0 ? 1 : 0;
   for (std::size_t resource = 0; resource < width_; ++resource) {
     if (size[resource] == 0) continue;
     Profile& profile = profiles_[bin * width_ + resource];
     profile.advance(now_);
     profile.add(std::max(from, now_), to, size[resource] * tasks);
   }
+  if (!free_now_.empty() && from <= now_) note_free_now(bin);
 }
 
 void Planner::book(const Demand& demand, const Booking& booking, std::int64_t sign) {
-  for (const Part& part : booking.parts) add(part.where, demand.size, -sign * part.tasks, booking.start, booking.end);
+  for (const Part& part : booking.parts) {
+    add(part.where, demand.size, -sign * part.tasks, booking.start, booking.end);
+    count_end(part.where, booking.end, sign);
+  }
 }
 
 void Planner::add_capacity(BinId bin, const Resources& amount, std::int64_t sign) {
@@ -50,45 +77,48 @@ Time Planner::earliest_in(const Demand& demand, BinId bin, std::int64_t tasks, T
   return std::min(from, before);
 }
 
-/// Fills the bins in order.
-bool Planner::place(const Demand& demand, Booking& booking) const {
-  Filling filling(demand, booking.parts);
-  return std::ranges::any_of(demand.bins->members, [&](BinId bin) {
-    return filling.offer(bin, room(demand, bin, booking.start, booking.end));
-  });
-}
-
-/// The first time after `from` by which the bins have gained room enough. They may have lost some too.
-Time Planner::next_chance(const Demand& demand, Time from, Time duration) const {
+/// Goes from one end to the next. A bin's room is counted when it gains some, and may have shrunk by the time that all
+/// together seem enough, so then the bins are filled, in order, from a fresh count.
+Booking Planner::earliest_across(const Demand& demand, Time duration) const {
   const std::int64_t most = demand.tasks_per_host > 0 ? demand.tasks_per_host : demand.tasks;
-  using Gain = std::tuple<Time, BinId, std::int64_t>;  // When, where, and the room until then.
-  std::priority_queue<Gain, std::vector<Gain>, std::greater<>> gains;
+  const std::span<const std::int64_t> size(demand.size.data(), width_);
+  Booking booking{now_, now_ + duration};
+  std::map<BinId, std::int64_t> rooms;
   std::int64_t total = 0;
-  const auto count = [&](BinId bin, Time time, std::int64_t counted) {
-    const std::int64_t tasks = std::min(room(demand, bin, time, time + duration), most);
-    total += tasks - counted;
-    if (tasks < most) gains.emplace(earliest_in(demand, bin, tasks + 1, time, kNever, duration), bin, tasks);
+  const auto count = [&](BinId bin) {
+    const std::int64_t tasks = std::min(room(demand, bin, booking.start, booking.end), most);
+    if (tasks > 0 || rooms.contains(bin)) total += tasks - std::exchange(rooms[bin], tasks);
+    return tasks;
   };
-  for (const BinId bin : demand.bins->members) count(bin, from, 0);
-  while (!gains.empty()) {
-    const auto [time, bin, counted] = gains.top();
-    if (time == kNever) break;
-    gains.pop();
-    count(bin, time, counted);
-    if (total >= demand.tasks) return time;
+  Filling at_once(demand, booking.parts);
+  for (const BinId bin : demand.bins->members) {
+    const auto is_enough = [](std::int64_t need, std::int64_t free) { return need == 0 || need <= free; };
+    if (std::equal(size.begin(), size.end(), &free_now_[bin * width_], is_enough) && at_once.offer(bin, count(bin)))
+      return booking;
   }
-  return kNever;
+  for (auto end = ends_.begin(); end != ends_.end() && end->first != kNever;) {
+    booking.start = end->first;
+    booking.end = booking.start + duration;
+    for (; end != ends_.end() && end->first == booking.start; ++end) {
+      if (demand.bins->contains(end->second)) count(end->second);
+    }
+    if (total < demand.tasks) continue;
+    Filling filling(demand, booking.parts);
+    for (const auto& [bin, tasks] : rooms) {
+      if (filling.offer(bin, count(bin))) return booking;
+    }
+  }
+  return {};
 }
 
 Booking Planner::earliest(const Demand& demand, Time duration) const {
   const std::vector<BinId>& bins = demand.bins->members;
-  Booking booking{.start =
-                      bins.size() == 1 ? earliest_in(demand, bins[0], demand.tasks, now_, kNever, duration) : now_};
-  for (; booking.start != kNever; booking.start = next_chance(demand, booking.start, duration)) {
-    booking.end = booking.start + duration;
-    if (place(demand, booking)) return booking;
-  }
-  return {};
+  if (bins.empty()) return {};
+  if (bins.size() > 1) return earliest_across(demand, duration);
+  Booking booking{earliest_in(demand, bins[0], demand.tasks, now_, kNever, duration)};
+  if (booking.start == kNever || !Filling(demand, booking.parts).offer(bins[0], demand.tasks)) return {};
+  booking.end = booking.start + duration;
+  return booking;
 }
 
 void Planner::bring_forward(const Demand& demand, Booking& booking, Time not_before) {
@@ -113,6 +143,8 @@ void Planner::bring_forward(const Demand& demand, Booking& booking, Time not_bef
   const Time end = start + duration;
   add(bin, demand.size, -demand.tasks, start, std::min(end, booking.start));
   add(bin, demand.size, demand.tasks, std::max(end, booking.start), booking.end);
+  count_end(bin, booking.end, -1);
+  count_end(bin, end, 1);
   booking.start = start;
   booking.end = end;
 }

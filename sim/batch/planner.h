@@ -1,5 +1,6 @@
 #pragma once
 
+#include <set>
 #include <span>
 
 #include "sim/batch/demand.h"
@@ -20,12 +21,14 @@ class Planner {
   /// Only the first `width` resources count.
   Planner(std::span<const Resources> capacities, std::size_t width);
 
-  void advance(Time now) { now_ = now; }
+  void advance(Time now);
   /// With -1, gives back what is left of it.
   void book(const Demand& demand, const Booking& booking, std::int64_t sign = 1);
   /// From now on, for ever.
   void add_capacity(BinId bin, const Resources& amount, std::int64_t sign);
 
+  /// Rises whenever `room` from now on may.
+  [[nodiscard]] std::uint64_t gains() const { return gains_; }
   /// How many of the demand's tasks a bin has room for throughout [from, to).
   [[nodiscard]] std::int64_t room(const Demand& demand, BinId bin, Time from, Time to) const;
   /// The first time from now at which it fits for so long, and where.
@@ -41,12 +44,18 @@ class Planner {
   void add(BinId bin, const Resources& size, std::int64_t tasks, Time from, Time to);
   [[nodiscard]] Time earliest_in(const Demand& demand, BinId bin, std::int64_t tasks, Time from, Time before,
                                  Time duration) const;
-  [[nodiscard]] bool place(const Demand& demand, Booking& booking) const;
-  [[nodiscard]] Time next_chance(const Demand& demand, Time from, Time duration) const;
+  [[nodiscard]] Booking earliest_across(const Demand& demand, Time duration) const;
+  void count_end(BinId bin, Time end, std::int64_t sign);
+  void note_free_now(BinId bin);
 
   std::size_t width_;
   std::vector<Profile> profiles_;
   Time now_ = 0;
+  std::uint64_t gains_ = 0;
+
+  // With several bins, these spare a search the profiles of those that have no room and are not about to get any.
+  std::vector<std::int64_t> free_now_;          ///< Beside the profiles. Never too low.
+  std::multiset<std::pair<Time, BinId>> ends_;  ///< Of the bookings: the only times at which a bin gains room.
 };
 
 }  // namespace headroom::batch

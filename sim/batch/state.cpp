@@ -27,10 +27,21 @@ bool State::load_allows(const Queue& queue, HostId host) const {
 }
 
 bool State::find_room(const Line& line, Parts& parts, Time until) const {
-  return bins.find(line.demand, parts, [&](BinId bin) -> std::int64_t {
+  KnownRoom::Count& known = until == 0 ? line.known_room->free : line.known_room->unreserved;
+  const std::uint64_t planned = until == 0 ? 0 : planner.gains();
+  if (known.gains == bins.gains() && known.planned_gains == planned && known.until == until &&
+      known.tasks < line.demand.tasks)
+    return false;
+  const bool found = bins.find(line.demand, parts, [&](BinId bin) -> std::int64_t {
     if (!loads.empty() && !load_allows(*line.queue, bin)) return 0;
     return until == 0 ? line.demand.tasks : planner.room(line.demand, bin, engine.now(), until);
   });
+  // Only then has the search counted all the room that there is.
+  if (!found && loads.empty() && line.demand.tasks_per_host == 0 && line.demand.bins->members.size() > 1) {
+    known = {bins.gains(), planned, until};
+    for (const Part& part : parts) known.tasks += part.tasks;
+  }
+  return found;
 }
 
 void State::book(const Run& run, std::int64_t sign) {

@@ -105,7 +105,8 @@ void count_reservation(State& state, Request& request, PartitionId partition, st
 /// Takes a host's reservation off it, and off its request's list.
 Container lift_reservation(State& state, HostId host) {
   const Container reservation = std::exchange(state.hosts[host].reservation, {});
-  std::erase(reservation.request->reserved, host);
+  std::vector<HostId>& reserved = reservation.request->reserved;
+  reserved.erase(std::find(reserved.begin(), reserved.end(), host));
   classify(state, host);
   return reservation;
 }

@@ -22,7 +22,7 @@ std::int64_t retries_needed(const State& state, const Request& request) {
 }
 
 /// The position just after the hosts have had so many ticks between them.
-Tick after_ticks(std::vector<HostId> hosts, const Tick& from, std::int64_t ticks) {
+Tick after_ticks(std::vector<HostId> hosts, Tick from, std::int64_t ticks) {
   const auto turn = [&](HostId host) { return Tick{host < from.host ? 1 : 0, host}; };
   const auto last = hosts.begin() + (ticks - 1) % std::ssize(hosts);
   std::ranges::nth_element(hosts, last, {}, turn);
@@ -36,7 +36,10 @@ Tick may_grow_from(const State& state, const Request& request) {
   const std::int64_t needed = retries_needed(state, request);
   if (request.retries.counted >= needed) return {};
   if (needed == kTooMany || state.exhaustive) return kNoTick;
-  return after_ticks(request.reserved, request.retries.counted_to, needed - request.retries.counted);
+  const Tick from = request.retries.counted_to;
+  const std::int64_t ticks = needed - request.retries.counted;
+  const Tick whole_periods_on{from.period + (ticks - 1) / std::ssize(request.reserved), from.host};
+  return whole_periods_on > state.position ? whole_periods_on : after_ticks(request.reserved, from, ticks);
 }
 
 void count_skipped_retries(const State& state, Request& request) {

@@ -7,14 +7,19 @@
 namespace headroom::capacity::HEADROOM_WIDTH {
 
 /// The position from which the request may take one more host, if nothing but retries happens until then.
+/// While that is far off, an earlier one at which to ask again: as a rule something else has happened by then.
 Tick may_grow_from(const State& state, const Request& request);
 
 /// The same, remembered.
 inline Tick growth_tick(const State& state, Request& request) {
   if (request.pending > std::ssize(request.reserved)) return {};
-  if (!request.retries.planned) request.retries.enough_at = may_grow_from(state, request);
-  request.retries.planned = true;
-  return request.retries.enough_at;
+  Retries& retries = request.retries;
+  if (!retries.planned || (retries.enough_at != Tick{} && retries.enough_at <= state.position)) {
+    const Tick from = may_grow_from(state, request);
+    retries.enough_at = from <= state.position ? Tick{} : from;
+    retries.planned = true;
+  }
+  return retries.enough_at;
 }
 
 /// The request has gained or lost a reservation.

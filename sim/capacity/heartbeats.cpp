@@ -48,8 +48,8 @@ bool Heartbeats::has_demand(PartitionId partition) const {
 }
 
 /// The first tick before `end` that must be simulated, or kNoTick.
-Tick Heartbeats::next_due(const Tick& end) {
-  const Tick& from = state_.position;
+Tick Heartbeats::next_due(Tick end) {
+  const Tick from = state_.position;
   if (from >= end) return kNoTick;
   if (state_.exhaustive) {
     const Tick next = from.host < state_.hosts.size() ? from : Tick{from.period + 1, 0};
@@ -62,7 +62,7 @@ Tick Heartbeats::next_due(const Tick& end) {
   return due;
 }
 
-Tick Heartbeats::next_due_in(PartitionId partition, const Tick& end) {
+Tick Heartbeats::next_due_in(PartitionId partition, Tick end) {
   const HostSet& open = state_.open[partition];
   if (!asleep(partition)) return open.first_tick(state_.position, end);
   Sleep& sleep = sleep_[partition];
@@ -75,13 +75,13 @@ Tick Heartbeats::next_due_in(PartitionId partition, const Tick& end) {
   return open.first_tick(std::max(state_.position, sleep.notes.growth), end);
 }
 
-void Heartbeats::skip_to(const Tick& position) {
-  if (state_.partitions() > 1) replay_seen_limits(position);
+void Heartbeats::skip_to(Tick position) {
+  if (state_.partitions() > 1 && position != state_.position) replay_seen_limits(position);
   state_.position = position;
 }
 
 /// The walks of different partitions leave different limits in a leaf, and the last of the skipped ones would stand.
-void Heartbeats::replay_seen_limits(const Tick& position) {
+void Heartbeats::replay_seen_limits(Tick position) {
   skipped_.clear();
   for (PartitionId partition = 0; partition < state_.partitions(); ++partition) {
     if (!asleep(partition) || sleep_[partition].notes.seen_limits.empty()) continue;

@@ -36,10 +36,10 @@ class Heartbeats {
 
   [[nodiscard]] bool asleep(PartitionId partition) const { return sleep_[partition].changes == state_.changes; }
   [[nodiscard]] bool has_demand(PartitionId partition) const;
-  Tick next_due(const Tick& end);
-  Tick next_due_in(PartitionId partition, const Tick& end);
-  void skip_to(const Tick& position);
-  void replay_seen_limits(const Tick& position);
+  Tick next_due(Tick end);
+  Tick next_due_in(PartitionId partition, Tick end);
+  void skip_to(Tick position);
+  void replay_seen_limits(Tick position);
 
   void beat(HostId host, bool regular);
   void beat_reserved(HostId host, bool regular);

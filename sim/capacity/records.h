@@ -26,7 +26,7 @@ constexpr std::size_t kPasses = 2;
 struct Retries {
   std::int64_t counted = 0;
   Tick counted_to;
-  /// The position from which there are enough for one more reservation. Known only while `planned`.
+  /// As `growth_tick` last gave it. Known only while `planned`.
   Tick enough_at;
   bool planned = false;
 };

@@ -31,9 +31,7 @@ class TickClock {
   [[nodiscard]] Tick first_at(Time time) const { return {time / interval_, first_host(time % interval_)}; }
   /// The position after the ticks at `time`, in the same period.
   [[nodiscard]] Tick end_at(Time time) const { return {time / interval_, first_host(time % interval_ + 1)}; }
-  [[nodiscard]] Time time_of(const Tick& tick) const {
-    return tick.period * interval_ + tick.host * interval_ / hosts_;
-  }
+  [[nodiscard]] Time time_of(Tick tick) const { return tick.period * interval_ + tick.host * interval_ / hosts_; }
 
  private:
   [[nodiscard]] HostId first_host(Time phase) const {
@@ -56,21 +54,25 @@ class HostSet {
     if (contains(host) == member) return;
     words_[host / 64] ^= std::uint64_t{1} << (host % 64);
     size_ += member ? 1 : -1;
+    first_ = std::min(first_, host);
+    end_ = std::max(end_, host + 1);
   }
 
   /// A member's first tick in [from, to), or kNoTick.
-  [[nodiscard]] Tick first_tick(Tick from, const Tick& to) const {
+  [[nodiscard]] Tick first_tick(Tick from, Tick to) const {
     for (; !empty() && from < to; from = {from.period + 1, 0}) {
-      const HostId host = first_host(from.host, from.period == to.period ? to.host : hosts_);
+      const HostId host =
+          first_host(std::max(from.host, first_), from.period == to.period ? std::min(to.host, end_) : end_);
       if (host != kNone) return {from.period, host};
     }
     return kNoTick;
   }
 
   /// A member's last tick in [from, to), or kNoTick.
-  [[nodiscard]] Tick last_tick(const Tick& from, Tick to) const {
+  [[nodiscard]] Tick last_tick(Tick from, Tick to) const {
     for (; !empty() && from < to; to = {to.period - 1, hosts_}) {
-      const HostId host = last_host(from.period == to.period ? from.host : 0, to.host);
+      const HostId host =
+          last_host(from.period == to.period ? std::max(from.host, first_) : first_, std::min(to.host, end_));
       if (host != kNone) return {to.period, host};
     }
     return kNoTick;
@@ -98,6 +100,8 @@ class HostSet {
   }
 
   HostId hosts_;
+  HostId first_ = kNone;  ///< This and the next span all that were ever members, as the hosts of a label lie together.
+  HostId end_ = 0;
   std::int64_t size_ = 0;
   std::vector<std::uint64_t> words_;
 };

@@ -16,6 +16,17 @@ bool WalkNotes::would_differ(const State& state, const HostState& host) const {
   });
 }
 
+/// A host that suits a request suits every smaller one, so of those that were passed over only the smallest count.
+void WalkNotes::add(const State& state, const Candidate& added) {
+  const auto covers = [&](const Candidate& small, const Candidate& large) {
+    return !small.proposed && !large.proposed && small.needs_free == large.needs_free &&
+           state.calculator.fits(*small.size, *large.size);
+  };
+  if (std::ranges::any_of(candidates, [&](const Candidate& known) { return covers(known, added); })) return;
+  std::erase_if(candidates, [&](const Candidate& known) { return covers(added, known); });
+  candidates.push_back(added);
+}
+
 const Proposal& Walk::propose(HostId host, WalkNotes& notes) {
   host_ = &state_.hosts[host];
   partition_ = host_->partition;
@@ -84,6 +95,7 @@ Walk::Result Walk::visit_leaf(Usage& usage, const Amount& given, const Amount& l
 
 /// A leaf at its limit goes on only as far as its jobs have reservations to give up, those that ask for nothing too.
 Walk::Result Walk::visit_full_leaf(Usage& usage, const Amount& given, const Amount& limit) {
+  if (usage.node->in[kDefaultPartition].reserved.is_zero()) return Result::kNothing;
   Leaf& leaf = *usage.node->leaf;
   for (const auto& [rank, app] : leaf.active) {
     if (!has_room(state_, usage, limit, app->in[kDefaultPartition].reserved)) break;
@@ -173,7 +185,7 @@ bool Walk::try_host(Request& request, const Amount& headroom, const Amount& over
 
   const bool fits = calculator.fits(request.size, host_->free);
   const bool proposed = fits || (grows && calculator.fits(request.size, host_->size));
-  notes_->candidates.push_back({&request.size, !grows, proposed});
+  notes_->add(state_, {&request.size, !grows, proposed});
   if (!proposed) return false;
   proposal_.request = &request;
   proposal_.pass = pass_;

@@ -59,6 +59,9 @@ def alone(workload: str, scale: float, bench: Bench) -> Row:
 
 
 BENCHMARKS: dict[str, Benchmark] = {
-    "alibaba": partial(beside_hadoop, "alibaba", 0.05),
+    "alibaba": partial(beside_hadoop, "alibaba", 0.1),
+    "busy": partial(beside_hadoop, "busy", 0.3),
+    "limited": partial(beside_hadoop, "limited", 0.2),
+    "alibaba-tenth": partial(alone, "alibaba", 0.1),
     "alibaba-whole": partial(alone, "alibaba", 1),
 }

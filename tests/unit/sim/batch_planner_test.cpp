@@ -56,6 +56,33 @@ TEST_CASE("a profile agrees with a plain array") {
   for (const std::uint32_t seed : {1, 2}) check_against_plain(seed);
 }
 
+TEST_CASE("the earliest time across hosts is the first millisecond at which they have room enough") {
+  const BinSet some{{0, 2, 3}, {0b1101}};
+  std::mt19937 random(1);
+  const auto pick = [&](Time least, Time most) { return least + static_cast<Time>(random() % (most - least + 1)); };
+  Planner planner(std::vector<Resources>(4, {8, 4}), 2);
+  std::vector<std::pair<Demand, Booking>> booked;
+  for (Time now = 0; now < 1500; now += pick(0, 12)) {
+    planner.advance(now);
+    const Demand demand{&some, static_cast<std::int32_t>(pick(1, 6)), 0, {pick(1, 4), pick(0, 2)}};
+    const Time duration = pick(1, 25);
+    const auto fits_at = [&](Time start) {
+      std::int64_t tasks = 0;
+      for (const BinId bin : some.members) tasks += planner.room(demand, bin, start, start + duration);
+      return tasks >= demand.tasks;
+    };
+    Time first = now;
+    while (!fits_at(first)) ++first;
+    booked.emplace_back(demand, planner.earliest(demand, duration));
+    REQUIRE(booked.back().second.start == first);
+    planner.book(demand, booked.back().second);
+    const auto given_back = booked.end() - pick(1, std::min<Time>(std::ssize(booked), 5));
+    if (pick(0, 3) > 0) continue;
+    planner.book(given_back->first, given_back->second, -1);
+    booked.erase(given_back);
+  }
+}
+
 TEST_CASE("a booking names hosts that have room in every resource throughout") {
   const BinSet both{{0, 1}, {3}};
   const std::vector<Resources> hosts{{8, 4}, {8, 4}};
