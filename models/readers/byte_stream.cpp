@@ -58,12 +58,30 @@ class FileSource : public io::source {
   std::string start_;
 };
 
-/// Boost's own zstd filter takes a truncated file for a whole one.
-class ZstdUnpacker {
+/// Boost drops the input that a filter leaves while there is room for output. An unpacker stops at the end of each of
+/// the files that were joined, so this has it go on.
+template <class Unpacker>
+class Filter {
  public:
   using char_type = char;
 
   bool filter(const char*& in, const char* in_end, char*& out, const char* out_end, bool at_end) {
+    while (unpacker_.step(in, in_end, out, out_end, at_end)) {
+      if (in == in_end || out == out_end) return true;
+    }
+    return false;
+  }
+
+  void close() {}
+
+ private:
+  Unpacker unpacker_;
+};
+
+/// Boost's own zstd filter takes a truncated file for a whole one.
+class ZstdUnpacker {
+ public:
+  bool step(const char*& in, const char* in_end, char*& out, const char* out_end, bool at_end) {
     if (at_end && in == in_end && frame_whole_) return false;
     ZSTD_inBuffer source{in, static_cast<std::size_t>(in_end - in), 0};
     ZSTD_outBuffer target{out, static_cast<std::size_t>(out_end - out), 0};
@@ -76,8 +94,6 @@ class ZstdUnpacker {
     return true;
   }
 
-  void close() {}
-
  private:
   std::unique_ptr<ZSTD_DStream, decltype(&ZSTD_freeDStream)> stream_{ZSTD_createDStream(), ZSTD_freeDStream};
   bool frame_whole_ = false;
@@ -86,11 +102,9 @@ class ZstdUnpacker {
 /// ISA-L inflates over twice as fast as the zlib under Boost's own filter.
 class GzipUnpacker {
  public:
-  using char_type = char;
-
   GzipUnpacker() { begin_member(); }
 
-  bool filter(const char*& in, const char* in_end, char*& out, const char* out_end, bool at_end) {
+  bool step(const char*& in, const char* in_end, char*& out, const char* out_end, bool at_end) {
     if (state_.block_state == ISAL_BLOCK_FINISH) {
       if (in == in_end) return !at_end;
       begin_member();
@@ -99,7 +113,7 @@ class GzipUnpacker {
     state_.avail_in = in_end - in;
     state_.next_out = reinterpret_cast<std::uint8_t*>(out);
     state_.avail_out = out_end - out;
-    const bool failed = isal_inflate(&state_) < 0;
+    const bool failed = inflate() < 0;
     const bool moved = state_.avail_in != in_end - in || state_.avail_out != out_end - out;
     if (failed || (at_end && !moved && state_.block_state != ISAL_BLOCK_FINISH)) throw std::ios_base::failure("gzip");
     in = in_end - state_.avail_in;
@@ -107,26 +121,32 @@ class GzipUnpacker {
     return true;
   }
 
-  void close() {}
-
  private:
   void begin_member() {
     isal_inflate_init(&state_);
     state_.crc_flag = ISAL_GZIP;
+    isal_gzip_header_init(&header_);
+  }
+
+  /// Left to itself, isal_inflate forgets the first part of a header that comes in two.
+  int inflate() {
+    const int status = state_.wrapper_flag == 0 ? isal_read_gzip_header(&state_, &header_) : ISAL_DECOMP_OK;
+    return status == ISAL_DECOMP_OK ? isal_inflate(&state_) : status;
   }
 
   inflate_state state_{};
+  isal_gzip_header header_{};
 };
 
 void add_unpacker(io::filtering_istreambuf& chain, std::string_view start) {
   if (start.starts_with("\x1f\x8b")) {
-    chain.push(io::symmetric_filter<GzipUnpacker>(kBufferBytes), kBufferBytes);
+    chain.push(io::symmetric_filter<Filter<GzipUnpacker>>(kBufferBytes), kBufferBytes);
   } else if (start.starts_with("BZh")) {
     chain.push(io::bzip2_decompressor(false, kBufferBytes), kBufferBytes);
   } else if (start.starts_with("\3757zXZ")) {
     chain.push(io::lzma_decompressor(kBufferBytes), kBufferBytes);
   } else if (start.starts_with("\x28\xb5\x2f\xfd")) {
-    chain.push(io::symmetric_filter<ZstdUnpacker>(kBufferBytes), kBufferBytes);
+    chain.push(io::symmetric_filter<Filter<ZstdUnpacker>>(kBufferBytes), kBufferBytes);
   }
 }
 

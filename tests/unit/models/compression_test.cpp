@@ -38,6 +38,23 @@ TEST_CASE_FIXTURE(InputFixture, "compression is told from the content, and packe
   }
 }
 
+TEST_CASE_FIXTURE(InputFixture, "joined files that are longer than a buffer come out whole") {
+  constexpr std::size_t kParts = 4000;
+  for (const std::string_view hex : kPacked) {
+    std::string joined;
+    for (std::size_t part = 0; part < kParts; ++part) joined += bytes_of(hex);
+    CAPTURE(hex);
+    CHECK(trace_of(joined).stages.size() == kParts);
+  }
+}
+
+TEST_CASE_FIXTURE(InputFixture, "a gzip header may lie across the end of a buffer") {
+  constexpr char kHasName = 8;
+  std::string named = bytes_of(kPacked[0]).insert(10, std::string(100'000, 'n') + '\0');
+  named[3] = kHasName;
+  CHECK(trace_of(named + named).stages.size() == 2);
+}
+
 TEST_CASE_FIXTURE(InputFixture, "a packed file that is cut anywhere, or damaged, is refused") {
   for (const std::string_view hex : kPacked) {
     std::string bytes = bytes_of(hex);
