@@ -4,6 +4,7 @@
 #   make demo         runs the story of scenarios/overnight
 #   make test         runs every test; needs no Java
 #   make sanitize     the same, under the address and undefined-behaviour sanitizers
+#   make fuzz         fuzzes each parser and the results reader: TARGETS, SECONDS (for each)
 #   make lint         checks the C++ (clang-format, clang-tidy) and the Python (ruff, mypy)
 #   make format       lays out both
 #   make conformance  compares with Hadoop on fresh random cases: PROFILES, FIRST_SEED, COUNT
@@ -14,6 +15,9 @@
 PROFILES = basic limits dominant reservations labels modes placement outages preemption selectors all
 FIRST_SEED := $(shell date +%s)
 COUNT = 200
+
+TARGETS =
+SECONDS = 600
 
 BENCHMARKS =
 DATA = ../shared/data
@@ -30,7 +34,7 @@ PYTHON_SCRIPTS = $(shell git grep --untracked -l '^\#!/usr/bin/env python3' -- '
 PYTHON_FILES = $(call files,'*.py') $(PYTHON_SCRIPTS)
 PYTHON_TESTS = $(call files,'*/test_*.py' '*/conftest.py')
 
-.PHONY: build packages demo test test-tools sanitize lint lint-layout lint-python lint-cxx format conformance bench package installs
+.PHONY: build packages demo test test-tools sanitize fuzz lint lint-layout lint-python lint-cxx format conformance bench package installs
 .NOTPARALLEL: # Ninja and ctest use every core already, and apt runs one at a time.
 
 build: build/build.ninja
@@ -57,6 +61,12 @@ sanitize: packages test-tools
 	cmake --preset sanitize
 	cmake --build --preset sanitize
 	ctest --preset sanitize --parallel $(shell nproc)
+
+fuzz: packages
+	$(NEED) clang-19 libclang-rt-19-dev llvm
+	cmake --preset fuzz
+	cmake --build --preset fuzz --target fuzz
+	tests/fuzz/run build/fuzz/tests/fuzz/fuzz build/fuzz/work $(SECONDS) $(TARGETS)
 
 lint: lint-layout lint-python lint-cxx
 

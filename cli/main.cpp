@@ -2,6 +2,7 @@
 #include <csignal>
 #include <cstdio>
 #include <cstdlib>
+#include <new>
 #include <system_error>
 
 #include "cli/commands.h"
@@ -24,8 +25,14 @@ ExitStatus execute(std::span<char*> words, Warnings& warnings) {
   const Commands commands = all_commands();
   Command* command = parse_command_line(commands, words);
   const ExitStatus status = command != nullptr ? command->execute(warnings) : ExitStatus::kDone;
-  if (std::fflush(stdout) != 0) throw std::system_error(errno, std::generic_category(), "cannot write the output");
+  if (std::fflush(stdout) != 0 || std::ferror(stdout) != 0)
+    throw std::system_error(errno, std::generic_category(), "cannot write the output");
   return status;
+}
+
+const char* words_for(const std::exception& error) {
+  if (dynamic_cast<const std::bad_alloc*>(&error) == nullptr) return error.what();
+  return "there is not enough memory for this input; allow more, or give a part of it";
 }
 
 }  // namespace
@@ -42,7 +49,7 @@ int main(int count, char** words) {
   } catch (const std::exception& error) {
     std::fflush(stdout);
     headroom::print_warnings(warnings);
-    std::fprintf(stderr, "error: %s\n", error.what());
+    std::fprintf(stderr, "error: %s\n", headroom::words_for(error));
     // After a failed write, HDF5 crashes in its exit handler.
     std::_Exit(static_cast<int>(headroom::ExitStatus::kBadInput));
   }

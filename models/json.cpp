@@ -1,5 +1,6 @@
 #include "models/json.h"
 
+#include <fmt/core.h>
 #include <simdjson.h>
 
 #include <algorithm>
@@ -36,7 +37,8 @@ class Reader {
   Json read_value(ondemand::value value, int depth) {
     const std::string_view token = trim(value.raw_json_token());
     Json json{.line = line_at(token.begin())};
-    if (depth > kDeepest) throw malformed(line_, "it is nested too deeply");
+    if (depth > kDeepest)
+      throw InputError({path_, line_}, fmt::format("this is nested past the limit of {} levels", kDeepest));
     switch (value.type()) {
       case ondemand::json_type::object:
         for (ondemand::field field : value.get_object()) {

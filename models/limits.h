@@ -7,11 +7,16 @@
 
 namespace headroom {
 
-// Input past these is refused when it is read. They lie well above real use, and low enough that the sum of an amount
-// over all hosts, or of durations over a job's stages, fits in 63 bits. An amount times a time needs a double.
+// Input past these is refused when it is read; docs/limits.md lists them. They lie well above real use, and low enough
+// that the sum of an amount over all hosts, or of durations over a job's stages, fits in 63 bits. An amount times a
+// time needs a double.
 
 constexpr std::int64_t kMaxHosts = 1'000'000;
 constexpr std::int64_t kMaxHostChanges = 20'000'000;
+constexpr std::size_t kMaxLabels = 10'000;
+constexpr std::size_t kMaxQueues = 100'000;  ///< Or consumers.
+constexpr std::size_t kMaxQueuesTimesPartitions = 1'000'000;
+constexpr std::size_t kMaxQueueDepth = 100;      ///< Levels below root.
 constexpr std::int64_t kMaxStages = 50'000'000;  ///< Of all jobs together.
 constexpr std::int64_t kMaxStagesPerJob = 1'000'000;
 constexpr std::int64_t kMaxTasksPerStage = 10'000'000;
@@ -28,8 +33,10 @@ constexpr double kMaxCpuFactor = 1000;
 
 constexpr std::size_t kMaxLineBytes = std::size_t{16} << 20;
 constexpr std::size_t kMaxColumns = 1000;
-constexpr std::size_t kMaxScenarioBytes = std::size_t{16} << 20;
-constexpr std::size_t kMaxScenarioValues = 1'000'000;  ///< With its aliases written out.
+constexpr std::size_t kMaxDocumentBytes = std::size_t{1} << 30;   ///< Unpacked, of a file that is not read by line.
+constexpr std::size_t kMaxConfigBytes = std::size_t{64} << 20;    ///< Of a scheduler's file, with all that it includes.
+constexpr std::size_t kMaxScenarioBytes = std::size_t{16} << 20;  ///< With its aliases written out.
+constexpr std::size_t kMaxScenarioValues = 1'000'000;             ///< Likewise.
 constexpr int kMaxScenarioDepth = 200;
 
 }  // namespace headroom

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <utility>
 
+#include "models/queue_limits.h"
 #include "sim/scheduler.h"
 
 namespace headroom {
@@ -20,6 +21,7 @@ Ledger::Ledger(const Cluster& cluster, Recorder& recorder, Time begin)
 }
 
 QueueId Ledger::add_queue(std::string path, QueueId parent) {
+  check_queue_count(queues_.size() + 1, partitions_);  // Some policies create queues as they go.
   const auto queue = static_cast<QueueId>(queues_.size());
   queues_.push_back({.path = std::move(path), .parent = parent});
   starvation_.emplace_back();

@@ -20,6 +20,8 @@ target_sources(analysis_tests PRIVATE unit/sim/replay.cpp)
 add_executable(bare bench/bare.cpp)
 target_link_libraries(bare PRIVATE sim)
 
+add_subdirectory(fuzz)
+
 # The rest drive the program from outside, as a user does.
 find_package(Python3 REQUIRED)
 set(headroom $<TARGET_FILE:headroom>)

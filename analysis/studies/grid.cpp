@@ -97,6 +97,8 @@ Grid::Axis parse_axis(std::string_view text) try {
     const bool quoted = value.size() > 1 && value.starts_with('"') && value.ends_with('"');
     if (quoted || !add_range(axis.values, value))
       axis.values.emplace_back(quoted ? value.substr(1, value.size() - 2) : value);
+    if (axis.values.size() > Grid::kMostPoints)
+      throw InputError(fmt::format("{} has more than {} values", path, Grid::kMostPoints));
   }
   return axis;
 } catch (const InputError& error) {

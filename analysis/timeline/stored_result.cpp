@@ -3,6 +3,7 @@
 #include "analysis/timeline/format.h"
 #include "analysis/timeline/storage/file_reader.h"
 #include "analysis/timeline/storage/file_writer.h"
+#include "analysis/timeline/stored_checks.h"
 
 namespace headroom {
 namespace {
@@ -54,8 +55,8 @@ RunResult read_result(const FileReader& file, const Scenario& scenario) {
                    .counted_types = static_cast<std::uint32_t>(file.integer("counted_types")),
                    .notes = file.read(format::notes())};
   file.require(result.counted_types >= 1, "counted_types");
-  file.require(result.jobs.size() == scenario.trace->jobs.size(), "jobs");
-  file.require(result.size_of_stage.size() == scenario.trace->stages.size(), "granted");
+  const std::string_view unsound = unsound_table(result, *scenario.trace);
+  file.require(unsound.empty(), unsound);
   file.require(result.host_up_time.size() == scenario.cluster.hosts.size(), "host_totals");
   return result;
 }

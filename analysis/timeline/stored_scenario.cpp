@@ -6,6 +6,7 @@
 #include "analysis/timeline/format.h"
 #include "analysis/timeline/storage/file_reader.h"
 #include "analysis/timeline/storage/file_writer.h"
+#include "analysis/timeline/stored_checks.h"
 #include "models/units.h"
 #include "proto/scenario.pb.h"
 
@@ -49,6 +50,8 @@ Cluster read_cluster(const FileReader& file) {
     cluster.hosts[host].thresholds.push_back(threshold);
   }
   cluster.changes = file.read(format::outages());
+  const std::string_view unsound = unsound_table(cluster);
+  file.require(unsound.empty(), unsound);
   return cluster;
 }
 
@@ -61,8 +64,6 @@ void write_trace(FileWriter& file, const Trace& trace) {
   file.set("dated", trace.dated ? 1 : 0);
 }
 
-bool within(Slice slice, std::size_t size) { return std::size_t{slice.first} + slice.count <= size; }
-
 Trace read_trace(const FileReader& file, const ResourceTypes& resources) {
   Trace trace{.resources = resources,
               .jobs = file.read(format::trace_jobs()),
@@ -71,11 +72,8 @@ Trace read_trace(const FileReader& file, const ResourceTypes& resources) {
               .dependencies = file.read(format::dependencies()),
               .names = file.read(format::names()),
               .dated = file.integer("dated") != 0};
-  for (const Job& job : trace.jobs) file.require(within(job.stages, trace.stages.size()), "scenario/jobs");
-  for (const Stage& stage : trace.stages) {
-    file.require(within(stage.durations, trace.durations.size()) && within(stage.after, trace.dependencies.size()),
-                 "scenario/stages");
-  }
+  const std::string_view unsound = unsound_table(trace);
+  file.require(unsound.empty(), unsound);
   return trace;
 }
 

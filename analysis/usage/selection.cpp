@@ -6,6 +6,7 @@
 #include <array>
 
 #include "models/diagnostics.h"
+#include "models/limits.h"
 #include "models/text.h"
 #include "models/units.h"
 
@@ -78,6 +79,11 @@ Selection Selection::of(const Flags& flags, const Scenario& scenario, const RunR
   });
   if (chosen.from >= chosen.to && !flags.empty())
     throw InputError("--from and --to leave no time of the run, which lasts " + whole.text(scenario));
+  // Usage is read hour by hour.
+  if (chosen.to - chosen.from > kMaxTime) {
+    throw InputError(fmt::format(
+        "the run is past the limit of {} days for a report; choose a part with --from and --to", kMaxTime / kDay));
+  }
   return chosen;
 }
 

@@ -12,6 +12,7 @@
 #include "models/hadoop/key_values.h"
 #include "models/hadoop/keys.h"
 #include "models/hadoop/xml.h"
+#include "models/limits.h"
 #include "models/text.h"
 
 namespace headroom::hadoop {
@@ -94,7 +95,19 @@ void tell_kind(std::string_view name, File& file) {
 std::string read_bytes(const std::string& path) {
   std::ifstream stream(path, std::ios::binary);
   if (!stream || fs::is_directory(path)) throw InputError({path}, "cannot read this file; check its path");
-  return {std::istreambuf_iterator<char>(stream), {}};
+  std::string bytes;
+  for (std::array<char, 1 << 16> block{}; stream.read(block.data(), block.size()).gcount() > 0;) {
+    check_size(bytes.append(block.data(), stream.gcount()).size(), {path});
+  }
+  if (stream.bad()) throw InputError({path}, "cannot read all of this file");
+  return bytes;
+}
+
+void check_size(std::size_t bytes, const Origin& origin) {
+  if (bytes <= kMaxConfigBytes) return;
+  throw InputError(origin, fmt::format("with its includes, entities and variables written out, this is past the limit "
+                                       "of {} MiB for a configuration",
+                                       kMaxConfigBytes >> 20));
 }
 
 std::vector<File> read_files(const std::string& path) {

@@ -26,6 +26,8 @@ void tell_kind(std::string_view name, File& file);
 
 /// Throws InputError.
 std::string read_bytes(const std::string& path);
+/// Throws InputError if a configuration of so many bytes is past the limit.
+void check_size(std::size_t bytes, const Origin& origin);
 
 /// Reads one file, whose content tells its form, or those of a folder that a ResourceManager would. Throws InputError.
 std::vector<File> read_files(const std::string& path);

@@ -3,6 +3,7 @@
 #include <initializer_list>
 #include <set>
 
+#include "models/hadoop/files.h"
 #include "models/hadoop/keys.h"
 #include "models/hadoop/variables.h"
 
@@ -47,9 +48,12 @@ Properties::Properties(const std::vector<Property>& written) {
     const Property* variable = find_in(all, name);
     return variable != nullptr ? std::optional(variable->value) : std::nullopt;
   };
+  std::size_t bytes = 0;
   const auto take = [&](const PropertyMap& from, Scope scope, PropertyMap& into) {
     for (const auto& [name, property] : from) {
-      if (scope_of(name) == scope) (into[name] = property).value = expand_variables(property, lookup);
+      if (scope_of(name) != scope) continue;
+      const std::string& value = (into[name] = property).value = expand_variables(property, lookup);
+      check_size(bytes += value.size(), property.origin);
     }
   };
   take(all, Scope::kAnyFile, in_effect_);

@@ -23,7 +23,9 @@ std::optional<File> read_rules_file(const std::vector<Property>& written) {
   Property rules{rules_file_text(name), "", {path}, Source::kEnvironment};
   try {
     LineReader lines(path);
-    while (const std::optional<std::string_view> line = lines.next()) rules.value.append(*line).append("\n");
+    while (const std::optional<std::string_view> line = lines.next()) {
+      check_size(rules.value.append(*line).append("\n").size(), {path});
+    }
   } catch (const InputError& fault) {
     throw InputError(named->say(std::string(fault.what()) + "; name your copy of it with -D"));
   }

@@ -19,9 +19,23 @@ constexpr std::size_t kMostFiles = 1000;
 
 std::string_view view(const xmlChar* text) { return text != nullptr ? reinterpret_cast<const char*>(text) : ""; }
 
-std::string content(const xmlNode* node) {
-  const std::unique_ptr<xmlChar, xmlFreeFunc> text(xmlNodeGetContent(node), xmlFree);
-  return std::string(view(text.get()));
+/// Unlike xmlNodeGetContent, it stops when a long entity that is used many times takes the text past the limit.
+void add_content(const xmlNode* node, const Origin& origin, std::string& text) {
+  for (const xmlNode* child = node->children; child != nullptr; child = child->next) {
+    if (child->type == XML_TEXT_NODE || child->type == XML_CDATA_SECTION_NODE) {
+      check_size(text.append(view(child->content)).size(), origin);
+    } else if (child->type == XML_ELEMENT_NODE) {
+      add_content(child, origin, text);
+    } else if (child->type == XML_ENTITY_REF_NODE && child->children != nullptr) {
+      add_content(child->children, origin, text);  // Which is the entity.
+    }
+  }
+}
+
+std::string content(const xmlNode* node, const Origin& origin) {
+  std::string text;
+  add_content(node, origin, text);
+  return text;
 }
 
 bool is_element(const xmlNode* node, std::string_view name) {
@@ -34,12 +48,12 @@ bool is_xinclude(const xmlNode* node, const std::string& name) {
 }
 
 /// The last child element of this name that has any text, else the attribute.
-std::string field(const xmlNode* node, std::string_view name) {
+std::string field(const xmlNode* node, std::string_view name, const Origin& origin) {
   for (const xmlNode* child = node->last; child != nullptr; child = child->prev) {
-    if (is_element(child, name) && child->children != nullptr) return content(child);
+    if (is_element(child, name) && child->children != nullptr) return content(child, origin);
   }
   for (const xmlAttr* attribute = node->properties; attribute != nullptr; attribute = attribute->next) {
-    if (view(attribute->name) == name) return content(reinterpret_cast<const xmlNode*>(attribute));
+    if (view(attribute->name) == name) return content(reinterpret_cast<const xmlNode*>(attribute), origin);
   }
   return {};
 }
@@ -79,6 +93,7 @@ class Reader {
   File found;
 
   void read(const std::string& file, std::string_view bytes) {
+    check_size(file_bytes_ += bytes.size(), {file});
     const Document document = parse(file, bytes);
     const xmlNode* root = xmlDocGetRootElement(document.get());
     if (is_element(root, "allocations")) {
@@ -99,13 +114,16 @@ class Reader {
     if (node->type == XML_ENTITY_REF_NODE) check_entity(node, file);
     if (node->type != XML_ELEMENT_NODE) return;
     if (is_xinclude(node, "include")) return include(node, file);
-    if (is_element(node, "property")) {
-      found.properties.push_back({.name = std::string(trim(field(node, "name"))),
-                                  .value = field(node, "value"),
-                                  .origin = origin_of(node, file),
-                                  .final = field(node, "final") == "true"});
-    }
+    if (is_element(node, "property")) add_property(node, origin_of(node, file));
     visit_children(node, file);
+  }
+
+  void add_property(const xmlNode* node, const Origin& origin) {
+    found.properties.push_back({.name = std::string(trim(field(node, "name", origin))),
+                                .value = field(node, "value", origin),
+                                .origin = origin,
+                                .final = field(node, "final", origin) == "true"});
+    check_size(text_bytes_ += found.properties.back().name.size() + found.properties.back().value.size(), origin);
   }
 
   void visit_children(const xmlNode* node, const std::string& file) {
@@ -123,7 +141,7 @@ class Reader {
   }
 
   void include(const xmlNode* node, const std::string& file) {
-    const std::string href = field(node, "href");
+    const std::string href = field(node, "href", origin_of(node, file));
     const auto fault = [&](const std::string& why) {
       return InputError(origin_of(node, file), "cannot include '" + href + "': " + why);
     };
@@ -131,7 +149,7 @@ class Reader {
     if (path.starts_with("file:")) path.remove_prefix(path.find(':') + 1);
     if (path.find("://") != std::string_view::npos) throw fault("only local files are read; save a copy and name that");
     const fs::path target = (fs::path(file).parent_path() / path).lexically_normal();
-    if (fs::is_regular_file(target)) {
+    if (std::error_code unreadable; fs::is_regular_file(target, unreadable)) {
       if (open_.contains(fs::weakly_canonical(target))) throw fault("it includes itself");
       if (found.paths.size() > kMostFiles) throw fault("at most " + std::to_string(kMostFiles) + " files are included");
       return read(target, read_bytes(target));
@@ -143,6 +161,8 @@ class Reader {
   }
 
   std::set<fs::path> open_;
+  std::size_t file_bytes_ = 0;
+  std::size_t text_bytes_ = 0;
 };
 
 }  // namespace

@@ -43,7 +43,9 @@ std::optional<Value> next_statement(LineReader& lines, Warnings& warnings) {
     statement->text += text;
     if (!text.ends_with('\\')) break;
     statement->text.back() = ' ';
-    if (statement->text.size() > kMaxLineBytes) throw InputError(statement->origin, "this line is past the limit");
+    if (statement->text.size() > kMaxLineBytes) {
+      throw InputError(statement->origin, fmt::format("this line is past the limit of {} MiB", kMaxLineBytes >> 20));
+    }
   }
   return statement;
 }

@@ -52,7 +52,9 @@ Groups::Groups(const std::vector<Group>& groups, const Cluster& cluster, pb::Sce
 /// The groups within it come first, as `host_groups` may name only earlier ones.
 void Groups::define(const Group& group, int depth) {
   if (undefined_.erase(group.name) == 0) return;
-  if (depth > kMaxScenarioDepth) throw InputError(group.origin, "the groups are nested too deeply");
+  if (depth > kMaxScenarioDepth) {
+    throw InputError(group.origin, fmt::format("the groups are nested past the limit of {} levels", kMaxScenarioDepth));
+  }
   for (const std::string& member : group.members) {
     if (const auto inner = undefined_.find(name_in(member)); inner != undefined_.end())
       define(*inner->second, depth + 1);

@@ -11,6 +11,7 @@
 #include "models/limits.h"
 #include "models/lsf/groups.h"
 #include "models/lsf/preemption.h"
+#include "models/queue_limits.h"
 #include "models/settings.h"
 #include "models/settings/fields.h"
 #include "models/text.h"
@@ -199,6 +200,7 @@ SetUp read_set_up(pb::Scenario& settings, Warnings& warnings) {
     }
     note_input_file(settings, file);
     read_file(file, set_up, warnings);
+    check_queue_count(set_up.queues.size() + 1, 1, {file});
   }
   return set_up;
 }

@@ -91,6 +91,8 @@ PartitionId ClusterBuilder::partition_of(const HostRecord& record) {
   const Partition partition = parse_label(record.label, record.origin);
   const auto [entry, is_new] = partitions_.emplace(partition.label, cluster_.partitions.size());
   if (is_new) cluster_.partitions.push_back(partition);
+  if (cluster_.partitions.size() - 1 > kMaxLabels)
+    throw InputError(record.origin, fmt::format("the cluster is past the limit of {} labels", kMaxLabels));
   if (cluster_.partitions[entry->second].exclusive == partition.exclusive) return entry->second;
   throw InputError(record.origin, fmt::format("label '{}' is exclusive on some hosts and not on others; write it the "
                                               "same way on all",

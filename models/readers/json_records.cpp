@@ -4,6 +4,7 @@
 #include <string>
 #include <utility>
 
+#include "models/limits.h"
 #include "models/readers/json_fields.h"
 #include "models/text.h"
 
@@ -74,6 +75,10 @@ class Records {
     if (open_.empty() && from > 0) {  // It is all on this line, so it needs no copy.
       deliver(text.substr(from - 1, at - from + 1), text.size() - at >= simdjson::SIMDJSON_PADDING);
       return at;
+    }
+    if (record_.size() + (at - from) > kMaxDocumentBytes) {
+      throw InputError({import_.files.back(), line_},
+                       fmt::format("this record is past the limit of {} GiB", kMaxDocumentBytes >> 30));
     }
     record_.reserve(record_.size() + (at - from) + 1 + simdjson::SIMDJSON_PADDING);
     record_.append(text, from, at - from) += '\n';

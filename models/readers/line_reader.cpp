@@ -15,6 +15,10 @@ constexpr std::size_t kBlockBytes = 1 << 18;
 constexpr std::string_view kByteOrderMark = "\xef\xbb\xbf";
 constexpr std::string_view kNotText = "this is not UTF-8 text; save the file as UTF-8 (in a spreadsheet, 'CSV UTF-8')";
 
+[[noreturn]] void refuse_long_line(const Origin& origin) {
+  throw InputError(origin, fmt::format("this line is past the limit of {} MiB", kMaxLineBytes >> 20));
+}
+
 }  // namespace
 
 LineReader::LineReader(const std::string& path) : path_(path), bytes_(path) {
@@ -31,9 +35,7 @@ bool LineReader::read_more() {
   buffer_.erase(0, position_);
   position_ = 0;
   const std::size_t kept = buffer_.size();
-  if (kept > kMaxLineBytes) {
-    throw InputError({path_, line_ + 1}, fmt::format("this line is past the limit of {} MiB", kMaxLineBytes >> 20));
-  }
+  if (kept > kMaxLineBytes) refuse_long_line({path_, line_ + 1});
   buffer_.resize(kept + kBlockBytes);
   buffer_.resize(kept + bytes_.read(std::span(buffer_).subspan(kept)));
   has_zero_byte_ = has_zero_byte_ || buffer_.find('\0', kept) != std::string::npos;
@@ -60,6 +62,7 @@ std::optional<std::string_view> LineReader::next_unchecked() {
   }
   if (line_ == std::numeric_limits<int>::max() - 1) throw InputError(origin(), "the file has too many lines");
   ++line_;
+  if (length > kMaxLineBytes) refuse_long_line(origin());
   std::string_view text = ahead().substr(0, length);
   position_ += length + 1;
   if (text.ends_with('\r')) text.remove_suffix(1);
@@ -69,12 +72,17 @@ std::optional<std::string_view> LineReader::next_unchecked() {
 }
 
 std::string LineReader::rest() {
-  constexpr std::uintmax_t kMostReserved = std::uintmax_t{1} << 30;
   std::string text;
-  text.reserve(std::min(bytes_.expected_size(), kMostReserved) + simdjson::SIMDJSON_PADDING);
+  text.reserve(std::min<std::uintmax_t>(bytes_.expected_size(), kMaxDocumentBytes) + simdjson::SIMDJSON_PADDING);
   text += ahead();
   position_ = buffer_.size();
-  for (; read_more(); position_ = buffer_.size()) text += buffer_;
+  for (; read_more(); position_ = buffer_.size()) {
+    if (text.size() + buffer_.size() > kMaxDocumentBytes) {
+      throw InputError({path_}, fmt::format("this is past the limit of {} GiB, unpacked, for one document; split it",
+                                            kMaxDocumentBytes >> 30));
+    }
+    text += buffer_;
+  }
   return text;
 }
 

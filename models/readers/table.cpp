@@ -186,7 +186,9 @@ bool Table::read_record() {
     if (row_.split(joined_lines_, separator_)) return true;
     break;
   }
-  throw InputError(origin(), "a quote is opened here and never closed");
+  if (joined_lines_.size() <= kMaxLineBytes) throw InputError(origin(), "a quote is opened here and never closed");
+  throw InputError(
+      origin(), fmt::format("a quote is opened here and not closed within the limit of {} MiB", kMaxLineBytes >> 20));
 }
 
 /// Not an empty row, a comment or the header over again.

@@ -7,8 +7,8 @@
 #include <algorithm>
 #include <map>
 
-#include "models/limits.h"
 #include "models/readers/line_reader.h"
+#include "models/settings/yaml_size.h"
 
 namespace headroom {
 namespace {
@@ -28,6 +28,7 @@ class YamlReader {
 
   [[nodiscard]] YAML::Node parse(const std::string& text) const {
     try {
+      check_yaml_size(text, source_);
       std::vector<YAML::Node> documents = YAML::LoadAll(text);
       while (!documents.empty() && documents.back().IsNull()) documents.pop_back();
       if (documents.size() > 1) throw InputError(at(documents[1].Mark()), "a second YAML document begins; keep one");
@@ -69,19 +70,17 @@ class YamlReader {
     if (std::ranges::any_of(ancestors_, [&](const YAML::Node& outer) { return outer.is(node); })) {
       throw InputError(at(node.Mark()), "this anchor is used by an alias inside itself; remove the alias");
     }
-    if (ancestors_.size() == kMaxScenarioDepth) {
-      throw InputError(at(node.Mark()), fmt::format("this is nested past the limit of {} levels", kMaxScenarioDepth));
-    }
+    check_scenario_depth(ancestors_.size() + 1, at(node.Mark()));
     ancestors_.push_back(node);
   }
 
-  void count_value(const Origin& origin) {
-    if (++values_ <= kMaxScenarioValues) return;
-    throw InputError(origin, fmt::format("the scenario is past the limit of {} values", kMaxScenarioValues));
-  }
+  void count_value(const Origin& origin) { check_scenario_values(++values_, origin); }
 
-  static std::string scalar(const YAML::Node& node, const Origin& origin, std::string_view what) {
-    if (node.IsScalar()) return node.Scalar();
+  std::string scalar(const YAML::Node& node, const Origin& origin, std::string_view what) {
+    if (node.IsScalar()) {
+      check_scenario_bytes(bytes_ += node.Scalar().size(), origin);
+      return node.Scalar();
+    }
     throw InputError(origin, fmt::format("{} {}", what,
                                          node.IsNull() ? "has no value; give it one, or remove it"
                                                        : "takes one value, not a list or keys"));
@@ -138,16 +137,13 @@ class YamlReader {
   bool has_lines_;
   std::vector<YAML::Node> ancestors_;
   std::size_t values_ = 0;
+  std::size_t bytes_ = 0;
 };
 
 std::string read_text(const std::string& path) {
   LineReader lines(path);
   std::string text;
-  while (const auto line = lines.next()) {
-    text.append(*line).append("\n");
-    if (text.size() <= kMaxScenarioBytes) continue;
-    throw InputError({path}, fmt::format("this is past the limit of {} MiB for a scenario", kMaxScenarioBytes >> 20));
-  }
+  while (const auto line = lines.next()) check_scenario_bytes(text.append(*line).append("\n").size(), {path});
   return text;
 }
 

@@ -7,6 +7,7 @@
 #include "models/findings.h"
 #include "models/host_groups.h"
 #include "models/period.h"
+#include "models/queue_limits.h"
 #include "models/text.h"
 #include "proto/scenario.pb.h"
 #include "sim/load/host_load.h"
@@ -119,6 +120,7 @@ Configuration::Configuration(const Scenario& scenario, Warnings& warnings) : pat
   take(findings, path / "load_check", message.load_check(), parse_period, load_check);
   policy_is_default = message.policy().empty();
   kill_at_limit = message.kill_at_limit();
+  (path / "queues").parse([&] { check_queue_count(message.queues_size() + 1, scenario.cluster.partitions.size()); });
   one_queue_takes_all = message.queues().empty();
   if (one_queue_takes_all) {
     queues.push_back(

@@ -8,17 +8,31 @@
 
 #include "analysis/timeline/storage/hdf5.h"
 #include "models/diagnostics.h"
+#include "models/time.h"
 
 namespace headroom {
 namespace {
 
 constexpr std::size_t kMostBlockBytes = 1 << 22;
 
-/// Nothing, if it has not one dimension or two.
-std::optional<hsize_t> length_of(const H5::DataSpace& space) {
+/// Nothing, if it has not one dimension or two, or claims more rows than its bytes can unpack to.
+std::optional<hsize_t> length_of(const H5::DataSet& dataset) {
+  constexpr hsize_t kBestDeflateRatio = 1032;
   std::array<hsize_t, H5S_MAX_RANK> size{};
-  const int rank = space.getSimpleExtentDims(size.data());
-  return rank == 1 || rank == 2 ? std::optional(size[0]) : std::nullopt;
+  const int rank = dataset.getSpace().getSimpleExtentDims(size.data());
+  const hsize_t most = dataset.getStorageSize() * kBestDeflateRatio / dataset.getDataType().getSize();
+  return (rank == 1 || rank == 2) && size[0] <= most ? std::optional(size[0]) : std::nullopt;
+}
+
+/// No time is negative, and any two can be added.
+bool are_times(std::span<const std::byte> cells, bool optional) {
+  bool all = true;
+  for (std::size_t at = 0; at < cells.size(); at += sizeof(Time)) {
+    Time time = 0;
+    std::memcpy(&time, &cells[at], sizeof time);
+    all &= (time >= 0 && time <= kNever / 2) || (optional && time == kNever);
+  }
+  return all;
 }
 
 void read_ragged(const H5::DataSet& dataset, Fields<std::byte> fields, hsize_t first) {
@@ -88,7 +102,7 @@ std::size_t FileReader::rows(const StoredTable& table) const {
 std::size_t FileReader::rows(const std::string& table) const {
   return guarded(table, [&] {
     const H5::Group group = file_->openGroup(table);
-    const std::optional<hsize_t> length = length_of(group.openDataSet(group.getObjnameByIdx(0)).getSpace());
+    const std::optional<hsize_t> length = length_of(group.openDataSet(group.getObjnameByIdx(0)));
     require(length.has_value(), table);
     return *length;
   });
@@ -100,7 +114,7 @@ void FileReader::fill(const StoredTable& table, Fields<std::byte> rows, std::siz
   for (const StoredColumn& column : table.columns) {
     if (column.meaning.may_be_absent && lacks(column.path)) continue;
     guarded(column.path, [&] {
-      require(length_of(file_->openDataSet(column.path).getSpace()) == length, column.path);
+      require(length_of(file_->openDataSet(column.path)) == length, column.path);
       fill(column, rows, first);
     });
   }
@@ -110,6 +124,7 @@ void FileReader::fill(const StoredColumn& column, Fields<std::byte> rows, std::s
   const H5::DataSet dataset = file_->openDataSet(column.path);
   const H5::DataSpace space = dataset.getSpace();
   require(space.getSimpleExtentNdims() == (column.lanes == 0 ? 1 : 2), column.path);
+  if (rows.count == 0) return;
   if (column.codec.kind == CellKind::kText && dataset.getDataType().isVariableStr()) {
     return read_ragged(dataset, column.in(rows, 0, rows.count), first);
   }
@@ -131,6 +146,7 @@ void FileReader::fill(const StoredColumn& column, Fields<std::byte> rows, std::s
 
 void FileReader::check(const StoredColumn& column, std::span<const std::byte> cells) const {
   const Meaning& meaning = column.meaning;
+  if (meaning.unit == "ms") require(are_times(cells, meaning.optional), column.path);
   if (meaning.row_of.empty() && meaning.values.empty()) return;
   const std::size_t limit = meaning.row_of.empty() ? meaning.values.size() : rows(std::string(meaning.row_of));
   for (std::size_t at = 0; at < cells.size(); at += column.codec.size) {

@@ -31,7 +31,7 @@ std::size_t longest_text(Fields<const std::byte> fields) {
 
 /// Whether a few very long texts would make padding most of a large column.
 bool too_ragged_to_pad(const StoredColumn& column, Fields<const std::byte> rows) {
-  if (column.codec.kind != CellKind::kText) return false;
+  if (column.codec.kind != CellKind::kText || rows.count == 0) return false;
   const Fields<const std::byte> fields = column.in(rows, 0, rows.count);
   std::size_t bytes = 0;
   for (std::size_t row = 0; row < fields.count; ++row) bytes += fields.at<const std::string>(row).size() + 1;
@@ -40,6 +40,7 @@ bool too_ragged_to_pad(const StoredColumn& column, Fields<const std::byte> rows)
 
 Shape shape_of(const StoredColumn& column, Fields<const std::byte> rows, std::optional<std::size_t> first_row) {
   if (first_row) return {column.codec.size, *first_row + rows.count, kChunkRows, true};
+  if (rows.count == 0) return {std::max<std::size_t>(column.codec.size, 1), 0, 0, false};
   const bool text = column.codec.kind == CellKind::kText;
   const std::size_t size = text ? longest_text(column.in(rows, 0, rows.count)) : column.codec.size;
   return {size, rows.count, std::min({rows.count, kChunkRows, kMostChunkBytes / size + 1}), false};

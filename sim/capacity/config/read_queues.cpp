@@ -1,8 +1,10 @@
 #include "sim/capacity/config/read_queues.h"
 
+#include <algorithm>
 #include <set>
 
 #include "models/hadoop/keys.h"
+#include "models/queue_limits.h"
 #include "models/text.h"
 #include "sim/capacity/config/claim_checks.h"
 #include "sim/capacity/config/claims.h"
@@ -48,6 +50,7 @@ class TreeReader {
       const Section own = keys_ / hadoop::queue_prefix(queue.path);
       const std::vector<std::string> children = read_children(own);
       queue.leaf = children.empty();
+      if (!queue.leaf) check_limits(own, queue, tree_.size() + 1 + unread.size() + children.size());
       const QueueId id = add(own, std::move(queue));
       for (auto child = children.rbegin(); child != children.rend(); ++child) {
         unread.push_back({.path = tree_[id].path + "." + *child, .parent = id});
@@ -58,6 +61,13 @@ class TreeReader {
   }
 
  private:
+  /// `known` counts all the queues that are listed so far, with those of this parent.
+  void check_limits(const Section& own, const Queue& parent, std::size_t known) const {
+    const Origin& origin = own.find("queues")->origin;
+    check_queue_count(known, tree_.labels().size(), origin);
+    check_queue_depth(std::ranges::count(parent.path, '.') + 1, origin);
+  }
+
   QueueId add(const Section& own, Queue queue) {
     queue.managed = own.flag("auto-create-child-queue.enabled", false);
     queue.flexible = !queue.managed && own.flag("auto-queue-creation-v2.enabled", false);

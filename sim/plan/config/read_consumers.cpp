@@ -4,6 +4,7 @@
 #include <set>
 #include <span>
 
+#include "models/queue_limits.h"
 #include "models/text.h"
 #include "models/units.h"
 #include "sim/describe.h"
@@ -44,6 +45,10 @@ class TreeReader {
           written.path.say(fmt::format("it needs a name of up to {} letters, digits, _ or -", kLongestName)));
     }
     const Consumer& above = consumers_[parent];
+    written.path.parse([&] {
+      check_queue_count(consumers_.size() + 1, reading_.cluster.partitions.size());
+      check_queue_depth(std::ranges::count(above.path, '.') + 1);
+    });
     Consumer consumer{.path = above.path + "." + name,
                       .parent = parent,
                       .plan = above.plan,

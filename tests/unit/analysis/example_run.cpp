@@ -33,7 +33,7 @@ ExampleRun::ExampleRun() {
 void ExampleRun::add_job(const std::string& id, Time submit, const JobResult& ran) {
   const auto job = static_cast<JobId>(trace->jobs.size());
   trace->jobs.push_back({.id = id, .submit = submit, .user = 1, .queue = 3, .stages = {job, 1}});
-  trace->stages.push_back({.job = job, .name = 2, .duration = ran.ideal, .size = {1024, 1000}});
+  trace->stages.push_back({.job = job, .name = 2, .duration = std::max<Time>(ran.ideal, 1), .size = {1024, 1000}});
   result.jobs.push_back(ran);
   result.size_of_stage.push_back(0);
 }

@@ -154,9 +154,11 @@ TEST_CASE("the scenario and the result come back") {
   run.trace->resources = cluster.resources;
   run.trace->dated = true;
   run.trace->durations = {7, 9};
-  run.trace->dependencies = {0};
+  run.trace->dependencies = {2};
   run.trace->jobs[1].priority = -3;
-  run.trace->stages[1] = {1, 2, 3, StageKind::kGang, true, 2, 1, 9, {0, 2}, {0, 1}, 60, {4, 5, 6}, 500, std::nullopt};
+  run.trace->stages.push_back({2, 2, 3, StageKind::kGang, true, 2, 1, 9, {0, 2}, {0, 1}, 60, {4, 5, 6}, 500, {}});
+  run.trace->jobs[2].stages.count = 2;
+  run.result.size_of_stage.push_back(0);
   run.result.notes = {"a note"};
 
   const Recording recording(run);
@@ -171,7 +173,7 @@ TEST_CASE("the scenario and the result come back") {
   CHECK((host.cpu_factor == 1.5 && !host.price_per_hour && scenario.cluster.hosts[0].price_per_hour == 36));
   const Trace& trace = *scenario.trace;
   CHECK((trace.dated && !trace.jobs.at(0).priority && trace.jobs.at(1).priority == -3));
-  const Stage& stage = trace.stages.at(1);
+  const Stage& stage = trace.stages.at(3);
   CHECK((stage.kind == StageKind::kGang && stage.local && stage.size == Resources{4, 5, 6} && stage.limit == 60));
   CHECK((trace.duration(stage, 1) == 9 && trace.after(stage).size() == 1 && stage.cpu_used == 500));
   CHECK(file.result().queues.at(1).partitions.at(0).guarantee[kCpu] == 600e6);

@@ -1,0 +1,20 @@
+#pragma once
+
+#include <string_view>
+
+#include "models/cluster.h"
+#include "models/trace.h"
+#include "sim/result.h"
+
+namespace headroom {
+
+// Checksums tell if a file's bytes were damaged, but not if its values were changed, as with h5py. These hold what was
+// read to the limits and invariants that the engine and the views rely on. Each gives the table that breaks one, or
+// nothing. They take the ids as checked.
+
+std::string_view unsound_table(const Cluster& cluster);
+/// It also works out the critical paths again.
+std::string_view unsound_table(Trace& trace);
+std::string_view unsound_table(const RunResult& result, const Trace& trace);
+
+}  // namespace headroom
