@@ -118,7 +118,7 @@ def test_an_output_never_overwrites_an_input(site, name):
         (site.folder / f"soft-{file}").symlink_to(file)
         (site.folder / f"hard-{file}").hardlink_to(site.folder / file)
         for alias in (file, f"out/../{file}", f"soft-{file}", f"hard-{file}"):
-            assert "it is one of the inputs" in site.error(*WRITERS[name].split(), alias)
+            assert f"cannot write '{alias}'" in site.error(*WRITERS[name].split(), alias)
         assert (site.folder / file).read_bytes() == before
 
 
