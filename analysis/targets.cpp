@@ -118,7 +118,7 @@ std::vector<Target> targets_of(const Scenario& scenario) {
 }
 
 std::string exact_figure(double value, Measure measure) {
-  const std::string words = format_figure(value, measure);
+  std::string words = format_figure(value, measure);
   if (measure != Measure::kSeconds || !std::isfinite(value) || value < seconds(kMinute)) return words;
   return fmt::format("{} ({} s)", words, std::round(value * 1000) / 1000);
 }

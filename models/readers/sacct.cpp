@@ -283,8 +283,7 @@ class Sacct {
       if (loses_gpus)
         guesses_.emplace_back("it has no count of nodes, and sharing its GPUs among its CPUs rounds them by over 1%");
     } else if (loses_gpus || run_.slots % nodes_ != 0) {
-      guesses_.emplace_back(
-          "its CPUs or GPUs do not divide evenly, so each node is one task, and one slot, with an equal share");
+      guesses_.emplace_back("its CPUs or GPUs do not divide evenly, so each node is one task, with an equal share");
       run_.cpu = run_.cpu * run_.slots / nodes_;
       run_.slots = nodes_;
     }
