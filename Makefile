@@ -4,6 +4,7 @@
 #   make demo         runs the story of scenarios/overnight
 #   make test         runs every test; needs no Java
 #   make sanitize     the same, under the address and undefined-behaviour sanitizers
+#   make tsan         runs the paths that use threads under the thread sanitizer
 #   make fuzz         fuzzes each parser and the results reader: TARGETS, SECONDS (for each)
 #   make lint         checks the C++ (clang-format, clang-tidy) and the Python (ruff, mypy)
 #   make format       lays out both
@@ -34,7 +35,7 @@ PYTHON_SCRIPTS = $(shell git grep --untracked -l '^\#!/usr/bin/env python3' -- '
 PYTHON_FILES = $(call files,'*.py') $(PYTHON_SCRIPTS)
 PYTHON_TESTS = $(call files,'*/test_*.py' '*/conftest.py')
 
-.PHONY: build packages demo test test-tools sanitize fuzz lint lint-layout lint-python lint-cxx format conformance bench package installs
+.PHONY: build packages demo test test-tools sanitize tsan fuzz lint lint-layout lint-python lint-cxx format conformance bench package installs
 .NOTPARALLEL: # Ninja and ctest use every core already, and apt runs one at a time.
 
 build: build/build.ninja
@@ -61,6 +62,11 @@ sanitize: packages test-tools
 	cmake --preset sanitize
 	cmake --build --preset sanitize
 	ctest --preset sanitize --parallel $(shell nproc)
+
+tsan: packages $(VENV)/installed
+	cmake --preset tsan
+	cmake --build --preset tsan
+	ctest --preset tsan
 
 fuzz: packages
 	$(NEED) clang-19 libclang-rt-19-dev llvm

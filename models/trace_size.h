@@ -19,9 +19,16 @@ class TraceSize {
     within(++stages_, kMaxStages, "stages");
     within(dependencies_ += stage.after.count, kMaxDependencies, "dependencies");
     within(job.stages.count, kMaxStagesPerJob, "stages in a job");
+    for (std::size_t type = 0; type < kMaxResourceTypes; ++type) {
+      if ((asked_[type] += static_cast<double>(stage.size[type]) * stage.tasks) <= kMaxAsked) continue;
+      throw InputError("all tasks together ask for a resource past the limit of 10^18 MiB, or 10^15 of anything else");
+    }
   }
 
  private:
+  /// All tasks may wait at once, and a queue counts what they ask for in 63 bits.
+  static constexpr double kMaxAsked = 1e18;
+
   static void within(std::int64_t count, std::int64_t limit, std::string_view what) {
     if (count > limit) throw InputError(fmt::format("the trace is past the limit of {} {}", limit, what));
   }
@@ -30,6 +37,7 @@ class TraceSize {
   std::int64_t stages_ = 0;
   std::int64_t dependencies_ = 0;
   double work_ = 0;
+  std::array<double, kMaxResourceTypes> asked_{};
 };
 
 }  // namespace headroom

@@ -54,10 +54,10 @@ bool is_sound(const Job& job, const Trace& trace) {
 }
 
 bool durations_are_sound(const Stage& stage, const Trace& trace) {
+  if (!within(stage.durations, trace.durations.size())) return false;
   if (stage.kind == StageKind::kMaster) return stage.tasks == 1 && stage.duration == 0 && stage.durations.count == 0;
   if (!between(stage.tasks, 1, kMaxTasksPerStage) || !is_duration(stage.duration)) return false;
   if (stage.durations.count == 0) return true;
-  if (!within(stage.durations, trace.durations.size())) return false;
   const std::span each = std::span(trace.durations).subspan(stage.durations.first, stage.durations.count);
   return std::ssize(each) == stage.tasks && std::ranges::min(each) >= 1 && std::ranges::max(each) == stage.duration;
 }

@@ -11,7 +11,8 @@ class TaskDigest {
  public:
   void add(const TaskRecord& task) {
     const std::uint64_t place = std::uint64_t{task.stage} << 32U | task.host;
-    sum_ += mix(mix(mix(place + 1) + task.start) + (task.end * 16 + static_cast<std::uint8_t>(task.outcome)));
+    const std::uint64_t ending = static_cast<std::uint64_t>(task.end) * 16 + static_cast<std::uint8_t>(task.outcome);
+    sum_ += mix(mix(mix(place + 1) + task.start) + ending);
   }
   [[nodiscard]] std::int64_t value() const { return static_cast<std::int64_t>(sum_); }
 

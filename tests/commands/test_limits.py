@@ -99,6 +99,11 @@ PAST = {
         TRACE,
         lambda: lines("job,submit,tasks,duration", "j{},0,10000000,1", 200) + "last,0,1,1\n",
     ),
+    "all that is asked for": (
+        "limit of 10^18 MiB",
+        TRACE,
+        lambda: f"job,submit,tasks,duration,memory\na,0,{10**7},1,{10**11}\nb,0,1,1,1000\n",
+    ),
     "task time": ("1000000 years", TRACE, lambda: "job,submit,tasks,duration\na,0,1000001,365d\n"),
     "stages in a job": ("1000000 stages in a job", TRACE, lambda: JOB + "a,0,1\n" * 1_000_000),
     "stages": ("limit of 50000000 stages", TRACE + " --set traces.0.load=1000", lambda: JOB + "a,0,1\n" * 50_000),
@@ -191,7 +196,7 @@ def test_a_run_at_the_limits_of_time_and_amount(headroom, policy):
 
 @pytest.mark.parametrize("policy", ["easy", "conservative", "plan"])
 def test_a_run_at_the_limits_of_count_and_amount(headroom, policy):
-    """Far more is asked for than 63 bits can count: the most tasks, each as large as can be, in the largest gangs."""
+    """The most tasks, in the largest gangs, each of which fills a thousand of the largest hosts."""
     settings = "plans: [{consumers: [{name: default}]}]" if policy == "plan" else f"batch: {{policy: {policy}}}"
     scenario = f"hosts: [{{count: 1000, resources: {{cpu: {10**8}, memory: {10**11}}}}}]\n"
     trace = lines("job,submit,kind,tasks,duration,cpu,memory", f"j{{}},0,gang,{10**7},60,{10**4},{10**7}", 200)

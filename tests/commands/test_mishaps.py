@@ -219,6 +219,7 @@ def test_a_sweep_is_not_taken_for_a_run(site, reader):
         ("scenario/stages/job", 1, "scenario/jobs"),
         ("scenario/stages/tasks", 0, "scenario/stages"),
         ("scenario/stages/duration", 0, "scenario/stages"),
+        ("scenario/stages/first_duration", 7, "scenario/stages"),
         ("scenario/dependencies/stage", 1, "scenario/dependencies"),  # It waits for itself.
         ("scenario/dependencies/stage", 2, "scenario/stages"),  # Of the other job.
         ("jobs/queue", 2**32 - 1, "jobs"),
