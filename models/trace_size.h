@@ -20,7 +20,8 @@ class TraceSize {
     within(dependencies_ += stage.after.count, kMaxDependencies, "dependencies");
     within(job.stages.count, kMaxStagesPerJob, "stages in a job");
     for (std::size_t type = 0; type < kMaxResourceTypes; ++type) {
-      if ((asked_[type] += static_cast<double>(stage.size[type]) * stage.tasks) <= kMaxAsked) continue;
+      asked_[type] += static_cast<double>(stage.size[type]) * stage.tasks;
+      if (asked_[type] <= kMaxAsked) continue;
       throw InputError("all tasks together ask for a resource past the limit of 10^18 MiB, or 10^15 of anything else");
     }
   }
