@@ -72,7 +72,7 @@ fuzz: packages
 	$(NEED) clang-19 libclang-rt-19-dev llvm
 	cmake --preset fuzz
 	cmake --build --preset fuzz --target fuzz
-	tests/fuzz/run build/fuzz/tests/fuzz/fuzz build/fuzz/work $(SECONDS) $(TARGETS)
+	tests/fuzz/campaign build/fuzz/tests/fuzz/fuzz build/fuzz/work $(SECONDS) $(TARGETS)
 
 lint: lint-layout lint-python lint-cxx
 
