@@ -6,7 +6,7 @@ from functools import partial
 from pathlib import Path
 
 from groups.capacity import describe, write_case
-from harness import Bench, Benchmark, Command, Row
+from harness import Bench, Benchmark, Command, Cost, Row
 
 SMALL, LARGE = 0.002, 0.05
 
@@ -26,18 +26,23 @@ def sweep(bench: Bench, scenario: Path, points: int, threads: int) -> Command:
     return [bench.headroom, "sweep", scenario, "--vary", f"hosts.host.price_per_hour=1:{points}:1", "-j", str(threads)]
 
 
+def best_in_turns(bench: Bench, *commands: Command) -> list[Cost]:
+    """The speed of a shared machine drifts by more than these ratios may be off."""
+    turns = [[bench.measure(command, runs=1) for command in commands] for _ in range(5)]
+    return [min(costs, key=lambda cost: cost.seconds) for costs in zip(*turns, strict=True)]
+
+
 def on_two_cores(bench: Bench) -> Row:
     scenario, words = write_scenario(bench, LARGE)
-    two, one = (bench.measure(sweep(bench, scenario, 16, threads)) for threads in (2, 1))
+    two, one = best_in_turns(bench, sweep(bench, scenario, 16, 2), sweep(bench, scenario, 16, 1))
     return Row(f"16 points of {words}", two, "the same on 1 core", one)
 
 
 def beside_bare(scale: float, points: int, bench: Bench) -> Row:
     scenario, words = write_scenario(bench, scale)
-    bare = bench.measure([bench.headroom.parent / "tests" / "bare", scenario, str(points)])
-    return Row(
-        f"{points} points of {words}", bench.measure(sweep(bench, scenario, points, 1)), "bare simulations", bare
-    )
+    bare: Command = [bench.headroom.parent / "tests" / "bare", scenario, str(points)]
+    ours, floor = best_in_turns(bench, sweep(bench, scenario, points, 1), bare)
+    return Row(f"{points} points of {words}", ours, "bare simulations", floor)
 
 
 def study(command: str, scale: float, bench: Bench) -> Row:
