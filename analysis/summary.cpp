@@ -253,6 +253,10 @@ std::vector<Setback> setbacks(const RunResult& result) {
   return found;
 }
 
+std::int64_t count_jobs(const RunResult& result, JobState state) {
+  return std::ranges::count(result.jobs, state, &JobResult::state);
+}
+
 std::string summary_opening(const Scenario& scenario, const RunResult& result) {
   return Summary(scenario, result).opening();
 }

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cstdint>
 #include <string>
 #include <vector>
 
@@ -17,6 +18,7 @@ struct Setback {
 
 /// The stuck first, then those with the most jobs.
 std::vector<Setback> setbacks(const RunResult& result);
+std::int64_t count_jobs(const RunResult& result, JobState state);
 
 /// Its first lines: what ran, when, and how much was allocated.
 std::string summary_opening(const Scenario& scenario, const RunResult& result);

@@ -1,7 +1,5 @@
 #include <fmt/core.h>
 
-#include <algorithm>
-
 #include "analysis/summary.h"
 #include "analysis/targets.h"
 #include "analysis/timeline/file_recorder.h"
@@ -57,7 +55,7 @@ class Run final : public Command {
     } else {
       fmt::print("{}\nResults are in {}.\n", summary_text(scenario, result), output_);
     }
-    const bool stuck = std::ranges::count(result.jobs, JobState::kStuck, &JobResult::state) > 0;
+    const bool stuck = count_jobs(result, JobState::kStuck) > 0;
     return stuck ? ExitStatus::kStuck : ExitStatus::kDone;
   }
 

@@ -69,7 +69,7 @@ Verdicts Check::run(std::optional<Baseline> baseline, Warnings& warnings) {
 }
 
 void Check::require_finished_jobs() const {
-  if (std::ranges::count(result_.jobs, JobState::kFinished, &JobResult::state) > 0) return;
+  if (count_jobs(result_, JobState::kFinished) > 0) return;
   throw InputError(
       fmt::format("there is nothing to compare, as every job is rejected: {}", setbacks(result_).front().reason));
 }
@@ -116,8 +116,7 @@ void Check::check_jobs(const std::optional<Baseline>& baseline) {
   if (found.size() > kMostReasons)
     add(found[kMostReasons].level, "jobs",
         fmt::format("{} of {} do not finish, for {} reasons in all",
-                    with_commas(std::ssize(result_.jobs) -
-                                std::ranges::count(result_.jobs, JobState::kFinished, &JobResult::state)),
+                    with_commas(std::ssize(result_.jobs) - count_jobs(result_, JobState::kFinished)),
                     counted(std::ssize(result_.jobs), "job"), found.size()));
   if (found.empty()) add(kPass, "jobs", "every job finishes");
 }

@@ -98,13 +98,10 @@ class Sizer {
 
   /// False if that ends the search. Only if the hosts as they are reject jobs is the largest count worth a run.
   bool learn_what_hosts_cannot_cure(Warnings& warnings) {
-    const auto rejections = [](const RunResult& result) {
-      return std::ranges::count(result.jobs, JobState::kRejected, &JobResult::state);
-    };
     RunResult result = run_quietly(trials_.with(std::clamp<std::int64_t>(shape_.count, 1, most_)).scenario, warnings);
-    if (rejections(result) > 0) result = run_quietly(trials_.with(most_).scenario);
+    if (count_jobs(result, JobState::kRejected) > 0) result = run_quietly(trials_.with(most_).scenario);
     for (const Target& target : targets_) require_queue(queue_paths(result), target.name.queue);
-    sizing_.rejected = rejections(result);
+    sizing_.rejected = count_jobs(result, JobState::kRejected);
     if (sizing_.rejected == 0 || options_.allow_rejected) return true;
     const std::vector<Setback> all = setbacks(result);
     sizing_.reason =
@@ -115,11 +112,11 @@ class Sizer {
   }
 
   [[nodiscard]] Shortfall shortfall(const Scenario& scenario, const RunResult& result, bool with_ceilings) const {
-    const auto count = [&](JobState state) { return std::ranges::count(result.jobs, state, &JobResult::state); };
-    if (count(JobState::kStuck) > 0)
-      return {counted(count(JobState::kStuck), "job") + " stuck: " + setbacks(result).front().reason};
-    if (count(JobState::kRejected) > sizing_.rejected)
-      return {counted(count(JobState::kRejected), "job") + " rejected: " + setbacks(result).front().reason};
+    if (count_jobs(result, JobState::kStuck) > 0)
+      return {counted(count_jobs(result, JobState::kStuck), "job") + " stuck: " + setbacks(result).front().reason};
+    if (count_jobs(result, JobState::kRejected) > sizing_.rejected)
+      return {counted(count_jobs(result, JobState::kRejected), "job") +
+              " rejected: " + setbacks(result).front().reason};
     const MetricsTable table(scenario, result);
     for (const Target& target : targets_) {
       if (is_ceiling(target) && !with_ceilings) continue;
