@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 #include <google/protobuf/util/delimited_message_util.h>
 
+#include <cerrno>
 #include <filesystem>
 #include <system_error>
 
@@ -29,6 +30,7 @@ Journal::Journal(const std::string& output, const SweepTable& table)
     std::filesystem::resize_file(path_, whole);  // A kill may have cut the last row short.
   }
   out_.open(path_, std::ios::binary | std::ios::app);
+  if (!out_) failure_ = errno;
 }
 
 void Journal::add(const SweepTable::Row& row) {
@@ -39,7 +41,8 @@ void Journal::add(const SweepTable::Row& row) {
   stored.set_reason(row.reason);
   stored.set_within_noise(row.within_noise);
   if (!google::protobuf::util::SerializeDelimitedToOstream(stored, &out_) || !out_.flush()) {
-    throw std::system_error(errno, std::generic_category(), fmt::format("cannot write '{}'", path_));
+    if (failure_ == 0) failure_ = errno;
+    throw std::system_error(failure_, std::generic_category(), fmt::format("cannot write '{}'", path_));
   }
 }
 

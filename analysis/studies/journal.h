@@ -24,6 +24,7 @@ class Journal {
   std::string path_;
   std::vector<SweepTable::Row> earlier_;
   std::ofstream out_;
+  int failure_ = 0;  ///< The first errno. A stream that has failed sets none again, and each thread has its own.
 };
 
 }  // namespace headroom
