@@ -1,6 +1,7 @@
 #include "models/load.h"
 
 #include <fmt/format.h>
+#include <google/protobuf/util/message_differencer.h>
 
 #include <filesystem>
 #include <map>
@@ -25,6 +26,13 @@
 #include "proto/scenario.pb.h"
 
 namespace headroom {
+
+struct ScenarioLoader::KeptHosts {
+  google::protobuf::RepeatedPtrField<pb::Hosts> items;
+  Cluster cluster;
+  std::vector<std::string> declared;
+  std::vector<Import> imports;
+};
 
 struct ScenarioLoader::KeptTrace {
   std::string files;  ///< The settings that name them.
@@ -177,33 +185,52 @@ std::optional<Time> parse_step(const std::string& text) {
 
 }  // namespace
 
+std::vector<std::string> ScenarioLoader::load_hosts(pb::Scenario& settings, Scenario& scenario, Warnings& warnings) {
+  if (hosts_ &&
+      std::ranges::equal(hosts_->items, settings.hosts(), google::protobuf::util::MessageDifferencer::Equals)) {
+    for (const pb::Hosts& item : settings.hosts()) {
+      if (!item.file().empty()) note_input_file(settings, item.file());
+    }
+    scenario.cluster = hosts_->cluster;
+    scenario.host_imports = hosts_->imports;
+    return hosts_->declared;
+  }
+  ClusterBuilder hosts = read_hosts(settings, scenario.host_imports, warnings);
+  std::vector<std::string> declared = hosts.declared();
+  scenario.cluster = std::move(hosts).finish();
+  // A copy costs as much as making hosts from a shape, and a loader that is used once has no need of one.
+  const bool used_before = trace_ != nullptr;
+  if (used_before && std::ranges::any_of(settings.hosts(), [](const pb::Hosts& item) { return !item.file().empty(); }))
+    hosts_ =
+        std::make_shared<KeptHosts>(KeptHosts{settings.hosts(), scenario.cluster, declared, scenario.host_imports});
+  return declared;
+}
+
 Scenario ScenarioLoader::load(pb::Scenario settings, Warnings& warnings) {
   Scenario scenario;
   scenario.step = parse_setting(settings, "step", [&] { return parse_step(settings.step()); });
   scenario.timezone = parse_setting(settings, "timezone", [&] { return TimeZone(settings.timezone()); });
   TraceFiles files(trace_sources(settings));
-  if (kept_ && kept_->files != files_key(settings)) kept_.reset();
-  const Implied implied = kept_ ? kept_->implied : files.implied();
+  if (trace_ && trace_->files != files_key(settings)) trace_.reset();
+  const Implied implied = trace_ ? trace_->implied : files.implied();
   imply_hosts(settings, implied.hosts, scenario.notes);
   imply_lsf_policy(settings);
   if (!implied.policy.empty()) imply_policy(settings, implied.policy);
   settle_policy(settings);
-  resolve_hadoop(settings, warnings);
+  resolve_hadoop(settings, configs_, warnings);
 
-  ClusterBuilder hosts = read_hosts(settings, scenario.host_imports, warnings);
-  const std::vector<std::string> declared = hosts.declared();
-  scenario.cluster = std::move(hosts).finish();
+  const std::vector<std::string> declared = load_hosts(settings, scenario, warnings);
   if (scenario.cluster.hosts.empty() && !settings.traces().empty()) {
     throw InputError("there are no hosts to run the trace on; give some, as in --hosts 100x:cpu=32,memory=128GiB");
   }
 
   const std::string key = fmt::format("{}\n{}", settings.timezone(), fmt::join(declared, "\n"));
-  if (!kept_ || kept_->key != key) {
+  if (!trace_ || trace_->key != key) {
     TraceContext context{TraceBuilder(scenario.cluster.resources), TraceClock(scenario.timezone), declared, warnings};
     auto trace = std::make_shared<Trace>(std::move(files).read(context));
-    kept_ = std::make_shared<KeptTrace>(KeptTrace{files_key(settings), key, implied, std::move(trace), context.clock});
+    trace_ = std::make_shared<KeptTrace>(KeptTrace{files_key(settings), key, implied, std::move(trace), context.clock});
   }
-  scenario.trace = kept_->trace;
+  scenario.trace = trace_->trace;
   add_remarks(scenario.host_imports, scenario.notes);
   add_remarks(scenario.trace->imports, scenario.notes);
   reshape_workload(settings, scenario);
@@ -212,7 +239,7 @@ Scenario ScenarioLoader::load(pb::Scenario settings, Warnings& warnings) {
   add_host_groups(settings, scenario.cluster);
   check_thresholds(scenario.cluster);
   failure_units(settings, scenario.cluster, *scenario.trace);  // To refuse bad settings before any run.
-  read_outages(settings, scenario.cluster, kept_->clock, warnings);
+  read_outages(settings, scenario.cluster, trace_->clock, warnings);
 
   scenario.input_files.assign(settings.input_files().begin(), settings.input_files().end());
   scenario.settings = std::make_shared<pb::Scenario>(std::move(settings));

@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "models/diagnostics.h"
+#include "models/hadoop/resolve.h"
 #include "models/scenario.h"
 
 namespace headroom {
@@ -27,17 +28,23 @@ struct Inputs {
 /// The scenario file with the flags laid over it. It reads no other file. Throws InputError.
 pb::Scenario read_settings(const Inputs& inputs);
 
-/// Reads the files that settings name. It keeps the last trace, so scenarios that differ in other ways share it.
-/// For one thread at a time.
+/// Reads the files that settings name. It keeps Hadoop's files, the last hosts and the last trace, so scenarios that
+/// differ in other ways need not read those again. For one thread at a time.
 class ScenarioLoader {
  public:
   /// Also takes the settings of a scenario that was loaded before. Throws InputError.
   Scenario load(pb::Scenario settings, Warnings& warnings);
 
+ private:
+  struct KeptHosts;
   struct KeptTrace;
 
- private:
-  std::shared_ptr<const KeptTrace> kept_;
+  /// Gives the names by which the hosts declare their resources.
+  std::vector<std::string> load_hosts(pb::Scenario& settings, Scenario& scenario, Warnings& warnings);
+
+  KeptConfigs configs_;
+  std::shared_ptr<const KeptHosts> hosts_;
+  std::shared_ptr<const KeptTrace> trace_;
 };
 
 /// Both steps: reads every file. Throws InputError.

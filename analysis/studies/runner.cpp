@@ -82,7 +82,7 @@ void Runner::require_files_that_last() const {
   settings.clear_traces();
   each_named_file(settings, [&](const std::string& path) {
     if (std::filesystem::is_other(here(path)))
-      throw InputError({path}, "a study reads this for each of its runs, so it cannot be a pipe; save it as a file");
+      throw InputError({path}, "a study may read this for each of its runs, so it cannot be a pipe; save it as a file");
   });
 }
 

@@ -28,7 +28,7 @@ struct Change {
   std::string value;
 };
 
-/// Makes the many scenarios of a study from one, and reads its trace only once. Threads may share it.
+/// Makes the many scenarios of a study from one, and shares what it has read between them. Threads may share it.
 class Runner {
  public:
   /// `files_under` is a folder with a copy of the files at their full paths, if those are not on this machine.
@@ -38,7 +38,7 @@ class Runner {
   [[nodiscard]] const Scenario& base() const { return base_; }
   /// The settings as written, and then changed. It reads no file. Throws InputError, at `origin`.
   [[nodiscard]] pb::Scenario settings_with(const std::vector<Change>& changes, const Origin& origin) const;
-  /// Only the traces are kept from one scenario to the next, so only they may be pipes. Throws InputError.
+  /// Files other than traces may be read again for another scenario, so they cannot be pipes. Throws InputError.
   void require_files_that_last() const;
   /// Throws InputError.
   [[nodiscard]] Scenario with(const std::vector<Change>& changes, const Origin& origin, Warnings& warnings) const;
@@ -55,7 +55,7 @@ class Runner {
   std::string files_under_;
   std::shared_ptr<const pb::Scenario> settings_;  ///< As written.
   mutable std::mutex mutex_;
-  mutable ScenarioLoader loader_;  ///< Each load uses a copy, which shares its trace.
+  mutable ScenarioLoader loader_;  ///< Each load uses a copy, which shares what it has kept.
   Scenario base_;
 };
 

@@ -1,5 +1,6 @@
 #include "models/hadoop/resolve.h"
 
+#include <algorithm>
 #include <cstdlib>
 #include <set>
 
@@ -31,8 +32,10 @@ struct Variables {
 };
 
 Variables find_variables(const std::vector<Property>& written) {
-  const hadoop::PropertyMap winners = hadoop::last_written(written);
   Variables variables;
+  if (std::ranges::none_of(written, [](const Property& each) { return each.value.find("${") != std::string::npos; }))
+    return variables;
+  const hadoop::PropertyMap winners = hadoop::last_written(written);
   const hadoop::Lookup lookup = [&](const std::string& name) -> std::optional<std::string> {
     const bool is_new = variables.names.insert(name).second;
     if (const auto found = winners.find(name); found != winners.end()) return found->second.value;
@@ -65,21 +68,23 @@ void store(const File& file, const Variables& variables, pb::Scenario& scenario)
 
 }  // namespace
 
-void resolve_hadoop(pb::Scenario& scenario, Warnings& warnings) {
+void resolve_hadoop(pb::Scenario& scenario, KeptConfigs& kept, Warnings& warnings) {
   if (!scenario.has_capacity()) return;
   std::vector<Property> written = hadoop::written_properties(scenario);
-  std::vector<File> files;
+  std::vector<const File*> files;
   const std::vector<std::string> paths(scenario.capacity().config().begin(), scenario.capacity().config().end());
   for (const std::string& path : paths) {
-    for (File& file : hadoop::read_files(path)) {
+    if (!kept.contains(path)) kept.emplace(path, std::make_shared<std::vector<File>>(hadoop::read_files(path)));
+    for (const File& file : *kept.at(path)) {
       written.insert(written.end(), file.properties.begin(), file.properties.end());
-      files.push_back(std::move(file));
+      files.push_back(&file);
     }
   }
-  if (std::optional<File> rules = hadoop::read_rules_file(written)) files.push_back(std::move(*rules));
+  const std::optional<File> rules = hadoop::read_rules_file(written);
+  if (rules) files.push_back(&*rules);
   const Variables variables = find_variables(written);
-  if (!variables.environment.properties.empty()) files.push_back(variables.environment);
-  for (const File& file : files) store(file, variables, scenario);
+  if (!variables.environment.properties.empty()) files.push_back(&variables.environment);
+  for (const File* file : files) store(*file, variables, scenario);
   scenario.mutable_capacity()->clear_config();
   hadoop::warn_of_near_misses(written, warnings);
   if (!paths.empty() && hadoop::has_shipped_queue(hadoop::written_properties(scenario))) {

@@ -1,5 +1,6 @@
 #include "models/hadoop/rules_file.h"
 
+#include <algorithm>
 #include <filesystem>
 
 #include "models/hadoop/keys.h"
@@ -10,6 +11,7 @@
 namespace headroom::hadoop {
 
 std::optional<File> read_rules_file(const std::vector<Property>& written) {
+  if (std::ranges::count(written, kRulesFile, &Property::name) == 0) return std::nullopt;
   const Properties properties(written);
   const Property* format = properties.find("yarn.scheduler.capacity.mapping-rule-format");
   const Property* named = properties.find(kRulesFile);

@@ -60,8 +60,10 @@ void ClusterBuilder::add(const HostRecord& record) {
   const Host shape = std::move(host);
   cluster_.hosts.pop_back();
   std::int64_t& number = numbered_[record.host.name];
+  expect(*record.count);
+  const std::string stem = record.host.name + '-';
   for (std::int32_t i = 0; i < *record.count; ++i) {
-    std::string name = fmt::format("{}-{}", record.host.name, ++number);
+    std::string name = stem + std::to_string(++number);
     check_new(name, record.origin);
     cluster_.hosts.emplace_back(shape).name = std::move(name);
   }

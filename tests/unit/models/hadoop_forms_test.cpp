@@ -103,7 +103,8 @@ TEST_CASE_FIXTURE(Forms, "files that list no queues are a Fair Scheduler's, or d
     pb::Scenario scenario;
     scenario.mutable_capacity()->add_config(folder);
     warnings.clear();
-    resolve_hadoop(scenario, warnings);
+    KeptConfigs kept;
+    resolve_hadoop(scenario, kept, warnings);
     return warnings.empty() ? "" : warnings.back();
   };
   CHECK(resolve("yarn.acl.enable=false").starts_with("no queues are listed in " + folder));

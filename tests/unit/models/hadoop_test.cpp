@@ -44,7 +44,8 @@ class Conf {
   }
   void resolve(const std::string& name = "") {
     scenario.mutable_capacity()->add_config((folder / name).string());
-    resolve_hadoop(scenario, warnings);
+    KeptConfigs kept;
+    resolve_hadoop(scenario, kept, warnings);
   }
   void define(const std::string& name, const std::string& value) {
     (*scenario.mutable_capacity()->mutable_properties())[name] = value;
@@ -94,7 +95,8 @@ TEST_CASE_FIXTURE(Conf, "a property set on a resolved scenario wins over all, wi
   write("yarn-site.xml", set(kStep, "${step}", "<final>true</final>") + set("step", "1") + set(kRoot + "a", "1"));
   resolve();
   fs::remove_all(folder);
-  resolve_hadoop(scenario, warnings);
+  KeptConfigs kept;
+  resolve_hadoop(scenario, kept, warnings);
   define("step", "2");
   CHECK(in_effect(kStep).value == "2");
   define(kStep, "3");

@@ -116,5 +116,24 @@ TEST_CASE_FIXTURE(SettingsFixture, "scenarios share a trace until something that
   CHECK(loader.load(varied, warnings).trace->resources.size() == 3);
 }
 
+TEST_CASE_FIXTURE(SettingsFixture, "a loader keeps Hadoop's files and a file of hosts, which still count as inputs") {
+  const std::string config = write("site.properties", "yarn.scheduler.minimum-allocation-mb=512\n");
+  const std::string hosts = write("hosts.csv", "host,count,cpu,memory\nh,2,4,8GiB\n");
+  const pb::Scenario settings = read_settings({.configs = {config}, .hosts = {hosts}, .traces = {jobs}});
+  ScenarioLoader loader;
+  const Scenario first = loader.load(settings, warnings);
+  loader.load(settings, warnings);
+  write("site.properties", "yarn.scheduler.minimum-allocation-mb=256\n");
+  write("hosts.csv", "host,count,cpu,memory\nh,5,4,8GiB\n");
+  const Scenario later = loader.load(settings, warnings);
+  CHECK(later.settings->capacity().files_read(0).properties(0).value() == "512");
+  CHECK(later.cluster.hosts.size() == 2);
+  CHECK(later.input_files == first.input_files);
+
+  pb::Scenario other = settings;
+  other.mutable_hosts(0)->set_file(write("more.csv", "host,count,cpu,memory\nh,7,4,8GiB\n"));
+  CHECK(loader.load(other, warnings).cluster.hosts.size() == 7);
+}
+
 }  // namespace
 }  // namespace headroom
