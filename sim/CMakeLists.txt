@@ -3,6 +3,9 @@ find_package(simdjson REQUIRED)
 add_layer(sim)
 target_link_libraries(sim PUBLIC models PRIVATE simdjson::simdjson)
 
+# Packing two amounts into one register stalls on the halves that were just stored, and costs a tenth of a run.
+set(HOT_FLAGS -O3 -fno-tree-slp-vectorize CACHE STRING "For the engine and the schedulers")
+
 # Compiles the files that match the globs as one unit, so that their many small functions are inlined into each other.
 # CMake's own unity files end in .cxx, which `make lint-cxx` passes over.
 function(add_unit name preamble)
@@ -12,6 +15,7 @@ function(add_unit name preamble)
   list(REMOVE_ITEM sources ${paths})
   set(unit ${CMAKE_CURRENT_BINARY_DIR}/${name}.cpp)
   set_target_properties(sim PROPERTIES SOURCES "${sources};${unit}")
+  set_source_files_properties(${unit} PROPERTIES COMPILE_OPTIONS "${HOT_FLAGS}")
   list(TRANSFORM files REPLACE "^(.+)$" "#include \"sim/\\1\"  // NOLINT\n" OUTPUT_VARIABLE includes)
   string(JOIN "" includes ${includes})
   file(CONFIGURE OUTPUT ${unit} CONTENT "${preamble}${includes}")

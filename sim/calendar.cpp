@@ -10,7 +10,7 @@ std::size_t Calendar::bucket_of(Time end) const {
   return level * kPerLevel + (static_cast<std::uint64_t>(end) >> (8 * level)) % kPerLevel;
 }
 
-void Calendar::put(const Entry& entry) {
+void Calendar::put(Entry entry) {
   const std::size_t index = bucket_of(entry.end);
   Bucket& bucket = buckets_[index];
   bucket.earliest = std::min(bucket.earliest, entry.end);
@@ -18,7 +18,7 @@ void Calendar::put(const Entry& entry) {
   filled_[index / 64] |= std::uint64_t{1} << (index % 64);
 }
 
-void Calendar::add(const Entry& entry) {
+void Calendar::add(Entry entry) {
   put(entry);
   next_ = std::min(next_, entry.end);
 }

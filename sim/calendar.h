@@ -22,7 +22,7 @@ class Calendar {
   };
 
   /// The end must be later than any time taken.
-  void add(const Entry& entry);
+  void add(Entry entry);
   /// The earliest end, or kNever.
   [[nodiscard]] Time next() const { return next_; }
   /// Those entries, perhaps with some that follow soon after, in no order.
@@ -41,7 +41,7 @@ class Calendar {
 
   [[nodiscard]] std::size_t bucket_of(Time end) const;
   [[nodiscard]] Time earliest() const;
-  void put(const Entry& entry);
+  void put(Entry entry);
 
   std::vector<Bucket> buckets_{kBuckets};
   std::array<std::uint64_t, kBuckets / 64> filled_{};

@@ -55,36 +55,48 @@ void Ledger::set_limits(QueueId queue, PartitionId partition, const Resources& g
   for (std::size_t type = 0; type < types_; ++type) own.figures[type].guarantee = guarantee[type];
   own.maximum = maximum;
   ++limits_version_;
-  check_starving(own);
 }
 
-void Ledger::post(QueueId queue, PartitionId partition, const Resources& size, Posting posting) {
-  for (Account* each = &account(queue, partition); each != nullptr; each = each->parent) {
-    if (each->since != now_ || !each->changed) settle(*each);
-    const std::int64_t* amount = size.data();
-    for (Figures& figures : each->figures) {
-      figures.used += *amount * posting.used;
-      figures.reserved += *amount * posting.reserved;
-      figures.pending += *amount++ * posting.pending;
-    }
+void Ledger::post(QueueId queue, PartitionId partition, const Resources& size, const Posting& posting) {
+  Account* const own = &account(queue, partition);
+  for (Account* each = own; each != nullptr; each = each->parent) {
+    if (!each->touched) settle(*each);
     each->pending_tasks += posting.pending;
-    check_starving(*each);
   }
+  each_type([&](std::size_t type) {
+    const Posting amounts{size[type] * posting.used, size[type] * posting.reserved, size[type] * posting.pending};
+    for (Account* each = own; each != nullptr; each = each->parent) {
+      Figures& figures = each->figures[type];
+      figures.used += amounts.used;
+      figures.reserved += amounts.reserved;
+      figures.pending += amounts.pending;
+    }
+  });
 }
 
 /// Counts the time since the account last changed. What is undone within an instant lasts no time, so it sets no peak.
 inline void Ledger::settle(Account& account) {
+  if (!std::exchange(account.touched, true)) touched_.push_back(&account);
   if (!std::exchange(account.changed, true)) changed_.push_back(&account);
   if (now_ <= account.since) return;
   const auto elapsed = static_cast<double>(now_ - account.since);
   const auto in_step = static_cast<double>(now_ - std::max(account.since, step_begin_));
-  for (Figures& figures : account.figures) {
+  each_type([&](std::size_t type) {
+    Figures& figures = account.figures[type];
     figures.allocated_time += static_cast<double>(figures.used - figures.reserved) * elapsed;
     figures.peak_allocated = std::max(figures.peak_allocated, figures.used - figures.reserved);
     figures.step_used_time += static_cast<double>(figures.used) * in_step;
     figures.step_peak = std::max(figures.step_peak, figures.used);
-  }
+  });
   account.since = now_;
+}
+
+void Ledger::end_instant() {
+  for (Account* each : touched_) {
+    each->touched = false;
+    check_starving(*each);
+  }
+  touched_.clear();
 }
 
 void Ledger::settle_limits(Account& account) const {

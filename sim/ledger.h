@@ -33,11 +33,11 @@ class Ledger {
   /// Rises whenever limits are set.
   [[nodiscard]] std::uint64_t limits_version() const { return limits_version_; }
   /// Only the first so many resource types decide whether a queue is below its guarantee.
-  void count_types(std::size_t types) { counted_ = std::min(types, types_); }
+  void count_types(std::uint32_t types) { counted_ = std::min(types, types_); }
 
   void set_limits(QueueId queue, PartitionId partition, const Resources& guarantee, const Resources& maximum);
   /// To the queue and all its ancestors.
-  void post(QueueId queue, PartitionId partition, const Resources& size, Posting posting);
+  void post(QueueId queue, PartitionId partition, const Resources& size, const Posting& posting);
 
   [[nodiscard]] QueueState state(QueueId queue, PartitionId partition) const;
   [[nodiscard]] std::int64_t allocated(QueueId queue, PartitionId partition, std::size_t type) const {
@@ -50,6 +50,7 @@ class Ledger {
 
   /// Records the steps that end before `now`.
   void advance(Time now, const Scheduler& scheduler) {
+    end_instant();
     if (next_sample_ < now) sample_before(now, scheduler);
     now_ = now;
   }
@@ -77,6 +78,7 @@ class Ledger {
     std::vector<Figures> figures;
     QueueId queue = 0;
     PartitionId partition = 0;
+    bool touched = false;  ///< In this instant.
     bool changed = false;  ///< In this step.
     bool starving = false;
     Time limits_since = 0;
@@ -91,6 +93,13 @@ class Ledger {
   };
 
   Account& account(QueueId queue, PartitionId partition) { return accounts_[queue][partition]; }
+  /// Every cluster has memory and cpu, and most have nothing else.
+  void each_type(auto visit) const {
+    visit(kMemory);
+    visit(kCpu);
+    for (std::size_t type = 2; type < types_; ++type) visit(type);
+  }
+  void end_instant();
   void settle(Account& account);
   void settle_limits(Account& account) const;
   void check_starving(Account& account);
@@ -100,8 +109,8 @@ class Ledger {
   QueueSample end_step(Account& account) const;
 
   Recorder& recorder_;
-  std::size_t types_;
-  std::size_t counted_;
+  std::uint32_t types_;  ///< Narrow, so that the compiler knows that writing an amount leaves it alone.
+  std::uint32_t counted_;
   std::size_t partitions_;
   std::uint64_t limits_version_ = 0;
   Time begin_;
@@ -112,6 +121,7 @@ class Ledger {
   std::vector<std::vector<Account>> accounts_;
   std::vector<QueueResult> queues_;
   std::vector<Starvation> starvation_;
+  std::vector<Account*> touched_;
   std::vector<Account*> changed_;
   std::vector<QueueSample> samples_;
 };

@@ -15,6 +15,10 @@ struct Rank {
   std::uint64_t minor = 0;
 
   auto operator<=>(const Rank&) const = default;
+  /// As one number, which needs no branch.
+  bool operator<(const Rank& other) const {
+    return (__uint128_t{major} << 64U | minor) < (__uint128_t{other.major} << 64U | other.minor);
+  }
 };
 
 /// A number that falls as the priority rises.
@@ -41,16 +45,20 @@ class Lineup {
   void move(const Rank& from, const Rank& to) {
     auto at = find(from);
     Item* item = at->item;
-    if (at + 1 != entries_.end() && at[1].rank < to) {
-      at = std::move(at + 1, find(to), at);
-    } else if (at != entries_.begin() && to < at[-1].rank) {
-      at = std::move_backward(find(to), at, at + 1) - 1;
-    }
+    for (const auto last = entries_.end() - 1; at != last && at[1].rank < to; ++at) *at = at[1];
+    for (const auto first = entries_.begin(); at != first && to < at[-1].rank; --at) *at = at[-1];
     *at = {to, item};
   }
 
  private:
-  auto find(const Rank& rank) { return std::ranges::lower_bound(entries_, rank, {}, &Entry::rank); }
+  /// std::lower_bound would mispredict half its branches.
+  auto find(const Rank& rank) {
+    auto at = entries_.begin();
+    for (std::ptrdiff_t left = std::ssize(entries_); left > 0; left /= 2) {
+      at += (left - left / 2) * static_cast<std::ptrdiff_t>(at[left / 2].rank < rank);
+    }
+    return at;
+  }
 
   std::vector<Entry> entries_;
 };

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <array>
+#include <cmath>
 #include <cstdint>
 #include <limits>
 
@@ -64,7 +65,7 @@ using Amount = BasicAmount<kMaxResourceTypes>;
 /// Java's cast to a long: drops the fraction, turns NaN into 0, and stops at the ends of the range.
 inline std::int64_t truncate(double value) {
   constexpr double kEdge = 0x1p63;
-  if (value > -kEdge && value < kEdge) [[likely]] {
+  if (std::abs(value) < kEdge) [[likely]] {
     return static_cast<std::int64_t>(value);
   }
   if (value >= kEdge) return std::numeric_limits<std::int64_t>::max();
@@ -74,7 +75,7 @@ inline std::int64_t truncate(double value) {
 /// The same, but rounding up.
 inline std::int64_t ceiling(double value) {
   const std::int64_t whole = truncate(value);
-  return static_cast<double>(whole) < value && value < 0x1p63 ? whole + 1 : whole;
+  return whole + static_cast<std::int64_t>((static_cast<double>(whole) < value) & (value < 0x1p63));
 }
 
 }  // namespace headroom::capacity

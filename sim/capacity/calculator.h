@@ -23,36 +23,24 @@ class BasicCalculator {
 
   /// Negative, 0 or positive as x is below, level with or above y, by their shares of `total`.
   [[nodiscard]] int compare(const Amount& total, const Amount& x, const Amount& y) const {
-    if (!dominant_) return static_cast<int>(x[kMemory] > y[kMemory]) - static_cast<int>(x[kMemory] < y[kMemory]);
-    bool above = false;
-    bool below = false;
-    bool plain = true;
-    for (std::size_t type = 0; type < types(); ++type) {
-      above |= x[type] > y[type];
-      below |= x[type] < y[type];
-      plain &= total[type] > 0;
-    }
-    // No share need be worked out if one side is no larger in any type.
-    const int by_type = static_cast<int>(above) - static_cast<int>(below);
-    return plain && !(above && below) ? by_type : compare_shares(total, x, y, by_type);
+    // No share need be worked out if one side is smaller in every type.
+    if (is_smaller(x, y)) return -1;
+    if (is_smaller(y, x)) return 1;
+    return dominant_ ? compare_shares(total, x, y) : 0;
   }
   /// These two pick one whole vector, x on a tie.
   [[nodiscard]] Amount min(const Amount& total, const Amount& x, const Amount& y) const {
-    return compare(total, x, y) <= 0 ? x : y;
+    return fits(x, y) || compare(total, x, y) <= 0 ? x : y;
   }
   [[nodiscard]] Amount max(const Amount& total, const Amount& x, const Amount& y) const {
-    return compare(total, x, y) >= 0 ? x : y;
+    return fits(y, x) || compare(total, x, y) >= 0 ? x : y;
   }
 
   [[nodiscard]] bool fits(const Amount& x, const Amount& room) const {
-    bool others = true;
-    for (std::size_t type = 1; type < types(); ++type) others &= x[type] <= room[type];
-    return (x[kMemory] <= room[kMemory]) & (others | !dominant_);
+    return in_every_type([&](std::size_t type) { return x[type] <= room[type]; });
   }
   [[nodiscard]] bool any_positive(const Amount& x) const { return !fits(x, Amount{}); }
-  [[nodiscard]] bool all_positive(const Amount& x) const {
-    return std::all_of(x.of.begin(), x.of.begin() + counted(), [](std::int64_t value) { return value > 0; });
-  }
+  [[nodiscard]] bool all_positive(const Amount& x) const { return is_smaller({}, x); }
 
   /// The largest x / y of any type.
   [[nodiscard]] float ratio(const Amount& x, const Amount& y) const {
@@ -94,14 +82,29 @@ class BasicCalculator {
   static Amount of_memory(std::int64_t memory) { return {{memory, memory > 0 ? 1 : 0}}; }
 
  private:
+  /// Of those that count.
+  [[nodiscard]] bool in_every_type(auto holds) const {
+    if (!holds(kMemory)) return false;
+    for (std::size_t type = 1; type < types(); ++type) {
+      if (!holds(type)) return !dominant_;
+    }
+    return true;
+  }
+
+  [[nodiscard]] bool is_smaller(const Amount& x, const Amount& y) const {
+    return in_every_type([&](std::size_t type) { return x[type] < y[type]; });
+  }
+
   static double share(std::int64_t amount, std::int64_t total) {
     return static_cast<double>(amount) / static_cast<double>(total);
   }
 
   /// A step of 0 rounds nothing. Most others are powers of two, which need no division.
   static std::int64_t remainder(std::int64_t value, std::int64_t step) {
-    if (step == 0) return 0;
-    return (step & (step - 1)) == 0 && value >= 0 ? value & (step - 1) : value % step;
+    if (((step & (step - 1)) == 0) & ((value | (step - 1)) >= 0)) [[likely]] {
+      return value & (step - 1);
+    }
+    return step == 0 ? 0 : value % step;
   }
 
   [[nodiscard]] double largest_share(const Amount& total, const Amount& x) const {
@@ -112,9 +115,10 @@ class BasicCalculator {
     return largest;
   }
 
-  /// Each side's shares from the largest down: the first difference decides. With no total at all, `by_type` does.
-  [[nodiscard, gnu::noinline]] int compare_shares(const Amount& total, Amount x, Amount y, int by_type) const {
-    if (total.is_zero()) return by_type;
+  /// Each side's shares from the largest down: the first difference decides. With no total at all, the types do.
+  [[nodiscard, gnu::noinline]] int compare_shares(const Amount& total, Amount x, Amount y) const {
+    const int by_type = static_cast<int>(fits(y, x)) - static_cast<int>(fits(x, y));
+    if (by_type != 0 ? all_positive(total) || total.is_zero() : x == y || total.is_zero()) return by_type;
     const auto sorted_shares = [&](const Amount& amount) {
       std::array<double, Width> shares{};
       for (std::size_t type = 0; type < types(); ++type) {

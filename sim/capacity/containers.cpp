@@ -70,14 +70,13 @@ void count_master(const App& app, HostState& host, const Amount& amount) {
 }
 
 /// Runs one of the request's pending tasks. `charged` says if its room was taken already, by a reservation.
-void launch(State& state, Container container, bool charged) {
-  Request& request = *container.request;
+void launch(State& state, Request& request, HostId id, std::uint32_t number, bool charged) {
   App& app = *request.app;
-  HostState& host = state.hosts[container.host];
+  HostState& host = state.hosts[id];
   add_pending(state, request, -1);
   if (app.asking.empty()) unlist(app);
   host.free -= request.size;
-  classify(state, container.host);
+  classify(state, id);
   app.in[host.partition].used += request.size;
   app.used_memory += request.size[kMemory];
   if (request.is_master()) count_master(app, host, request.size);
@@ -87,9 +86,9 @@ void launch(State& state, Container container, bool charged) {
        {.used = charged ? 0 : 1, .reserved = charged ? -1 : 0, .pending = borrows ? 0 : -1});
   if (borrows) post(state, request, request.partition, {.pending = -1});
 
-  container.task = state.engine.start(request.stage, container.host);
-  if (container.task == state.containers.size()) state.containers.emplace_back();
-  state.containers[container.task] = container;
+  const TaskId task = state.engine.start(request.stage, id);
+  if (task == state.containers.size()) state.containers.emplace_back();
+  state.containers[task] = {.request = &request, .number = number, .host = id, .task = task};
 }
 
 void count_reservation(State& state, Request& request, PartitionId partition, std::int32_t count) {
@@ -135,7 +134,7 @@ void set_pending(State& state, Request& request, std::int32_t pending) {
 
 void start_container(State& state, Request& request, HostId host, bool swap) {
   App& app = *request.app;
-  launch(state, {.request = &request, .number = ++app.containers, .host = host}, false);
+  launch(state, request, host, ++app.containers, false);
   if (swap) drop_reservation(state, request.reserved.front());
   charge(state, app, state.hosts[host].partition, request.size);
 }
@@ -166,7 +165,7 @@ void reserve(State& state, Request& request, HostId host) {
 void start_reserved(State& state, HostId host) {
   const Container reservation = lift_reservation(state, host);
   count_reservation(state, *reservation.request, state.hosts[host].partition, -1);
-  launch(state, reservation, true);
+  launch(state, *reservation.request, host, reservation.number, true);
 }
 
 void drop_reservation(State& state, HostId host) {

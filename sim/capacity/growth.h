@@ -23,7 +23,11 @@ inline Tick growth_tick(const State& state, Request& request) {
 }
 
 /// The request has gained or lost a reservation.
-inline void reset_retries(const State& state, Request& request) { request.retries = {.counted_to = state.position}; }
+inline void reset_retries(const State& state, Request& request) {
+  request.retries.counted = 0;
+  request.retries.counted_to = state.position;
+  request.retries.planned = false;
+}
 
 /// Counts the skipped ticks so far. Call it before the request's hosts change in a way that keeps its retries.
 void count_skipped_retries(const State& state, Request& request);

@@ -8,7 +8,8 @@ Heartbeats::Heartbeats(State& state)
     : state_(state),
       clock_(state.settings.heartbeat_interval, state.hosts.size()),
       walk_(state),
-      sleep_(state.partitions()) {}
+      sleep_(state.partitions()),
+      extra_(state.hosts.size()) {}
 
 // Which heartbeats to simulate.
 
@@ -17,22 +18,17 @@ void Heartbeats::begin_instant() { skip_to(clock_.first_at(state_.engine.now()))
 void Heartbeats::run() {
   const Tick begin = state_.position;
   const Tick end = clock_.end_at(state_.engine.now());
-  if (extra_.size() > 1) {
-    std::ranges::sort(extra_, std::greater());
-    extra_.erase(std::unique(extra_.begin(), extra_.end()), extra_.end());
-  }
-  while (true) {
+  for (HostId extra = extra_.take_first();;) {
     // An extra heartbeat takes its turn among the regular ones, and stands for its host's if that is due.
-    const HostId extra = extra_.empty() ? kNone : extra_.back();
-    const Tick turn{begin.period, std::clamp(extra, begin.host, end.host)};
+    const Tick turn{begin.period, std::clamp<std::int64_t>(extra, begin.host, end.host)};
     const Tick due = next_due(turn);
     if (due == kNoTick && extra == kNone) break;
-    if (due == kNoTick) extra_.pop_back();
     const HostId host = due == kNoTick ? extra : due.host;
     const bool regular = host >= begin.host && host < end.host;
     skip_to(std::min(due, turn));
     if (regular) state_.position = state_.position.following();
     beat(host, regular);
+    if (due == kNoTick) extra = extra_.take_first();
   }
   skip_to(end);
 }
@@ -52,7 +48,7 @@ Tick Heartbeats::next_due(Tick end) {
   const Tick from = state_.position;
   if (from >= end) return kNoTick;
   if (state_.exhaustive) {
-    const Tick next = from.host < state_.hosts.size() ? from : Tick{from.period + 1, 0};
+    const Tick next = from.host < std::ssize(state_.hosts) ? from : Tick{from.period + 1, 0};
     return next < end ? next : kNoTick;
   }
   Tick due = state_.ready.first_tick(from, end);

@@ -16,7 +16,7 @@ class Heartbeats {
 
   void begin_instant();
   /// A NodeManager reports a finished container at once.
-  void add_extra(HostId host) { extra_.push_back(host); }
+  void add_extra(HostId host) { extra_.set(host, true); }
   /// Those of this instant, in host order.
   void run();
   Time next_wake(Time horizon);
@@ -49,7 +49,7 @@ class Heartbeats {
   TickClock clock_;
   Walk walk_;
   std::vector<Sleep> sleep_;
-  std::vector<HostId> extra_;
+  HostSet extra_;
   std::vector<std::pair<Tick, PartitionId>> skipped_;
 };
 

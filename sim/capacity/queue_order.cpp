@@ -9,18 +9,23 @@ namespace {
 float load(const State& state, const Usage& usage) {
   const Amount& total = state.totals.partitions[usage.partition];
   if (!state.calculator.any_positive(total)) return 0;
-  return state.calculator.divide(total, usage.used, usage.share->absolute_capacity == 0 ? total : usage.load_base);
+  return state.calculator.divide(total, usage.used, usage.standing.has_capacity ? usage.load_base : total);
 }
 
 Rank rank(const State& state, const Usage& usage) {
   const float loaded = load(state, usage);
-  std::uint64_t major = (usage.share->accessible ? 0U : 4U) | (usage.share->absolute_capacity != 0 ? 0U : 2U);
-  major <<= 32U;
-  if (usage.parent->node->queue->orders_by_priority) {
-    major |= std::uint64_t{loaded < 1 ? 0U : 1U} << 32U | by_falling(usage.node->queue->priority);
-  }
   // The bits of floats that are not negative rise as they do.
-  return {major, std::uint64_t{std::bit_cast<std::uint32_t>(loaded)} << 32U | usage.seniority};
+  return {usage.standing.group + (loaded < 1 ? 0 : usage.standing.once_served),
+          std::uint64_t{std::bit_cast<std::uint32_t>(loaded)} << 32U | usage.standing.seniority};
+}
+
+void set_standing(Usage& usage, std::uint32_t seniority) {
+  const bool has_capacity = usage.share->absolute_capacity != 0;
+  const std::uint64_t group = (usage.share->accessible ? 0U : 4U) | (has_capacity ? 0U : 2U);
+  usage.standing = {.group = group << 32U, .seniority = seniority, .has_capacity = has_capacity};
+  if (!usage.parent->node->queue->orders_by_priority) return;
+  usage.standing.group |= by_falling(usage.node->queue->priority);
+  usage.standing.once_served = std::uint64_t{1} << 32U;
 }
 
 /// Of siblings with equal loads, the larger goes first: by amounts if either has them, else by capacity.
@@ -51,17 +56,17 @@ void sort_by_size(std::vector<Sibling>& siblings) {
 const Lineup<Usage>& children_in_order(const State& state, Usage& parent, Pass pass) {
   auto& [lineup, stale] = parent.children[pass];
   for (Usage* child : stale) {
-    const Usage::Place was = child->place[pass];
     Usage::Place& place = child->place[pass];
-    place = {.listed = has_demand(*child, pass)};
-    if (place.listed) place.rank = rank(state, *child);
-    if (was.listed && place.listed) {
-      lineup.move(was.rank, place.rank);
-    } else if (was.listed) {
-      lineup.erase(was.rank);
+    const bool listed = has_demand(*child, pass);
+    const Rank fresh = listed ? rank(state, *child) : Rank{};
+    if (place.listed && listed) {
+      lineup.move(place.rank, fresh);
     } else if (place.listed) {
-      lineup.insert(place.rank, child);
+      lineup.erase(place.rank);
+    } else if (listed) {
+      lineup.insert(fresh, child);
     }
+    place = {.rank = fresh, .listed = listed};
   }
   stale.clear();
   return lineup;
@@ -78,7 +83,7 @@ void reorder_children(State& state, Node& parent) {
     std::uint32_t seniority = 0;
     for (const Sibling& sibling : siblings) {
       Usage& child = *sibling.usage;
-      child.seniority = seniority++;
+      set_standing(child, seniority++);
       child.place = {};
       if (has_demand(child, kOwnPass)) unsettle(child, kOwnPass);
       if (state.lends(usage.partition) && has_demand(child, kBorrowingPass)) unsettle(child, kBorrowingPass);

@@ -146,7 +146,13 @@ struct Usage {
   Node* node = nullptr;
   const Share* share = nullptr;
   PartitionId partition = kDefaultPartition;
-  std::uint32_t seniority = 0;  ///< Settles ties with its siblings.
+  /// What orders it among its siblings, beside its load.
+  struct {
+    std::uint64_t group = 0;        ///< Rank::major, while it is below its guarantee.
+    std::uint64_t once_served = 0;  ///< What is added to that when it is not.
+    std::uint32_t seniority = 0;    ///< Settles ties.
+    bool has_capacity = false;
+  } standing;
   std::array<Place, kPasses> place;
   std::array<Children, kPasses> children;
   Amount reserved;

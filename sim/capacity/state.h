@@ -18,8 +18,8 @@ struct State {
 
   /// By shares of the cluster, as most rules compare.
   [[nodiscard]] int compare(const Amount& x, const Amount& y) const { return calculator.compare(totals.cluster, x, y); }
-  [[nodiscard]] Amount min(const Amount& x, const Amount& y) const { return compare(x, y) <= 0 ? x : y; }
-  [[nodiscard]] Amount max(const Amount& x, const Amount& y) const { return compare(x, y) >= 0 ? x : y; }
+  [[nodiscard]] Amount min(const Amount& x, const Amount& y) const { return calculator.min(totals.cluster, x, y); }
+  [[nodiscard]] Amount max(const Amount& x, const Amount& y) const { return calculator.max(totals.cluster, x, y); }
   [[nodiscard]] Amount down(const Amount& x) const { return calculator.down(x, step); }
 
   [[nodiscard]] PartitionId partitions() const { return static_cast<PartitionId>(open.size()); }

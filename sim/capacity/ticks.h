@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <bit>
-#include <compare>
 #include <cstdint>
 #include <vector>
 
@@ -14,10 +13,14 @@ namespace headroom::capacity {
 /// A regular heartbeat: that of one host in one heartbeat interval. As a position, the moment just before it.
 struct Tick {
   std::int64_t period = 0;
-  HostId host = 0;
+  std::int64_t host = 0;  ///< As wide as the period: with padding, each copy would stall the processor.
 
   [[nodiscard]] Tick following() const { return {period, host + 1}; }
-  auto operator<=>(const Tick&) const = default;
+  bool operator==(const Tick&) const = default;
+  friend bool operator<(Tick a, Tick b) { return a.period != b.period ? a.period < b.period : a.host < b.host; }
+  friend bool operator>(Tick a, Tick b) { return b < a; }
+  friend bool operator<=(Tick a, Tick b) { return !(b < a); }
+  friend bool operator>=(Tick a, Tick b) { return !(a < b); }
 };
 
 constexpr Tick kNoTick{kNever, 0};
@@ -58,11 +61,21 @@ class HostSet {
     end_ = std::max(end_, host + 1);
   }
 
+  /// Removes the lowest member; kNone if there is none.
+  HostId take_first() {
+    if (empty()) return kNone;
+    const HostId host = first_host(first_, end_);
+    set(host, false);
+    first_ = empty() ? kNone : host;
+    if (empty()) end_ = 0;
+    return host;
+  }
+
   /// A member's first tick in [from, to), or kNoTick.
   [[nodiscard]] Tick first_tick(Tick from, Tick to) const {
     for (; !empty() && from < to; from = {from.period + 1, 0}) {
-      const HostId host =
-          first_host(std::max(from.host, first_), from.period == to.period ? std::min(to.host, end_) : end_);
+      const HostId host = first_host(std::max<HostId>(from.host, first_),
+                                     from.period == to.period ? std::min<HostId>(to.host, end_) : end_);
       if (host != kNone) return {from.period, host};
     }
     return kNoTick;
@@ -71,8 +84,8 @@ class HostSet {
   /// A member's last tick in [from, to), or kNoTick.
   [[nodiscard]] Tick last_tick(Tick from, Tick to) const {
     for (; !empty() && from < to; to = {to.period - 1, hosts_}) {
-      const HostId host =
-          last_host(from.period == to.period ? std::max(from.host, first_) : first_, std::min(to.host, end_));
+      const HostId host = last_host(from.period == to.period ? std::max<HostId>(from.host, first_) : first_,
+                                    std::min<HostId>(to.host, end_));
       if (host != kNone) return {to.period, host};
     }
     return kNoTick;
@@ -100,7 +113,7 @@ class HostSet {
   }
 
   HostId hosts_;
-  HostId first_ = kNone;  ///< This and the next span all that were ever members, as the hosts of a label lie together.
+  HostId first_ = kNone;  ///< This and the next span all the members, as the hosts of a label lie together.
   HostId end_ = 0;
   std::int64_t size_ = 0;
   std::vector<std::uint64_t> words_;

@@ -73,7 +73,7 @@ BaseLimit base_limit(const State& state, const Leaf& leaf, PartitionId partition
   return bound(state, leaf, partition, current_capacity(state, leaf, partition), even, cap);
 }
 
-const Amount& read_base_limit(const State& state, Leaf& leaf, PartitionId partition, Pass pass) {
+[[gnu::flatten]] const Amount& read_base_limit(const State& state, Leaf& leaf, PartitionId partition, Pass pass) {
   Leaf::CachedLimit& cached = leaf.in[partition].limit[pass];
   if (renew(leaf, cached)) cached.base = base_limit(state, leaf, partition, pass).amount;
   return cached.base;
