@@ -9,75 +9,119 @@ class Backfill final : public Pass {
   explicit Backfill(State& state) : state_(state), policy_(state.configuration.policy) {}
 
   void run() override {
-    if (!state_.bins.any_room() && !state_.configuration.preempts) return;
-    head_ = nullptr;
-    start_in_order();
-    if (head_ != nullptr && policy_ != BatchPolicy::kFcfs && state_.bins.any_room()) backfill();
+    if (!state_.free.any() && !state_.configuration.preempts) return;
+    if (policy_ == BatchPolicy::kFirstFit) return start_all_that_fit();
+    start_up_to_head();
+    if (head_ != nullptr && policy_ != BatchPolicy::kFcfs && state_.free.any()) backfill();
   }
 
  private:
   using Entry = std::optional<Agenda::Entry>;
 
-  /// Up to the first that does not fit, which is the head; or under `first-fit`, past it.
-  void start_in_order() {
-    const bool passes_over = policy_ == BatchPolicy::kFirstFit;
-    blocked_.clear();
-    const auto entry_of = [&](Line& line) -> Entry {
-      const bool hopeless = line.queue->preempt == Preempt::kNone ? passes_over && !state_.find_room(line, parts_)
-                                                                  : std::ranges::count(blocked_, &line) > 0;
-      if (hopeless) return {};
-      return {{0, line.order(line.first_turn, state_.engine.now()), &line}};
+  [[nodiscard]] Time now() const { return state_.engine.now(); }
+  [[nodiscard]] Entry in_turn(Line& line) const { return {{0, line.order(line.first_turn, now()), &line}}; }
+
+  bool start_first(Line& line) {
+    if (!state_.find_room(line, parts_) && !preempt_for(state_, line, parts_)) return false;
+    state_.dispatch(line.first(), parts_);
+    return true;
+  }
+
+  /// The head is the first that does not fit.
+  void start_up_to_head() {
+    head_ = nullptr;
+    state_.backlog.leaders(lines_);
+    const auto start = [&](Line& line) {
+      if (!start_first(line)) head_ = &line;
+      return head_ == nullptr;
     };
-    agenda_.serve(state_.backlog.lines(), entry_of, [&](Line& line) {
-      if (state_.find_room(line, parts_) || preempt_for(state_, line, parts_)) {
-        state_.dispatch(line.first(), parts_);
-        return true;
-      }
-      blocked_.push_back(&line);
-      if (!passes_over) head_ = &line.first();
-      return passes_over;
+    agenda_.serve(
+        lines_, [&](Line& line) { return in_turn(line); }, start, [](Line& line) { return line.party->leader(); });
+  }
+
+  void start_all_that_fit() {
+    blocked_.clear();
+    const auto entry_of = [&](Line& line) {
+      const bool hopeless =
+          line.queue->preempt == Preempt::kNone ? !fits(line) : std::ranges::count(blocked_, &line) > 0;
+      return hopeless ? Entry() : in_turn(line);
+    };
+    state_.backlog.select(
+        lines_, [&](const Line& line) { return state_.configuration.preempts || state_.has_places(line); },
+        [](const Line&) { return true; });
+    agenda_.serve(lines_, entry_of, [&](Line& line) {
+      if (!start_first(line)) blocked_.push_back(&line);
+      return true;
     });
   }
 
   void backfill() {
-    reservation_.reset();
-    const Time now = state_.engine.now();
+    ++passes_;
+    shadow_.reset();
+    state_.backlog.select(
+        lines_, [&](const Line& line) { return state_.has_places(line); },
+        [&](const Line& line) { return line.shortest <= until_shadow() || has_spare_places(line); });
     const bool shortest_first = policy_ == BatchPolicy::kEasyShortestFirst;
     const auto entry_of = [&](Line& line) -> Entry {
       chosen_ = harmless(line, shortest_first);
       if (chosen_ == nullptr) return {};
-      return {{shortest_first ? chosen_->limit : 0, line.order(chosen_->turn, now), &line}};
+      return {{shortest_first ? chosen_->limit : 0, line.order(chosen_->turn, now()), &line}};
     };
-    agenda_.serve(state_.backlog.lines(), entry_of, [&](Line& line) {
-      state_.find_room(line, parts_, now + chosen_->limit <= reservation_->start ? 0 : reservation_->start + 1);
+    agenda_.serve(lines_, entry_of, [&](Line& line) {
+      chosen_->limit <= until_shadow() ? state_.find_room(line, parts_) : find_spare_room(line);
       state_.dispatch(*chosen_, parts_);
-      return state_.bins.any_room();
+      return state_.free.any();
     });
-    if (reservation_) state_.planner.book(head_->line->demand, *reservation_, -1);
   }
 
   /// The line's first unit that could start now without delaying the head.
   Request* harmless(const Line& line, bool shortest_first) {
-    if (!state_.find_room(line, parts_)) return nullptr;
-    if (!reservation_) {  // Most passes never get this far.
-      reservation_ = state_.planner.earliest(head_->line->demand, head_->limit);
-      state_.planner.book(head_->line->demand, *reservation_);
-    }
-    const Time shadow = reservation_->start;
-    const Time until_shadow = shadow - state_.engine.now();
+    if (!fits(line)) return nullptr;
     Request& next = shortest_first ? *line.by_limit.begin()->second : line.first();
-    if (next.limit <= until_shadow || state_.find_room(line, parts_, shadow + 1)) return &next;
-    return line.first_within(until_shadow);
+    if (next.limit <= until_shadow() || fits_in_spare_room(line)) return &next;
+    return line.first_within(until_shadow());
+  }
+
+  /// Most passes never ask.
+  Time until_shadow() {
+    if (!shadow_) shadow_ = state_.shadow->cast(head_->demand, now());
+    return *shadow_ - now();
+  }
+
+  /// Otherwise a search must tell, since not every place will do.
+  [[nodiscard]] bool places_tell(const Line& line) const {
+    return line.demand.tasks_per_host == 0 && state_.loads.empty();
+  }
+
+  bool fits(const Line& line) {
+    return state_.has_places(line) && (places_tell(line) || state_.find_room(line, parts_));
+  }
+
+  bool fits_in_spare_room(const Line& line) {
+    return has_spare_places(line) && (places_tell(line) || find_spare_room(line));
+  }
+
+  /// Spare room only shrinks in a pass.
+  bool has_spare_places(const Line& line) {
+    return line.size_class->spare.are_enough(line, passes_, state_.free.changes(), [&](std::int64_t enough) {
+      return state_.free.count(line.demand, enough, [&](BinId bin) { return state_.shadow->spare(line.demand, bin); });
+    });
+  }
+
+  bool find_spare_room(const Line& line) {
+    return state_.find_room(line, parts_, [&](BinId bin) { return state_.shadow->spare(line.demand, bin); });
   }
 
   State& state_;
   BatchPolicy policy_;
 
   Agenda agenda_;
+  std::vector<Line*> lines_;
   std::vector<const Line*> blocked_;
-  Request* head_ = nullptr;
-  std::optional<Booking> reservation_;  ///< The head's.
-  Request* chosen_ = nullptr;           ///< Of the line whose entry was last made.
+  const Line* head_ = nullptr;
+  std::uint64_t passes_ = 0;
+  std::optional<Time> shadow_;  ///< Of this pass.
+  Request* chosen_ = nullptr;   ///< Of the line whose entry was last made.
   Parts parts_;
 };
 

@@ -11,6 +11,19 @@ namespace {
 constexpr double kRunTimeFactor = 0.7;
 constexpr double kRunJobFactor = 3;
 
+/// Keeps a list, in no order, of the groups in which something waits. Call it when that begins or ends.
+template <typename Group>
+void relist(std::vector<Group*>& list, Group& group) {
+  if (!group.waiting.empty()) {
+    group.position = list.size();
+    list.push_back(&group);
+    return;
+  }
+  list.back()->position = group.position;
+  list[group.position] = list.back();
+  list.pop_back();
+}
+
 }  // namespace
 
 Account::Account(const Queue& queue, const std::string& user) {
@@ -37,7 +50,7 @@ double Account::burden(Time now) const {
 }
 
 Request* Line::first_within(Time limit) const {
-  if (by_limit.begin()->first.first > limit) return nullptr;
+  if (shortest > limit) return nullptr;
   if (first().limit <= limit) return &first();
   Request* found = nullptr;
   for (auto at = by_limit.begin(); at != by_limit.end() && at->first.first <= limit;
@@ -45,6 +58,11 @@ Request* Line::first_within(Time limit) const {
     if (found == nullptr || at->second->turn < found->turn) found = at->second;
   }
   return found;
+}
+
+Line* Party::leader() const {
+  const auto found = std::ranges::find_if(waiting, [](const auto& each) { return each.second->within_slot_limit(); });
+  return found == waiting.end() ? nullptr : found->second;
 }
 
 Line& Backlog::line_for(const Queue& queue, const Trace& trace, const Job& job, const Demand& demand,
@@ -55,32 +73,55 @@ Line& Backlog::line_for(const Queue& queue, const Trace& trace, const Job& job, 
   }
   const std::int32_t priority = job.priority.value_or(0);
   const auto [entry, added] = lines_.try_emplace({queue.id, slots, account, priority, under_way, demand});
-  if (added)
-    entry->second = {&queue, account, priority, under_way, slots, demand, &known_rooms_[{demand.bins, demand.size}]};
-  return entry->second;
+  Line& line = entry->second;
+  if (!added) return line;
+  line = {&queue, account, priority, under_way, slots, demand};
+  line.size_class = &classes_[{demand.bins, demand.size}];
+  line.party = &parties_[account];
+  line.in_class = {static_cast<std::uint64_t>(demand.tasks), lines_.size()};
+  return line;
 }
 
 void Backlog::set_waiting(Request& request, std::int32_t units) {
   if ((std::exchange(request.waiting, units) > 0) == (units > 0)) return;
   Line& line = *request.line;
+  const bool was_empty = line.by_turn.empty();
   if (units > 0) {
-    if (line.by_turn.empty()) {
-      line.position = waiting_.size();
-      waiting_.push_back(&line);
-    }
     line.by_turn.emplace_hint(line.by_turn.end(), request.turn, &request);
     line.by_limit.emplace(std::pair(request.limit, request.turn), &request);
   } else {
     line.by_turn.erase(request.turn);
     line.by_limit.erase({request.limit, request.turn});
   }
-  if (!line.by_turn.empty()) {
-    line.first_turn = line.by_turn.begin()->first;
-    return;
+  if (line.by_turn.empty()) return discharge(line);
+  line.shortest = line.by_limit.begin()->first.first;
+  const std::uint64_t was_first = std::exchange(line.first_turn, line.by_turn.begin()->first);
+  if (was_empty) return enlist(line);
+  if (was_first == line.first_turn) return;
+  auto entry = line.party->waiting.extract(line.order_in_party(was_first));
+  entry.key().turn = line.first_turn;
+  line.party->waiting.insert(std::move(entry));
+}
+
+void Backlog::enlist(Line& line) {
+  line.party->waiting.emplace(line.order_in_party(line.first_turn), &line);
+  if (line.party->waiting.size() == 1) relist(waiting_parties_, *line.party);
+  line.size_class->waiting.insert(line.in_class, &line);
+  if (line.size_class->waiting.size() == 1) relist(waiting_classes_, *line.size_class);
+}
+
+void Backlog::discharge(Line& line) {
+  line.party->waiting.erase(line.order_in_party(line.first_turn));
+  if (line.party->waiting.empty()) relist(waiting_parties_, *line.party);
+  line.size_class->waiting.erase(line.in_class);
+  if (line.size_class->waiting.empty()) relist(waiting_classes_, *line.size_class);
+}
+
+void Backlog::leaders(std::vector<Line*>& lines) const {
+  lines.clear();
+  for (const Party* party : waiting_parties_) {
+    if (Line* leader = party->leader()) lines.push_back(leader);
   }
-  waiting_.back()->position = line.position;
-  waiting_[line.position] = waiting_.back();
-  waiting_.pop_back();
 }
 
 }  // namespace headroom::batch

@@ -1,11 +1,11 @@
 #pragma once
 
 #include <map>
-#include <set>
 #include <tuple>
 
 #include "sim/batch/configuration.h"
 #include "sim/batch/demand.h"
+#include "sim/order.h"
 
 namespace headroom::batch {
 
@@ -53,22 +53,38 @@ struct Order {
   auto operator<=>(const Order&) const = default;
 };
 
-/// What searches have found of the room for tasks of one size in some bins.
-struct KnownRoom {
-  /// It holds until a bin gains room.
-  struct Count {
-    std::uint64_t gains = 0;
-    std::uint64_t planned_gains = 0;  ///< This and the next, if the search kept clear of reservations.
-    Time until = 0;
-    std::int64_t tasks = 0;
-  };
+/// The last count of the places for tasks of one size.
+class Places {
+ public:
+  /// Whether there is one for each task of the line's units. `count(enough)` counts afresh, as far as that.
+  /// `gains` must rise whenever there may be more than before, and `changes` whenever there may be fewer too.
+  bool are_enough(const Line& line, std::uint64_t gains, std::uint64_t changes, auto count);
 
-  Count free;
-  Count unreserved;
+ private:
+  std::uint64_t gains_ = 0;
+  std::uint64_t changes_ = 0;
+  std::int64_t counted_ = 0;
+  bool all_ = false;  ///< The count did not stop at enough.
 };
 
-/// Waiting units that differ only in their limits, so that a pass costs as much as there are lines, however long those
-/// are.
+/// The lines whose tasks have one size and may use the same bins. If one's units do not fit, no larger ones do.
+struct SizeClass {
+  Lineup<Line> waiting;  ///< By their units' tasks.
+  Places free;
+  Places spare;
+  std::size_t position = 0;
+};
+
+/// The lines of one account, or of none. They keep their order among themselves as fair shares drift.
+struct Party {
+  std::map<Order, Line*> waiting;
+  std::size_t position = 0;
+
+  /// The first that is within its slot limit; null if there is none.
+  [[nodiscard]] Line* leader() const;
+};
+
+/// Waiting units that differ only in their limits, so that the cost of a pass does not depend on how many there are.
 struct Line {
   const Queue* queue = nullptr;
   Account* account = nullptr;  ///< Null unless the queue has fair share or a slot limit.
@@ -76,12 +92,14 @@ struct Line {
   bool under_way = false;  ///< Its jobs' masters are running, and would hold their room in vain if it waited its turn.
   std::int64_t slots = 0;  ///< Of one unit.
   Demand demand;
-  KnownRoom* known_room = nullptr;  ///< Shared by the lines of the same size and bins.
+  SizeClass* size_class = nullptr;
+  Party* party = nullptr;
+  Rank in_class;
   std::map<std::uint64_t, Request*> by_turn;
   std::map<std::pair<Time, std::uint64_t>, Request*> by_limit;
   bool fits_ever = false;  ///< Known to fit the hosts when they are empty.
   std::uint64_t first_turn = 0;
-  std::size_t position = 0;  ///< Among those that are not empty.
+  Time shortest = 0;  ///< Of its limits.
 
   [[nodiscard]] Request& first() const { return *by_turn.begin()->second; }
   /// The first whose limit is no longer than this; null if there is none.
@@ -89,11 +107,29 @@ struct Line {
   [[nodiscard]] bool within_slot_limit() const {
     return account == nullptr || !queue->slots_per_user || account->slots + slots <= *queue->slots_per_user;
   }
+  [[nodiscard]] Order order_in_party(std::uint64_t turn) const {
+    return {under_way ? INT64_MIN : -std::int64_t{queue->priority}, 0, -std::int64_t{priority}, turn};
+  }
   [[nodiscard]] Order order(std::uint64_t turn, Time now) const {
-    return {under_way ? INT64_MIN : -std::int64_t{queue->priority},
-            account != nullptr && queue->half_life ? account->burden(now) : 0, -std::int64_t{priority}, turn};
+    Order order = order_in_party(turn);
+    if (account != nullptr && queue->half_life) order.burden = account->burden(now);
+    return order;
   }
 };
+
+bool Places::are_enough(const Line& line, std::uint64_t gains, std::uint64_t changes, auto count) {
+  const std::int64_t tasks = line.demand.tasks;
+  if (gains == gains_ && counted_ < tasks && all_) return false;
+  if (gains == gains_ && counted_ >= tasks && changes == changes_) return true;
+  // One count serves all that wait.
+  const Lineup<Line>& waiting = line.size_class->waiting;
+  const std::int64_t enough = waiting.empty() ? tasks : std::max<std::int64_t>(tasks, waiting.end()[-1].rank.major);
+  counted_ = count(enough);
+  all_ = counted_ < enough;
+  gains_ = gains;
+  changes_ = changes;
+  return counted_ >= tasks;
+}
 
 /// All that waits.
 class Backlog {
@@ -101,14 +137,31 @@ class Backlog {
   Line& line_for(const Queue& queue, const Trace& trace, const Job& job, const Demand& demand, std::int64_t slots,
                  bool under_way);
   void set_waiting(Request& request, std::int32_t units);
-  /// Those that are not empty, in no order.
-  [[nodiscard]] const std::vector<Line*>& lines() const { return waiting_; }
+
+  /// The leader of each party, in no order.
+  void leaders(std::vector<Line*>& lines) const;
+  /// The lines that are not empty and are `wanted`, in no order. Those of a class are tried from the fewest tasks up,
+  /// while they are `small_enough`.
+  void select(std::vector<Line*>& lines, auto small_enough, auto wanted) const {
+    lines.clear();
+    for (const SizeClass* size_class : waiting_classes_) {
+      for (const auto& [rank, line] : size_class->waiting) {
+        if (!small_enough(*line)) break;
+        if (wanted(*line)) lines.push_back(line);
+      }
+    }
+  }
 
  private:
+  void enlist(Line& line);
+  void discharge(Line& line);
+
   std::map<std::pair<QueueId, NameId>, Account> accounts_;
   std::map<std::tuple<QueueId, std::int64_t, Account*, std::int32_t, bool, Demand>, Line> lines_;
-  std::map<std::pair<const BinSet*, Resources>, KnownRoom> known_rooms_;
-  std::vector<Line*> waiting_;
+  std::map<std::pair<const BinSet*, Resources>, SizeClass> classes_;
+  std::map<const Account*, Party> parties_;
+  std::vector<SizeClass*> waiting_classes_;
+  std::vector<Party*> waiting_parties_;
 };
 
 }  // namespace headroom::batch

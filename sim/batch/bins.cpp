@@ -3,12 +3,10 @@
 #include <limits>
 
 #include "sim/host_changes.h"
+#include "sim/host_tree.h"
 
 namespace headroom::batch {
 namespace {
-
-constexpr std::uint64_t bit(std::size_t position) { return std::uint64_t{1} << (position % 64); }
-constexpr std::size_t words(std::size_t bits) { return (bits + 63) / 64; }
 
 /// The extremes of what the trace's tasks ask for.
 struct Sizes {
@@ -57,10 +55,6 @@ Bins::Bins(const Scenario& scenario, const Configuration& configuration)
   } else {
     merge_hosts(configuration, slots);
   }
-  free_ = capacities_;
-  closed_.resize(free_.size());
-  has_room_.resize(words(free_.size()));
-  for (BinId bin = 0; bin < free_.size(); ++bin) mark(bin);
 }
 
 void Bins::merge_hosts(const Configuration& configuration, const std::vector<std::int64_t>& slots) {
@@ -84,7 +78,7 @@ void Bins::merge_hosts(const Configuration& configuration, const std::vector<std
 }
 
 BinSet Bins::bins_of(const Queue& queue, PartitionId partition) const {
-  BinSet set{.mask = std::vector<std::uint64_t>(has_room_.size())};
+  BinSet set{.mask = std::vector<std::uint64_t>(words(capacities_.size()))};
   for (BinId bin = 0; bin < hosts_.size(); ++bin) {
     const PartitionId label = cluster_.hosts[first_host(bin)].partition;
     const bool lent = partition == kDefaultPartition && !cluster_.partitions[label].exclusive;
@@ -102,43 +96,12 @@ Demand Bins::demand(const Queue& queue, const Stage& stage, PartitionId partitio
   return {set, gang ? stage.tasks : 1, gang ? stage.tasks_per_host : 0, merged() ? least_ : stage.size};
 }
 
-/// A resource that is overdrawn, as cores are under suspended work, bars only those who need it.
-std::int64_t Bins::room_in(const Resources& free, const Demand& demand, std::int64_t most) const {
-  for (std::size_t resource = 0; resource < width_; ++resource) {
-    const std::int64_t size = demand.size[resource];
-    if (size > 0 && free[resource] < size * most) most = std::max<std::int64_t>(free[resource] / size, 0);
-  }
-  return most;
-}
-
 bool Bins::could_hold(const Demand& demand) const {
   Parts parts;
   Filling filling(demand, parts);
   return std::ranges::any_of(demand.bins->members, [&](BinId bin) {
-    return filling.offer(bin, room_in(capacities_[bin], demand, filling.left()));
+    return filling.offer(bin, tasks_in(std::span(capacities_[bin]).first(width_), demand.size, filling.left()));
   });
-}
-
-void Bins::mark(BinId bin) {
-  const bool room = !closed_[bin] && room_in(free_[bin], {.size = least_}, 1) > 0;
-  if (room == ((has_room_[bin / 64] & bit(bin)) != 0)) return;
-  has_room_[bin / 64] ^= bit(bin);
-  bins_with_room_ += room ? 1 : -1;
-}
-
-void Bins::occupy(const Resources& size, const Parts& parts, std::int64_t sign) {
-  gains_ += sign < 0 ? 1 : 0;
-  for (const Part& part : parts) {
-    for (std::size_t resource = 0; resource < width_; ++resource)
-      free_[part.where][resource] -= size[resource] * part.tasks * sign;
-    mark(part.where);
-  }
-}
-
-void Bins::set_open(BinId bin, bool open) {
-  ++gains_;
-  closed_[bin] = !open;
-  mark(bin);
 }
 
 void Bins::take_hosts(const Parts& in_bins, Parts& on_hosts) {

@@ -10,7 +10,7 @@ class Conservative final : public Pass {
  public:
   explicit Conservative(State& state)
       : state_(state),
-        planner_(state.planner),
+        planner_(*state.planner),
         fair_(std::ranges::any_of(state.configuration.queues,
                                   [](const Queue& queue) { return queue.half_life.has_value(); })) {}
 
@@ -119,7 +119,9 @@ class Conservative final : public Pass {
     const auto entry_of = [&](Line& line) {
       return std::optional<Agenda::Entry>({0, line.order(line.first_turn, now()), &line});
     };
-    agenda_.serve(state_.backlog.lines(), entry_of, [&](Line& line) {
+    const auto all = [](const Line&) { return true; };
+    state_.backlog.select(lines_, all, all);
+    agenda_.serve(lines_, entry_of, [&](Line& line) {
       Request& request = line.first();
       if (preempt_for(state_, line, parts_)) {
         state_.dispatch(request, parts_);
@@ -155,7 +157,8 @@ class Conservative final : public Pass {
     const Line& line = *reservation.line;
     if (!state_.find_room(line, parts_)) return false;
     planner_.book(line.demand, reservation.booking, -1);
-    if (!state_.find_room(line, parts_, reservation.booking.end)) {
+    const auto unreserved = [&](BinId bin) { return planner_.room(line.demand, bin, now(), reservation.booking.end); };
+    if (!state_.find_room(line, parts_, unreserved)) {
       planner_.book(line.demand, reservation.booking);
       return false;
     }
@@ -173,6 +176,7 @@ class Conservative final : public Pass {
   Time next_wake_ = kNever;
   std::vector<Reservation> reservations_;  ///< In the order of their jobs.
   Agenda agenda_;
+  std::vector<Line*> lines_;
   Parts parts_;
 };
 

@@ -3,20 +3,25 @@
 #include <algorithm>
 #include <boost/container/small_vector.hpp>
 #include <cstdint>
+#include <span>
 #include <vector>
 
 #include "models/resources.h"
+#include "models/time.h"
 
 namespace headroom::batch {
 
 /// A bin is what the planner tells apart: a host, or many hosts where it cannot matter which of them a task is on.
 using BinId = std::uint32_t;
 
+constexpr std::uint64_t bit(std::size_t position) { return std::uint64_t{1} << (position % 64); }
+constexpr std::size_t words(std::size_t bits) { return (bits + 63) / 64; }
+
 struct BinSet {
   std::vector<BinId> members;       ///< In order.
   std::vector<std::uint64_t> mask;  ///< The same, a bit each.
 
-  [[nodiscard]] bool contains(BinId bin) const { return (mask[bin / 64] >> (bin % 64) & 1U) != 0; }
+  [[nodiscard]] bool contains(BinId bin) const { return (mask[bin / 64] & bit(bin)) != 0; }
   auto operator<=>(const BinSet&) const = default;
 };
 
@@ -36,6 +41,25 @@ struct Demand {
 
   auto operator<=>(const Demand&) const = default;
 };
+
+/// A demand's claim on named bins, from some time on.
+struct Booking {
+  Time start = kNever;  ///< kNever if there is no time at which it fits.
+  Time end = kNever;
+  Parts parts;
+};
+
+/// How many tasks of this size there is room for, up to `most`. A resource that is overdrawn, as cores are under
+/// suspended work, bars only those who need it.
+inline std::int64_t tasks_in(std::span<const std::int64_t> free, const Resources& size, std::int64_t most) {
+  if (free.size() == 1) return std::min(free[0], most);  // Slots.
+  for (std::size_t resource = 0; resource < free.size(); ++resource) {
+    if (size[resource] <= 0) continue;
+    if (free[resource] < size[resource]) return 0;
+    most = std::min(most, free[resource] / size[resource]);
+  }
+  return most;
+}
 
 /// Deals a demand's tasks to the bins that are offered, in turn.
 class Filling {

@@ -43,6 +43,11 @@ class Agenda {
   /// Serves the lines by the entries that `entry_of` gives, until `serve` returns false. A line leaves the agenda when
   /// it is empty, at its slot limit or has no entry.
   void serve(const std::vector<Line*>& lines, auto entry_of, auto serve) {
+    this->serve(lines, entry_of, serve, [](Line& line) { return &line; });
+  }
+
+  /// The same, but a line that has been served makes way for its `successor`, which may be itself or null.
+  void serve(const std::vector<Line*>& lines, auto entry_of, auto serve, auto successor) {
     const auto current = [&](Line& line) {
       return !line.by_turn.empty() && line.within_slot_limit() ? entry_of(line) : std::nullopt;
     };
@@ -62,7 +67,8 @@ class Agenda {
       std::optional<Entry> entry = current(*first.line);
       if (entry == first) {
         if (!serve(*first.line)) return;
-        entry = current(*first.line);
+        Line* next = successor(*first.line);
+        entry = next == nullptr ? std::nullopt : current(*next);
       }
       if (!is_heap) std::ranges::make_heap(entries_, std::greater());
       if (!entry) continue;

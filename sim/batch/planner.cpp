@@ -15,7 +15,6 @@ Planner::Planner(std::span<const Resources> capacities, std::size_t width) : wid
 
 void Planner::advance(Time now) {
   now_ = now;
-  ++gains_;
   for (; !ends_.empty() && ends_.begin()->first <= now; ends_.erase(ends_.begin()))
     note_free_now(ends_.begin()->second);
 }
@@ -35,7 +34,6 @@ void Planner::count_end(BinId bin, Time end, std::int64_t sign) {
 }
 
 void Planner::add(BinId bin, const Resources& size, std::int64_t tasks, Time from, Time to) {
-  gains_ += tasks > 0 ? 1 : 0;
   for (std::size_t resource = 0; resource < width_; ++resource) {
     if (size[resource] == 0) continue;
     Profile& profile = profiles_[bin * width_ + resource];

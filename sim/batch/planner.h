@@ -8,13 +8,6 @@
 
 namespace headroom::batch {
 
-/// A demand's claim on named bins, from some time on.
-struct Booking {
-  Time start = kNever;  ///< kNever if there is no time at which it fits.
-  Time end = kNever;
-  Parts parts;
-};
-
 /// What is free when, if all work ends at its limit. It knows no job and no policy.
 class Planner {
  public:
@@ -27,8 +20,6 @@ class Planner {
   /// From now on, for ever.
   void add_capacity(BinId bin, const Resources& amount, std::int64_t sign);
 
-  /// Rises whenever `room` from now on may.
-  [[nodiscard]] std::uint64_t gains() const { return gains_; }
   /// How many of the demand's tasks a bin has room for throughout [from, to).
   [[nodiscard]] std::int64_t room(const Demand& demand, BinId bin, Time from, Time to) const;
   /// The first time from now at which it fits for so long, and where.
@@ -51,7 +42,6 @@ class Planner {
   std::size_t width_;
   std::vector<Profile> profiles_;
   Time now_ = 0;
-  std::uint64_t gains_ = 0;
 
   // With several bins, these spare a search the profiles of those that have no room and are not about to get any.
   std::vector<std::int64_t> free_now_;          ///< Beside the profiles. Never too low.

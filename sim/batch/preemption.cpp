@@ -43,7 +43,7 @@ class Trial {
       freed = {};
       freed[kCpu] = run.line().demand.size[kCpu];
     }
-    state_.bins.occupy(freed, run.booking.parts, sign);
+    state_.free.occupy(freed, run.booking.parts, sign);
   }
 
   State& state_;

@@ -31,7 +31,9 @@ class BatchScheduler final : public Scheduler {
     note_guessed_limits();
   }
 
-  void begin_instant() override { state_.planner.advance(engine_.now()); }
+  void begin_instant() override {
+    if (state_.planner) state_.planner->advance(engine_.now());
+  }
 
   Acceptance submit(JobId id) override {
     const Queue* queue = queue_of(trace_.jobs[id]);
@@ -59,8 +61,7 @@ class BatchScheduler final : public Scheduler {
   void host_changed(HostId host, HostStatus from, HostStatus to) override {
     const bool open = to == HostStatus::kUp;
     if (open != (from == HostStatus::kUp)) {
-      state_.bins.set_open(host, open);
-      state_.planner.add_capacity(host, engine_.cluster().hosts[host].size, open ? 1 : -1);
+      state_.set_open(host, open);
       pass_->hosts_changed();
     }
     if ((from == HostStatus::kDown) == (to == HostStatus::kDown)) return;

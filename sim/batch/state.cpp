@@ -6,9 +6,13 @@ State::State(Engine& engine, const Configuration& configuration)
     : engine(engine),
       configuration(configuration),
       bins(engine.scenario(), configuration),
-      planner(bins.capacities(), bins.width()),
-      plans_ahead_(configuration.policy != BatchPolicy::kFcfs && configuration.policy != BatchPolicy::kFirstFit),
+      free(bins.when_empty()),
       idle_cores_(engine.cluster().hosts.size()) {
+  if (configuration.policy == BatchPolicy::kConservative) {
+    planner.emplace(bins.capacities(), bins.width());
+  } else if (configuration.policy != BatchPolicy::kFcfs && configuration.policy != BatchPolicy::kFirstFit) {
+    shadow.emplace(free, bins.capacities().size());
+  }
   if (!configuration.has_thresholds) return;
   engine.track_hosts();
   for (HostId host = 0; host < engine.cluster().hosts.size(); ++host) loads.emplace_back(engine.cluster(), host);
@@ -26,26 +30,25 @@ bool State::load_allows(const Queue& queue, HostId host) const {
          std::ranges::all_of(engine.cluster().hosts[host].thresholds, met);
 }
 
-bool State::find_room(const Line& line, Parts& parts, Time until) const {
-  KnownRoom::Count& known = until == 0 ? line.known_room->free : line.known_room->unreserved;
-  const std::uint64_t planned = until == 0 ? 0 : planner.gains();
-  if (known.gains == bins.gains() && known.planned_gains == planned && known.until == until &&
-      known.tasks < line.demand.tasks)
-    return false;
-  const bool found = bins.find(line.demand, parts, [&](BinId bin) -> std::int64_t {
-    if (!loads.empty() && !load_allows(*line.queue, bin)) return 0;
-    return until == 0 ? line.demand.tasks : planner.room(line.demand, bin, engine.now(), until);
+bool State::has_places(const Line& line) const {
+  return line.size_class->free.are_enough(line, free.gains(), free.changes(), [&](std::int64_t enough) {
+    return free.count(line.demand, enough, [&](BinId) { return enough; });
   });
-  // Only then has the search counted all the room that there is.
-  if (!found && loads.empty() && line.demand.tasks_per_host == 0 && line.demand.bins->members.size() > 1) {
-    known = {bins.gains(), planned, until};
-    for (const Part& part : parts) known.tasks += part.tasks;
-  }
-  return found;
+}
+
+bool State::find_room(const Line& line, Parts& parts) const {
+  return has_places(line) && find_room(line, parts, [&](BinId) { return line.demand.tasks; });
 }
 
 void State::book(const Run& run, std::int64_t sign) {
-  if (plans_ahead_) planner.book(run.line().demand, run.booking, sign);
+  if (planner) planner->book(run.line().demand, run.booking, sign);
+  if (shadow) shadow->book(run.line().demand, run.booking, sign);
+}
+
+void State::set_open(HostId host, bool open) {
+  free.set_open(host, open);
+  if (planner) planner->add_capacity(host, engine.cluster().hosts[host].size, open ? 1 : -1);
+  if (shadow) shadow->set_open(host, open);
 }
 
 void State::add_load(const Run& run, std::int64_t running, std::int64_t resident) {
@@ -67,7 +70,7 @@ void State::start(Request& request, const Parts& parts) {
   if (spare_runs_.empty()) spare_runs_.emplace_back();
   const auto place = spare_runs_.begin();
   runs_.splice(runs_.end(), spare_runs_, place);
-  bins.occupy(line.demand.size, parts);
+  free.occupy(line.demand.size, parts);
   bins.take_hosts(parts, on_hosts_);
   Run& run = *place = {&request, now, {now, now + request.limit, parts}, kNone, on_hosts_.size()};
   book(run, 1);
@@ -93,7 +96,7 @@ void State::release(TaskId id, const Task& task) {
 void State::end(Run& run) {
   const Line& line = run.line();
   if (run.pause != Run::Pause::kNone) count_as_idle(run, -1);
-  bins.occupy(line.demand.size, run.booking.parts, -1);
+  free.occupy(line.demand.size, run.booking.parts, -1);
   book(run, -1);
   add_load(run, -1, -1);
   if (line.account != nullptr) {
@@ -136,7 +139,7 @@ void State::suspend(Run& run, Run::Pause pause) {
 
 bool State::has_its_cores(const Run& run) const {
   return std::ranges::all_of(run.booking.parts, [&](const Part& part) {
-    return bins.free(part.where)[kCpu] + idle_cores_[part.where] >= part.tasks * run.line().demand.size[kCpu];
+    return free.of(part.where, kCpu) + idle_cores_[part.where] >= part.tasks * run.line().demand.size[kCpu];
   });
 }
 

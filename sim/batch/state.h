@@ -1,10 +1,12 @@
 #pragma once
 
 #include <list>
+#include <optional>
 
 #include "sim/batch/backlog.h"
 #include "sim/batch/bins.h"
 #include "sim/batch/planner.h"
+#include "sim/batch/shadow.h"
 #include "sim/engine.h"
 #include "sim/load/host_load.h"
 
@@ -30,8 +32,16 @@ class State {
  public:
   State(Engine& engine, const Configuration& configuration);
 
-  /// Where a unit of the line could start now. With `until`, only in room that no reservation needs before then.
-  bool find_room(const Line& line, Parts& parts, Time until = 0) const;
+  /// Whether the line's bins have a place now for each task of a unit, whatever their load and its `tasks_per_host`.
+  [[nodiscard]] bool has_places(const Line& line) const;
+  /// Where a unit of the line could start now.
+  bool find_room(const Line& line, Parts& parts) const;
+  /// The same, with no more than `most(bin)` of its tasks in a bin.
+  bool find_room(const Line& line, Parts& parts, auto most) const {
+    return free.find(line.demand, parts, [&](BinId bin) -> std::int64_t {
+      return loads.empty() || load_allows(*line.queue, bin) ? most(bin) : 0;
+    });
+  }
   /// Whether the host meets its loadSched.
   [[nodiscard]] bool meets(const Threshold& threshold, HostId host) const;
 
@@ -40,6 +50,8 @@ class State {
   /// Starts one that has not.
   void dispatch(Request& request, const Parts& parts);
   void release(TaskId id, const Task& task);
+  /// Only where each host is a bin.
+  void set_open(HostId host, bool open);
   void suspend(Run& run, Run::Pause pause);
   void resume(Run& run);
 
@@ -54,7 +66,9 @@ class State {
   Engine& engine;
   const Configuration& configuration;
   Bins bins;
-  Planner planner;
+  FreeRoom free;
+  std::optional<Planner> planner;  ///< Under `conservative`.
+  std::optional<Shadow> shadow;    ///< Under `easy`.
   Backlog backlog;
   std::vector<HostLoad> loads;  ///< By HostId; empty if there are no thresholds.
   Time load_changed = 0;
@@ -67,7 +81,6 @@ class State {
   void count_as_idle(Run& run, std::int64_t sign);
   void end(Run& run);
 
-  bool plans_ahead_;
   std::list<Run> runs_;
   std::list<Run> spare_runs_;
   std::vector<std::list<Run>::iterator> run_of_;  ///< By TaskId.

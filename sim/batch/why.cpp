@@ -6,22 +6,24 @@
 #include "models/units.h"
 #include "sim/batch/preemption.h"
 #include "sim/describe.h"
+#include "sim/host_tree.h"
 
 namespace headroom::batch {
 namespace {
 
 /// How many of a unit's tasks the open hosts of its queue have room for.
 struct Room {
-  Room(const Bins& bins, const Demand& demand) {
+  Room(const State& state, const Demand& demand) {
+    const Bins& bins = state.bins;
     Resources free{};
     Resources open{};
     Parts parts;
     Filling filling(demand, parts);
     for (const BinId bin : demand.bins->members) {
-      if (!bins.is_open(bin)) continue;
-      filling.offer(bin, bins.room(demand, bin, demand.tasks));
+      if (!state.free.is_open(bin)) continue;
+      filling.offer(bin, state.free.room(demand.size, bin, demand.tasks));
       for (std::size_t resource = 0; resource < bins.width(); ++resource) {
-        free[resource] += std::max<std::int64_t>(bins.free(bin)[resource], 0);
+        free[resource] += std::max<std::int64_t>(state.free.of(bin, resource), 0);
         open[resource] += bins.capacities()[bin][resource];
       }
     }
@@ -46,9 +48,9 @@ bool fits_elsewhere(const State& state, const Line& line, PartitionId partition)
   for (BinId bin = 0; bin < state.bins.capacities().size(); ++bin) {
     const HostId host = state.bins.first_host(bin);
     if (line.queue->hosts[host] || state.engine.cluster().hosts[host].partition != partition ||
-        !state.bins.is_open(bin))
+        !state.free.is_open(bin))
       continue;
-    if (filling.offer(bin, state.bins.room(line.demand, bin, line.demand.tasks))) return true;
+    if (filling.offer(bin, state.free.room(line.demand.size, bin, line.demand.tasks))) return true;
   }
   return false;
 }
@@ -59,12 +61,12 @@ CauseKind kind_of(const State& state, const Request& request) {
   Parts parts;
   if (state.find_room(line, parts))
     return state.configuration.policy == BatchPolicy::kFcfs ? CauseKind::kJobAhead : CauseKind::kReserved;
-  if (!state.loads.empty() && state.bins.find(line.demand, parts, [&](BinId) { return line.demand.tasks; }))
+  if (!state.loads.empty() && state.free.find(line.demand, parts, [&](BinId) { return line.demand.tasks; }))
     return CauseKind::kLoadThreshold;
   const Scenario& scenario = state.engine.scenario();
   if (fits_elsewhere(state, line, partition_of(scenario, scenario.trace->stages[request.stage()])))
     return CauseKind::kHostGroups;
-  const Room room(state.bins, line.demand);
+  const Room room(state, line.demand);
   if (room.if_empty < line.demand.tasks) return CauseKind::kHostsDown;
   return room.in_all < line.demand.tasks ? CauseKind::kHostsFull : CauseKind::kFragments;
 }
@@ -80,7 +82,7 @@ std::string what_is_lacking(const State& state, const Line& line, const Room& ro
 Explanation explain_threshold(const State& state, const Line& line) {
   for (const HostId id : line.demand.bins->members) {
     const Host& host = state.engine.cluster().hosts[id];
-    if (state.bins.room(line.demand, id, 1) == 0) continue;
+    if (state.free.room(line.demand.size, id, 1) == 0) continue;
     for (const auto* thresholds : {&line.queue->thresholds, &host.thresholds}) {
       for (const Threshold& threshold : *thresholds) {
         if (state.meets(threshold, id)) continue;
@@ -109,7 +111,7 @@ Explanation explain(const State& state, const Pass& pass, const Request& request
   const Scenario& scenario = state.engine.scenario();
   const std::string policy = state.configuration.describe_policy();
   const std::string size = describe(state.engine.trace().stages[request.stage()].size, scenario.cluster.resources);
-  const Room room(state.bins, line.demand);
+  const Room room(state, line.demand);
   const auto short_of = [&](std::string_view hosts, std::int64_t tasks) {
     return fmt::format("{} of {} have room for {} tasks of {}, and it needs {}", hosts, queue.name, tasks, size,
                        line.demand.tasks);

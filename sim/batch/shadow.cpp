@@ -1,0 +1,112 @@
+#include "sim/batch/shadow.h"
+
+#include <limits>
+
+namespace headroom::batch {
+namespace {
+
+constexpr std::int64_t kAnyNumber = std::numeric_limits<std::int32_t>::max();
+
+std::int64_t most_on_a_host(const Demand& demand) {
+  return demand.tasks_per_host > 0 ? demand.tasks_per_host : kAnyNumber;
+}
+
+bool counted_alike(const Demand& a, const Demand& b) {
+  return a.bins == b.bins && a.tasks_per_host == b.tasks_per_host && a.size == b.size;
+}
+
+}  // namespace
+
+void Shadow::book(const Demand& demand, const Booking& booking, std::int64_t sign) {
+  const End end{booking.end, &booking, &demand};
+  if (sign > 0) {
+    ends_.insert(end);
+  } else {
+    ends_.erase(end);
+    may_be_sooner_ |= end.time >= time_;
+  }
+  if (end.time > time_) occupy(end, sign);
+}
+
+void Shadow::set_open(BinId bin, bool open) {
+  places_ -= places_in(bin);
+  then_.set_open(bin, open);
+  places_ += places_in(bin);
+  may_be_sooner_ |= open;
+}
+
+std::int64_t Shadow::places_in(BinId bin) const {
+  if (head_ == nullptr || !head_->bins->contains(bin) || !then_.is_open(bin)) return 0;
+  return then_.room(head_->size, bin, most_on_a_host(*head_));
+}
+
+void Shadow::occupy(const End& end, std::int64_t sign) {
+  for (const Part part : end.booking->parts) {
+    places_ -= places_in(part.where);
+    then_.occupy(end.demand->size, part, sign);
+    places_ += places_in(part.where);
+  }
+}
+
+void Shadow::move_to(Time time) {
+  const std::int64_t sign = time < time_ ? 1 : -1;
+  const Time last = std::max(time, time_);
+  for (auto end = ends_.lower_bound({std::min(time, time_) + 1}); end != ends_.end() && end->time <= last; ++end)
+    occupy(*end, sign);
+  time_ = time;
+}
+
+Time Shadow::next_end() const {
+  const auto next = ends_.lower_bound({time_ + 1});
+  return next == ends_.end() ? kNever : next->time;
+}
+
+/// Before `time_`; 0 if there is none.
+Time Shadow::last_end() const {
+  const auto next = ends_.lower_bound({time_});
+  return next == ends_.begin() ? 0 : std::prev(next)->time;
+}
+
+bool Shadow::head_fits() {
+  if (places_ < head_->tasks) return false;
+  return head_->tasks_per_host == 0 || then_.find(*head_, trial_, [](BinId) { return kAnyNumber; });
+}
+
+Time Shadow::cast(const Demand& head, Time now) {
+  if (head_ != &head) {
+    if (head_ == nullptr || !counted_alike(*head_, head))
+      places_ =
+          then_.count(head, std::numeric_limits<std::int64_t>::max(), [&](BinId) { return most_on_a_host(head); });
+    head_ = &head;
+    may_be_sooner_ = true;
+    named_at_ = 0;
+  }
+  if (time_ < now) move_to(now);
+  while (may_be_sooner_ && time_ > now && head_fits()) move_to(std::max(last_end(), now));
+  may_be_sooner_ = false;
+  while (!head_fits()) {
+    const Time next = next_end();
+    if (next == kNever) return kNever;
+    move_to(next);
+  }
+  return time_;
+}
+
+void Shadow::name_hosts() {
+  for (const Part part : parts_) reserved_[part.where] = 0;
+  then_.find(*head_, parts_, [](BinId) { return kAnyNumber; });
+  for (const Part part : parts_) reserved_[part.where] = part.tasks;
+  named_at_ = then_.changes();
+}
+
+std::int64_t Shadow::spare(const Demand& demand, BinId bin) {
+  if (named_at_ != then_.changes()) name_hosts();
+  std::int64_t tasks = kAnyNumber;
+  for (std::size_t resource = 0; resource < then_.width(); ++resource) {
+    const std::int64_t left = then_.of(bin, resource) - head_->size[resource] * reserved_[bin];
+    if (demand.size[resource] > 0) tasks = std::min(tasks, std::max<std::int64_t>(left, 0) / demand.size[resource]);
+  }
+  return tasks;
+}
+
+}  // namespace headroom::batch
