@@ -38,6 +38,15 @@ class Lineup {
   [[nodiscard]] bool empty() const { return entries_.empty(); }
   [[nodiscard]] std::size_t size() const { return entries_.size(); }
 
+  /// The first that does not go before this rank. std::lower_bound would mispredict half its branches.
+  [[nodiscard]] auto from(const Rank& rank) const {
+    auto at = entries_.begin();
+    for (std::ptrdiff_t left = std::ssize(entries_); left > 0; left /= 2) {
+      at += (left - left / 2) * static_cast<std::ptrdiff_t>(at[left / 2].rank < rank);
+    }
+    return at;
+  }
+
   void insert(const Rank& rank, Item* item) { entries_.insert(find(rank), {rank, item}); }
   void erase(const Rank& rank) { entries_.erase(find(rank)); }
   void clear() { entries_.clear(); }
@@ -51,14 +60,7 @@ class Lineup {
   }
 
  private:
-  /// std::lower_bound would mispredict half its branches.
-  auto find(const Rank& rank) {
-    auto at = entries_.begin();
-    for (std::ptrdiff_t left = std::ssize(entries_); left > 0; left /= 2) {
-      at += (left - left / 2) * static_cast<std::ptrdiff_t>(at[left / 2].rank < rank);
-    }
-    return at;
-  }
+  auto find(const Rank& rank) { return entries_.begin() + (from(rank) - begin()); }
 
   std::vector<Entry> entries_;
 };

@@ -52,8 +52,10 @@ Tick Heartbeats::next_due(Tick end) {
     return next < end ? next : kNoTick;
   }
   Tick due = state_.ready.first_tick(from, end);
+  end = std::min(due, end);
   for (PartitionId partition = 0; partition < state_.partitions(); ++partition) {
-    if (has_demand(partition)) due = std::min(due, next_due_in(partition, std::min(due, end)));
+    if (!state_.open[partition].may_tick(from, end) || !has_demand(partition)) continue;
+    if (const Tick tick = next_due_in(partition, end); tick != kNoTick) due = end = tick;
   }
   return due;
 }
@@ -80,6 +82,7 @@ void Heartbeats::skip_to(Tick position) {
 void Heartbeats::replay_seen_limits(Tick position) {
   skipped_.clear();
   for (PartitionId partition = 0; partition < state_.partitions(); ++partition) {
+    if (!state_.open[partition].may_tick(state_.position, position)) continue;
     if (!asleep(partition) || sleep_[partition].notes.seen_limits.empty()) continue;
     const Tick last = state_.open[partition].last_tick(state_.position, position);
     if (last != kNoTick) skipped_.emplace_back(last, partition);

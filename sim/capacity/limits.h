@@ -27,7 +27,7 @@ inline bool has_room(const State& state, const Usage& usage, const Amount& limit
 
 /// Hadoop counts on a parent's reserved memory and vcores in the default partition, whatever the host's.
 inline bool parent_has_room(const State& state, const Usage& parent, const Amount& limit) {
-  const Amount& reserved = parent.node->in[kDefaultPartition].reserved;
+  const Amount& reserved = parent.in_default->reserved;
   return has_room(state, parent, limit, {{reserved[kMemory], reserved[kCpu]}});
 }
 

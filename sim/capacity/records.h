@@ -126,7 +126,7 @@ struct App {
 };
 
 /// A queue in one partition, with its whole subtree.
-struct Usage {
+struct alignas(64) Usage {
   /// Its place among its siblings in one pass. It has one only while it has something to serve in that pass.
   struct Place {
     Rank rank;
@@ -140,7 +140,10 @@ struct Usage {
 
   Amount used;               ///< With reservations.
   std::int64_t pending = 0;  ///< Tasks.
-  Amount maximum;            ///< This and the next are copies from `share`, kept at hand.
+  Amount reserved;
+  Leaf* leaf = nullptr;         ///< Null for a parent.
+  Usage* in_default = nullptr;  ///< The same queue in the default partition.
+  Amount maximum;               ///< This and the next are copies from `share`, kept at hand.
   Amount load_base;
   Usage* parent = nullptr;
   Node* node = nullptr;
@@ -155,7 +158,6 @@ struct Usage {
   } standing;
   std::array<Place, kPasses> place;
   std::array<Children, kPasses> children;
-  Amount reserved;
   Amount guarantee;  ///< As the ledger last heard.
   Amount masters;    ///< Those that run.
 };

@@ -74,11 +74,16 @@ void State::add_new_queues() {
       Usage* parent = node.parent == nullptr ? nullptr : &node.parent->in[partition];
       node.in.push_back({.parent = parent, .node = &node, .share = &queue.shares[partition], .partition = partition});
     }
-    if (!queue.leaf) continue;
-    node.leaf = std::make_unique<Leaf>();
-    node.leaf->node = &node;
-    node.leaf->queue = &queue;
-    node.leaf->in.resize(partitions());
+    if (queue.leaf) {
+      node.leaf = std::make_unique<Leaf>();
+      node.leaf->node = &node;
+      node.leaf->queue = &queue;
+      node.leaf->in.resize(partitions());
+    }
+    for (Usage& usage : node.in) {
+      usage.leaf = node.leaf.get();
+      usage.in_default = &node.in[kDefaultPartition];
+    }
   }
 }
 

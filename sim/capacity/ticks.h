@@ -71,6 +71,12 @@ class HostSet {
     return host;
   }
 
+  /// False only if no member has a tick in [from, to).
+  [[nodiscard]] bool may_tick(Tick from, Tick to) const {
+    const int ends_reached = static_cast<int>(end_ > from.host) + static_cast<int>(first_ < to.host);
+    return to.period - from.period >= 2 - ends_reached;
+  }
+
   /// A member's first tick in [from, to), or kNoTick.
   [[nodiscard]] Tick first_tick(Tick from, Tick to) const {
     for (; !empty() && from < to; from = {from.period + 1, 0}) {

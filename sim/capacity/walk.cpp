@@ -59,7 +59,7 @@ bool Walk::run_pass(Pass pass) {
 /// Adds to `blocked` the room that a leaf below needs, which is kept from the queues after it.
 Walk::Result Walk::visit(Usage& usage, const Amount& given, Amount& blocked) {
   const Amount limit = limit_in_walk(state_, usage, pass_, given);
-  if (usage.node->leaf == nullptr) {
+  if (usage.leaf == nullptr) {
     return parent_has_room(state_, usage, limit) ? visit_children(usage, given, blocked) : Result::kNothing;
   }
   const Result result = visit_leaf(usage, given, limit);
@@ -67,20 +67,26 @@ Walk::Result Walk::visit(Usage& usage, const Amount& given, Amount& blocked) {
   return result;
 }
 
+/// In a full cluster that holds for nearly every queue behind one that is blocked.
+bool Walk::is_shut_out(const Usage& usage, const Amount& given) const {
+  return state_.calculator.fits(given, usage.used) && usage.in_default->reserved.is_zero() && pass_ == kOwnPass;
+}
+
 Walk::Result Walk::visit_children(Usage& parent, const Amount& given, Amount& blocked) {
   const Amount left = left_for_children(state_, parent, given);
   Amount own_blocked;
   for (const auto& [rank, child] : children_in_order(state_, parent, pass_)) {
-    const Result result = visit(*child, state_.down(left - own_blocked + child->used), own_blocked);
-    if (result == Result::kProposed) return result;
+    if (child->leaf != nullptr && !child->leaf->marked.empty()) refresh_fair_keys(*child->leaf);
+    const Amount share = state_.down(left - own_blocked + child->used);
+    if (is_shut_out(*child, share)) continue;
+    if (visit(*child, share, own_blocked) == Result::kProposed) return Result::kProposed;
   }
   blocked += state_.max(own_blocked, {});
   return Result::kNothing;
 }
 
 Walk::Result Walk::visit_leaf(Usage& usage, const Amount& given, const Amount& limit) {
-  Leaf& leaf = *usage.node->leaf;
-  if (!leaf.marked.empty()) refresh_fair_keys(leaf);
+  Leaf& leaf = *usage.leaf;
   if (leaf.active.empty()) return Result::kNothing;
   if (state_.compare(usage.used, limit) >= 0) return visit_full_leaf(usage, given, limit);
 
@@ -97,8 +103,8 @@ Walk::Result Walk::visit_leaf(Usage& usage, const Amount& given, const Amount& l
 
 /// A leaf at its limit goes on only as far as its jobs have reservations to give up, those that ask for nothing too.
 Walk::Result Walk::visit_full_leaf(Usage& usage, const Amount& given, const Amount& limit) {
-  if (usage.node->in[kDefaultPartition].reserved.is_zero()) return Result::kNothing;
-  Leaf& leaf = *usage.node->leaf;
+  if (usage.in_default->reserved.is_zero()) return Result::kNothing;
+  Leaf& leaf = *usage.leaf;
   for (const auto& [rank, app] : leaf.active) {
     if (!has_room(state_, usage, limit, app->in[kDefaultPartition].reserved)) break;
     const Result result = visit_job(*app, look_at_limits(leaf, given), limit - usage.used);
@@ -109,9 +115,10 @@ Walk::Result Walk::visit_full_leaf(Usage& usage, const Amount& given, const Amou
 
 /// Gives the base user limit. What the leaf sees here also sets its master limit, whatever the host's partition.
 const Amount& Walk::look_at_limits(Leaf& leaf, const Amount& given) {
+  const Amount& base_limit = read_base_limit(state_, leaf, partition_, pass_);
   leaf.seen_limit = state_.min(leaf.maximum, given);
   if (state_.partitions() > 1) notes_->seen_limits.emplace_back(&leaf, leaf.seen_limit);
-  return read_base_limit(state_, leaf, partition_, pass_);
+  return base_limit;
 }
 
 Walk::Result Walk::visit_job(App& app, const Amount& base_limit, const Amount& headroom) {

@@ -50,6 +50,7 @@ class Walk {
 
   bool run_pass(Pass pass);
   Result visit(Usage& usage, const Amount& given, Amount& blocked);
+  [[nodiscard]] bool is_shut_out(const Usage& usage, const Amount& given) const;
   Result visit_children(Usage& parent, const Amount& given, Amount& blocked);
   Result visit_leaf(Usage& usage, const Amount& given, const Amount& limit);
   Result visit_full_leaf(Usage& usage, const Amount& given, const Amount& limit);

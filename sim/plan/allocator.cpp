@@ -38,16 +38,16 @@ void Allocator::allocate() {
 }
 
 void Allocator::pass() {
-  if (state.demanding().empty()) return;
+  if (state.demanding().empty() || !state.hosts.may_fit(state.smallest())) return;
   ++pass_;
   lines_.clear();
   for (const Node* leaf : state.demanding()) lines_.push_back(first_line(*leaf));
-  while (state.hosts.may_fit(state.smallest())) {
+  do {
     std::erase_if(lines_, [&](const Line* line) { return state.pools.is_full_for(*line->leaf); });
     if (lines_.empty() || !serve_until_saturated()) return;
     lines_.clear();
     sorter_.collect(lines_);
-  }
+  } while (state.hosts.may_fit(state.smallest()));
 }
 
 /// False if every leaf is blocked first, or no host has room.
@@ -74,7 +74,15 @@ bool Allocator::serve_until_saturated() {
 Line* Allocator::next_line_after_failure(Line& line) {
   line.failed_in = pass_;
   const Node& leaf = *line.leaf;
-  return !state.pools.is_full_for(leaf) && state.hosts.may_fit(leaf.smallest) ? first_line(leaf) : nullptr;
+  if (state.pools.is_full_for(leaf) || !state.hosts.may_fit(leaf.smallest)) return nullptr;
+  for (auto next = leaf.waiting.from(line.requests.begin()->first); next != leaf.waiting.end(); ++next) {
+    Line& later = *next->item;
+    if (later.failed_in == pass_) continue;
+    // One that would leave the leaf first in the order, only to fail too, need not be offered.
+    if (!state.is_cramped(later) || !sorter_.orders_alike(line, later)) return &later;
+    later.failed_in = pass_;
+  }
+  return nullptr;
 }
 
 }  // namespace headroom::plan

@@ -10,6 +10,16 @@ namespace {
 /// A claim to a fairer share gives up after so many hosts that it cannot clear. An owner's tries them all.
 constexpr std::size_t kHostsTriedForFairness = 16;
 
+using Nodes = boost::container::small_vector<const Node*, 32>;
+
+/// The children whose ceiling is at least this.
+void add_ceilings_from(double least, const Node& parent, Nodes& found, std::size_t at = 0) {
+  if (!std::exchange(parent.is_heap, true)) std::ranges::make_heap(parent.by_ceiling);
+  if (at >= parent.by_ceiling.size() || parent.by_ceiling[at].first < least) return;
+  found.push_back(parent.by_ceiling[at].second);
+  for (const std::size_t below : {2 * at + 1, 2 * at + 2}) add_ceilings_from(least, parent, found, below);
+}
+
 }  // namespace
 
 Eviction::Eviction(State& state, Line& line, View view, Reach reach)
@@ -76,13 +86,14 @@ bool Eviction::offer_units(const Node& node, bool fairly, Visit& visit) {
     if (visit(unit)) return true;
   }
   return richest_first(
-      node, [](const Node&) { return true; }, [&](const Node& child) { return offer_units(child, fairly, visit); });
+      node.children, [](const Node&) { return true; },
+      [&](const Node& child) { return offer_units(child, fairly, visit); });
 }
 
 template <typename Wanted, typename Visit>
-bool Eviction::richest_first(const Node& parent, const Wanted& wanted, const Visit& visit) {
+bool Eviction::richest_first(std::span<const Node* const> siblings, const Wanted& wanted, const Visit& visit) {
   boost::container::small_vector<std::tuple<std::int32_t, double, QueueId, const Node*>, 32> borrowers;
-  for (const Node* child : parent.children) {
+  for (const Node* child : siblings) {
     const double share = wanted(*child) ? state_.pools.borrowed_share(*child, view_) : 0;
     if (share > 0) borrowers.emplace_back(child->terms.priority, share, child->id, child);
   }
@@ -108,7 +119,11 @@ bool Eviction::candidates(const Node& within, Visit& visit) {
     const auto offer = [&](const Node& other) {
       return offer_units(other, right(*own, other, owns_within(*own)) == Right::kIfRicher, visit);
     };
-    if (richest_first(*pool, wanted, offer)) return true;
+    Nodes richer;
+    const bool only_richer = !owns && pool->last_priority == own->terms.priority;
+    if (only_richer) add_ceilings_from(claimant, *pool, richer);
+    const auto rivals = only_richer ? std::span<const Node* const>(richer.data(), richer.size()) : pool->children;
+    if (richest_first(rivals, wanted, offer)) return true;
     pool = own;
   }
   return false;

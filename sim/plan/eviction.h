@@ -71,7 +71,7 @@ class Eviction {
   template <typename Visit>
   bool offer_units(const Node& node, bool fairly, Visit& visit);
   template <typename Wanted, typename Visit>
-  bool richest_first(const Node& parent, const Wanted& wanted, const Visit& visit);
+  bool richest_first(std::span<const Node* const> siblings, const Wanted& wanted, const Visit& visit);
 
   State& state_;
   const Line& line_;

@@ -11,6 +11,7 @@ Hosts::Hosts(const Cluster& cluster, const Configuration& configuration, const P
       width_(metrics_ +
              (std::ranges::count(configuration.consumers, Placement::kExclusive, &Consumer::placement) > 0 ? 1 : 0)),
       hosts_(cluster.hosts.size()),
+      gains_(cluster.partitions.size(), 1),
       lots_(divide_into_lots(cluster, configuration, plan)),
       routes_(configuration.consumers.size()) {
   least_.fill(kUnlimited);
@@ -35,6 +36,12 @@ void Hosts::enter_period(std::size_t period) {
 
 void Hosts::mark_stale(HostId id) {
   if (!std::exchange(hosts_[id].stale, true)) stale_.push_back(id);
+}
+
+void Hosts::note_gain(HostId id) {
+  const Block& block = blocks_[hosts_[id].block];
+  ++gains_[block.partition];
+  if (block.lends) ++gains_[kDefaultPartition];
 }
 
 void Hosts::refresh_trees() const {
@@ -62,6 +69,7 @@ void Hosts::expect(const Resources& size) {
 
 void Hosts::close(HostId host, std::int32_t sign) {
   hosts_[host].closed += sign;
+  if (sign < 0) note_gain(host);
   mark_stale(host);
 }
 
@@ -71,6 +79,7 @@ void Hosts::occupy(const Node& leaf, const Resources& size, HostId id, std::int3
   HostState& host = hosts_[id];
   for (std::size_t metric = 0; metric < metrics_; ++metric) host.free[metric] -= size[metric] * tasks;
   host.tasks += tasks;
+  if (tasks < 0) note_gain(id);
   if (leaf.is_exclusive()) {
     const Node* holder = host.tasks > 0 ? &leaf : nullptr;
     if (holder == nullptr) std::erase(held_by_[&leaf], id);
@@ -83,6 +92,7 @@ void Hosts::occupy(const Node& leaf, const Resources& size, HostId id, std::int3
 void Hosts::keep(HostId id, const Resources& amount, bool whole, std::int32_t sign) {
   for (std::size_t metric = 0; metric < metrics_; ++metric) hosts_[id].free[metric] -= amount[metric] * sign;
   hosts_[id].claims += sign;
+  if (sign < 0) note_gain(id);
   close(id, whole ? sign : 0);
 }
 

@@ -47,6 +47,8 @@ class Hosts {
   [[nodiscard]] bool serves(HostId host, const Shape& shape) const {
     return serves(blocks_[hosts_[host].block], shape);
   }
+  /// Rises whenever a host that serves the shape may have gained room.
+  [[nodiscard]] std::uint64_t gains(const Shape& shape) const { return gains_[shape.partition]; }
   /// False only if nothing of this size or larger fits anywhere.
   [[nodiscard]] bool may_fit(const Resources& size) const;
 
@@ -76,6 +78,7 @@ class Hosts {
     return block.partition == shape.partition || (block.lends && shape.partition == kDefaultPartition);
   }
   void mark_stale(HostId id);
+  void note_gain(HostId id);
   void refresh_trees() const;
   void close(HostId host, std::int32_t sign);
   [[nodiscard]] HostId own_host(const Node& leaf, const Shape& shape, std::int32_t tasks) const;
@@ -87,6 +90,7 @@ class Hosts {
   std::size_t width_;  ///< The metrics, and whether a host is empty if any leaf asks that.
   Resources least_;    ///< Of each metric, among the sizes expected.
   std::vector<HostState> hosts_;
+  std::vector<std::uint64_t> gains_;  ///< By PartitionId.
   std::vector<Lot> lots_;
   std::vector<Block> blocks_;  ///< By lot.
   /// The trees hear of these only when they are next searched, by when most trials have been undone.

@@ -67,7 +67,11 @@ void Pools::renew_terms() {
     }
   }
   top().cover = top().terms.owned;
-  for (Node& node : nodes_) set_cover(node);
+  for (Node& node : nodes_) {
+    set_cover(node);
+    node.last_priority = INT32_MIN;
+    for (const Node* child : node.children) node.last_priority = std::max(node.last_priority, child->terms.priority);
+  }
 }
 
 void Pools::set_cover(Node& parent) const {

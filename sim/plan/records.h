@@ -87,9 +87,10 @@ struct Line {
   const Shape* shape = nullptr;
   std::map<Rank, Request*> requests;
   std::int64_t waiting = 0;
-  std::uint64_t failed_in = 0;  ///< The last pass in which it could not start a unit.
-  ClaimList claims;             ///< Oldest first.
-  Time earliest_due = 0;        ///< Of its next claim, since the last one came to nothing.
+  std::uint64_t failed_in = 0;   ///< The last pass in which it could not start a unit.
+  std::uint64_t cramped_at = 0;  ///< Hosts::gains when the hosts last had no room for one.
+  ClaimList claims;              ///< Oldest first.
+  Time earliest_due = 0;         ///< Of its next claim, since the last one came to nothing.
   /// The rule under which the claimant on trial may take its running units, as it stood at that step of the trial.
   std::optional<PreemptionRule> verdict;
   std::uint64_t judged_at = 0;
@@ -151,6 +152,10 @@ struct Node {
   mutable std::array<Known, 2> known;
   /// The best standing that it would keep if one of its leaves lost its newest unit; negative if none may be taken.
   double ceiling = -1;
+  /// Its children that have a ceiling, as a heap with the highest first. Until it is first searched, in no order.
+  mutable std::vector<std::pair<double, const Node*>> by_ceiling;
+  mutable bool is_heap = false;
+  std::int32_t last_priority = 0;  ///< The highest number among its children.
   /// Units under notice that are to leave it, and to come to it. While it loses it claims no share, and while it gains
   /// none is claimed from it, or each task that ends would set off another claim.
   std::int32_t losing = 0;

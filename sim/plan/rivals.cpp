@@ -5,11 +5,16 @@ namespace headroom::plan {
 void Rivals::survey() {
   for (Node& node : state_.pools.nodes()) {
     node.ceiling = -1;
-    by_parent_[node.id] = {};
+    if (!node.children.empty()) {
+      by_parent_[node.id] = {};
+      node.by_ceiling.clear();
+      node.is_heap = false;
+    }
     if (node.newest != kNone) raise_ceilings(node);
   }
   for (const Node& node : state_.pools.nodes()) {
     if (node.parent == nullptr || (node.ceiling < 0 && !state_.pools.borrows(node, kProjected))) continue;
+    if (node.ceiling >= 0) node.parent->by_ceiling.emplace_back(node.ceiling, &node);
     Borrowers& borrowers = by_parent_[node.parent->id];
     borrowers.priority = std::max(borrowers.priority, node.terms.priority);
     borrowers.second = std::max(borrowers.second, std::min(borrowers.first, node.ceiling));

@@ -74,6 +74,15 @@ void Sorter::update(const Node& leaf, Line* line) {
   }
 }
 
+bool Sorter::orders_alike(const Line& a, const Line& b) const {
+  if (a.leaf->depth > 1 && a.shape->dominant != b.shape->dominant) return false;
+  for (const Node* node = a.leaf; node->parent != nullptr; node = node->parent) {
+    if (node->owned != 0 && pools_.covers(*node, view_, *a.shape, 1) != pools_.covers(*node, view_, *b.shape, 1))
+      return false;
+  }
+  return true;
+}
+
 void Sorter::assess(const Node& node) {
   Place& place = places_[node.id];
   const bool is_leaf = node.children.empty();

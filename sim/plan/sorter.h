@@ -19,6 +19,8 @@ class Sorter {
   [[nodiscard]] Line* next() const;
   /// The leaf of `next()` now holds more, or would serve another line. With null it is blocked, and leaves the pass.
   void update(const Node& leaf, Line* line);
+  /// Whether their leaf has the same place in the order with either as its next.
+  [[nodiscard]] bool orders_alike(const Line& a, const Line& b) const;
   /// Those of the leaves that are not blocked.
   void collect(std::vector<Line*>& lines) const { collect(pools_.top(), lines); }
 

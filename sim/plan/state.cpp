@@ -84,7 +84,11 @@ Metrics State::saturated() {
 }
 
 bool State::try_start(Line& line) {
-  if (pools.bar(*line.leaf, kActual, *line.shape, 1) || !hosts.place(*line.leaf, *line.shape, parts_)) return false;
+  if (is_cramped(line) || pools.bar(*line.leaf, kActual, *line.shape, 1)) return false;
+  if (!hosts.place(*line.leaf, *line.shape, parts_)) {
+    if (line.shape->tasks == 1) line.cramped_at = hosts.gains(*line.shape);  // A gang might be dealt more luckily.
+    return false;
+  }
   start(line, parts_);
   return true;
 }

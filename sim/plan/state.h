@@ -17,6 +17,8 @@ class State {
   void set_waiting(Request& request, std::int32_t waiting);
   /// Starts the line's first unit, if it is allowed and has room.
   bool try_start(Line& line);
+  /// True only if the hosts have no room for it.
+  [[nodiscard]] bool is_cramped(const Line& line) const { return line.cramped_at == hosts.gains(*line.shape); }
   /// Starts it in room that it occupies already.
   void start(Line& line, const Parts& parts);
   void release(TaskId id, const Task& task);
