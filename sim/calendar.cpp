@@ -6,8 +6,8 @@
 namespace headroom {
 
 std::size_t Calendar::bucket_of(Time end) const {
-  const std::size_t level = (std::bit_width(static_cast<std::uint64_t>(end ^ last_) | 1U) - 1) / 8;
-  return level * kPerLevel + (static_cast<std::uint64_t>(end) >> (8 * level)) % kPerLevel;
+  const std::size_t level = (std::bit_width(static_cast<std::uint64_t>(end ^ last_) | 1U) - 1) / kDigitBits;
+  return level * kPerLevel + (static_cast<std::uint64_t>(end) >> (kDigitBits * level)) % kPerLevel;
 }
 
 void Calendar::put(Entry entry) {
@@ -24,7 +24,7 @@ void Calendar::add(Entry entry) {
 }
 
 Time Calendar::earliest() const {
-  for (std::size_t word = 0; word < filled_.size(); ++word) {
+  for (std::size_t word = bucket_of(last_) / 64; word < filled_.size(); ++word) {
     if (filled_[word] != 0) return buckets_[word * 64 + std::countr_zero(filled_[word])].earliest;
   }
   return kNever;
@@ -43,7 +43,7 @@ void Calendar::take(std::vector<Entry>& due) {
     }
   }
   // A bucket keeps its storage for the next round of the wheel, but not that of a burst.
-  constexpr std::size_t kKept = 1024;
+  constexpr std::size_t kKept = 256;
   if (bucket.entries.capacity() > kKept) bucket.entries = std::vector<Entry>();
   bucket.entries.clear();
   bucket.earliest = kNever;

@@ -11,8 +11,8 @@ namespace headroom {
 
 /// When tasks are due to end. Those of one instant come out in the order they went in.
 ///
-/// A radix heap: an entry lies at the level of the highest byte in which its time differs from the last time taken, so
-/// it is moved two or three times in all, where a binary heap would compare it twenty times.
+/// A radix heap: an entry lies at the level of the highest digit in which its time differs from the last time taken, so
+/// it is moved once or twice in all, where a binary heap would compare it twenty times.
 class Calendar {
  public:
   struct Entry {
@@ -31,8 +31,9 @@ class Calendar {
   void take(std::vector<Entry>& due);
 
  private:
-  static constexpr std::size_t kPerLevel = 256;
-  static constexpr std::size_t kBuckets = sizeof(Time) * kPerLevel;
+  static constexpr std::size_t kDigitBits = 10;  ///< So the levels span a second, 17 minutes, 12 days and so on.
+  static constexpr std::size_t kPerLevel = 1 << kDigitBits;
+  static constexpr std::size_t kBuckets = (64 / kDigitBits + 1) * kPerLevel;
 
   struct Bucket {
     Time earliest = kNever;

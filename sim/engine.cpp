@@ -6,7 +6,7 @@
 namespace headroom {
 namespace {
 
-constexpr std::size_t kRecordsAtOnce = 1024;
+constexpr std::size_t kRecordsAtOnce = 256;
 constexpr std::ptrdiff_t kFetchedAhead = 32;
 
 /// The first submission that counts.
@@ -29,7 +29,8 @@ Engine::Engine(const Scenario& scenario, Recorder& recorder, std::span<Onlooker*
       host_changes_(scenario, result_.begin),
       jobs_(trace_.jobs.size()),
       status_(cluster_.hosts.size(), HostStatus::kUp),
-      up_since_(cluster_.hosts.size(), 0) {
+      up_since_(cluster_.hosts.size(), 0),
+      ended_(kRecordsAtOnce) {
   result_.jobs.resize(trace_.jobs.size());
   result_.size_of_stage.resize(trace_.stages.size());
   result_.host_up_time.resize(cluster_.hosts.size());
@@ -64,7 +65,7 @@ RunResult Engine::run(Scheduler& scheduler) {
     }
   }
   tell(&Onlooker::stands_until, kNever);
-  recorder_.tasks(ended_);
+  record_tasks();
   note_interruptions();
   result_.end = now_;
   result_.queues = ledger_.close(scheduler);
@@ -267,13 +268,12 @@ void Engine::run_gang(StageId stage) {
   each_in_gang(gang.job, stage, [&](TaskId task) { schedule_end(task, duration); });
 }
 
+void Engine::record_tasks() { recorder_.tasks(std::span(ended_).first(std::exchange(unrecorded_, 0))); }
+
 void Engine::end(TaskId id, Outcome outcome) {
   Task& task = tasks_[id];
-  ended_.push_back({task.start, now_, task.job, task.stage, task.host, outcome, task.count});
-  if (ended_.size() == kRecordsAtOnce) {
-    recorder_.tasks(ended_);
-    ended_.clear();
-  }
+  ended_[unrecorded_++] = {task.start, now_, task.job, task.stage, task.host, outcome, task.count};
+  if (unrecorded_ == kRecordsAtOnce) record_tasks();
   if (id < pauses_.size()) {
     if (is_suspended(id)) end_pause(id);
     pauses_[id] = {};

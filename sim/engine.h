@@ -160,6 +160,7 @@ class Engine {
   void lose(TaskId task);
   [[nodiscard]] bool is_gang(TaskId task) const { return trace_.stages[tasks_[task].stage].kind == StageKind::kGang; }
   void end(TaskId id, Outcome outcome);
+  void record_tasks();
   void kill_tasks(JobId job);
   void prompt(JobId job);
   void react_all();
@@ -222,6 +223,7 @@ class Engine {
   std::vector<StageId> asked_;
   std::vector<Calendar::Entry> due_;
   std::vector<TaskRecord> ended_;
+  std::size_t unrecorded_ = 0;  ///< The first so many of those.
 };
 
 }  // namespace headroom

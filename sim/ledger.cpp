@@ -31,7 +31,7 @@ QueueId Ledger::add_queue(std::string path, QueueId parent) {
     added = {.since = begin_, .queue = queue, .partition = partition, .limits_since = begin_};
     added.figures.resize(types_);
     if (parent != kNone) added.parent = &account(parent, partition);
-    settle(added);
+    settle(added, types_);
   }
   return queue;
 }
@@ -50,7 +50,7 @@ QueueState Ledger::state(QueueId queue, PartitionId partition) const {
 
 void Ledger::set_limits(QueueId queue, PartitionId partition, const Resources& guarantee, const Resources& maximum) {
   Account& own = account(queue, partition);
-  settle(own);
+  settle(own, types_);
   settle_limits(own);
   for (std::size_t type = 0; type < types_; ++type) own.figures[type].guarantee = guarantee[type];
   own.maximum = maximum;
@@ -58,45 +58,57 @@ void Ledger::set_limits(QueueId queue, PartitionId partition, const Resources& g
 }
 
 void Ledger::post(QueueId queue, PartitionId partition, const Resources& size, const Posting& posting) {
-  Account* const own = &account(queue, partition);
-  for (Account* each = own; each != nullptr; each = each->parent) {
-    if (!each->touched) settle(*each);
-    each->pending_tasks += posting.pending;
+  // Most clusters have only memory and cpu, and then the loops unroll.
+  if (types_ == 2) return post(account(queue, partition), size, posting, std::integral_constant<std::size_t, 2>());
+  post(account(queue, partition), size, posting, types_);
+}
+
+inline void Ledger::post(Account& own, const Resources& size, const Posting& posting, auto types) {
+  std::array<std::int64_t, kMaxResourceTypes> used;
+  std::array<std::int64_t, kMaxResourceTypes> pending;
+  for (std::size_t type = 0; type < types; ++type) {
+    used[type] = size[type] * posting.used;
+    pending[type] = size[type] * posting.pending;
   }
-  each_type([&](std::size_t type) {
-    const Posting amounts{size[type] * posting.used, size[type] * posting.reserved, size[type] * posting.pending};
-    for (Account* each = own; each != nullptr; each = each->parent) {
-      Figures& figures = each->figures[type];
-      figures.used += amounts.used;
-      figures.reserved += amounts.reserved;
-      figures.pending += amounts.pending;
+  const std::int64_t tasks = posting.pending;
+  for (Account* each = &own; each != nullptr; each = each->parent) {
+    if (!each->touched) settle(*each, types);
+    each->pending_tasks += tasks;
+    Figures* const figures = each->figures.data();
+    for (std::size_t type = 0; type < types; ++type) {
+      figures[type].used += used[type];
+      figures[type].pending += pending[type];
     }
-  });
+  }
+  for (Account* each = &own; posting.reserved != 0 && each != nullptr; each = each->parent) {
+    for (std::size_t type = 0; type < types; ++type) each->figures[type].reserved += size[type] * posting.reserved;
+  }
 }
 
 /// Counts the time since the account last changed. What is undone within an instant lasts no time, so it sets no peak.
-inline void Ledger::settle(Account& account) {
-  if (!std::exchange(account.touched, true)) touched_.push_back(&account);
-  if (!std::exchange(account.changed, true)) changed_.push_back(&account);
+inline void Ledger::settle(Account& account, auto types) {
+  if (!std::exchange(account.touched, true)) account.next_touched = std::exchange(touched_, &account);
+  if (!account.changed) [[unlikely]] {
+    account.changed = true;
+    changed_.push_back(&account);
+  }
   if (now_ <= account.since) return;
   const auto elapsed = static_cast<double>(now_ - account.since);
   const auto in_step = static_cast<double>(now_ - std::max(account.since, step_begin_));
-  each_type([&](std::size_t type) {
-    Figures& figures = account.figures[type];
+  for (Figures& figures : std::span(account.figures.data(), types)) {
     figures.allocated_time += static_cast<double>(figures.used - figures.reserved) * elapsed;
     figures.peak_allocated = std::max(figures.peak_allocated, figures.used - figures.reserved);
     figures.step_used_time += static_cast<double>(figures.used) * in_step;
     figures.step_peak = std::max(figures.step_peak, figures.used);
-  });
+  }
   account.since = now_;
 }
 
 void Ledger::end_instant() {
-  for (Account* each : touched_) {
+  for (Account* each = std::exchange(touched_, nullptr); each != nullptr; each = each->next_touched) {
     each->touched = false;
-    check_starving(*each);
+    if (each->pending_tasks > 0 || each->starving) check_starving(*each);
   }
-  touched_.clear();
 }
 
 void Ledger::settle_limits(Account& account) const {
@@ -169,7 +181,7 @@ std::vector<QueueResult> Ledger::close(const Scheduler& scheduler) {
   if (step_ != kNever) sample(scheduler);
   for (std::vector<Account>& of_queue : accounts_) {
     for (Account& each : of_queue) {
-      settle(each);
+      settle(each, types_);
       settle_limits(each);
       if (each.starving) set_starving(each, false);
       QueueTotals totals{.guarantee = each.guarantee_time, .maximum = each.maximum_time};

@@ -73,6 +73,7 @@ class Ledger {
   /// One queue in one partition. Its sums are brought up to date only when it changes.
   struct Account {
     Account* parent = nullptr;
+    Account* next_touched = nullptr;
     Time since = 0;
     std::int64_t pending_tasks = 0;
     std::vector<Figures> figures;
@@ -93,14 +94,9 @@ class Ledger {
   };
 
   Account& account(QueueId queue, PartitionId partition) { return accounts_[queue][partition]; }
-  /// Every cluster has memory and cpu, and most have nothing else.
-  void each_type(auto visit) const {
-    visit(kMemory);
-    visit(kCpu);
-    for (std::size_t type = 2; type < types_; ++type) visit(type);
-  }
+  void post(Account& own, const Resources& size, const Posting& posting, auto types);
   void end_instant();
-  void settle(Account& account);
+  void settle(Account& account, auto types);
   void settle_limits(Account& account) const;
   void check_starving(Account& account);
   void set_starving(Account& account, bool starving);
@@ -121,7 +117,7 @@ class Ledger {
   std::vector<std::vector<Account>> accounts_;
   std::vector<QueueResult> queues_;
   std::vector<Starvation> starvation_;
-  std::vector<Account*> touched_;
+  Account* touched_ = nullptr;  ///< The first of those in this instant.
   std::vector<Account*> changed_;
   std::vector<QueueSample> samples_;
 };

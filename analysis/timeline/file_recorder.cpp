@@ -42,10 +42,8 @@ FileRecorder::FileRecorder(const std::string& path, const Scenario& scenario)
 }
 
 void FileRecorder::tasks(std::span<const TaskRecord> ended) {
-  for (const TaskRecord& task : ended) {
-    digest_.add(task);
-    tasks_.add(task);
-  }
+  for (const TaskRecord& task : ended) digest_.add(task);
+  tasks_.add(ended);
 }
 
 void FileRecorder::round(Time time, std::span<const RoundRow> changed) {

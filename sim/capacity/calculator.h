@@ -13,6 +13,19 @@ class BasicCalculator {
  public:
   using Amount = BasicAmount<Width>;
 
+  /// What amounts are rounded to multiples of. A step of 0 rounds nothing.
+  struct Step {
+    Step(const Amount& step) {
+      for (std::size_t type = 0; type < Width; ++type) {
+        less_one[type] = std::max<std::int64_t>(step[type] - 1, 0);
+        is_binary &= (less_one[type] & step[type]) == 0;
+      }
+    }
+
+    Amount less_one;
+    bool is_binary = true;  ///< Most are powers of two, which need no division.
+  };
+
   BasicCalculator() = default;
   BasicCalculator(bool dominant, std::size_t types) : dominant_(dominant), types_(types) {}
 
@@ -20,6 +33,10 @@ class BasicCalculator {
   [[nodiscard]] std::size_t types() const { return Width == 2 ? 2 : types_; }
   /// The types that count are the first so many.
   [[nodiscard]] std::size_t counted() const { return dominant_ ? types() : 1; }
+  void each_counted(auto visit) const {
+    visit(kMemory);
+    for (std::size_t type = 1; dominant_ && type < types(); ++type) visit(type);
+  }
 
   /// Negative, 0 or positive as x is below, level with or above y, by their shares of `total`.
   [[nodiscard]] int compare(const Amount& total, const Amount& x, const Amount& y) const {
@@ -61,7 +78,7 @@ class BasicCalculator {
     return x;
   }
   /// Each type times the factor, rounded up to a multiple of the step.
-  [[nodiscard]] Amount scale_up(Amount x, double factor, const Amount& step) const {
+  [[nodiscard]] Amount scale_up(Amount x, double factor, const Step& step) const {
     for (std::size_t type = 0; type < types(); ++type) {
       const double exact = static_cast<double>(x[type]) * factor;
       x[type] = dominant_ ? ceiling(static_cast<float>(exact)) : truncate(exact + 0.5);
@@ -69,14 +86,17 @@ class BasicCalculator {
     return up(x, step);
   }
   /// To a multiple of the step, towards zero. Under the default calculator this gives 1 vcore, or 0 with no memory.
-  [[nodiscard]] Amount down(Amount x, const Amount& step) const {
-    for (std::size_t type = 0; type < types(); ++type) x[type] -= remainder(x[type], step[type]);
+  [[nodiscard]] Amount down(Amount x, const Step& step) const {
+    std::int64_t sign = step.is_binary ? 0 : -1;
+    for (std::size_t type = 0; type < types(); ++type) sign |= x[type];
+    if (sign >= 0) [[likely]] {
+      for (std::size_t type = 0; type < types(); ++type) x[type] &= ~step.less_one[type];
+    } else {
+      for (std::size_t type = 0; type < types(); ++type) x[type] -= x[type] % (step.less_one[type] + 1);
+    }
     return dominant_ ? x : of_memory(x[kMemory]);
   }
-  [[nodiscard]] Amount up(Amount x, const Amount& step) const {
-    for (std::size_t type = 0; type < types(); ++type) x[type] += std::max<std::int64_t>(step[type] - 1, 0);
-    return down(x, step);
-  }
+  [[nodiscard]] Amount up(const Amount& x, const Step& step) const { return down(x + step.less_one, step); }
 
   /// What the default calculator makes of an amount of memory.
   static Amount of_memory(std::int64_t memory) { return {{memory, memory > 0 ? 1 : 0}}; }
@@ -97,14 +117,6 @@ class BasicCalculator {
 
   static double share(std::int64_t amount, std::int64_t total) {
     return static_cast<double>(amount) / static_cast<double>(total);
-  }
-
-  /// A step of 0 rounds nothing. Most others are powers of two, which need no division.
-  static std::int64_t remainder(std::int64_t value, std::int64_t step) {
-    if (((step & (step - 1)) == 0) & ((value | (step - 1)) >= 0)) [[likely]] {
-      return value & (step - 1);
-    }
-    return step == 0 ? 0 : value % step;
   }
 
   [[nodiscard]] double largest_share(const Amount& total, const Amount& x) const {

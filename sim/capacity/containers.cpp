@@ -19,8 +19,8 @@ void charge(State& state, App& app, PartitionId partition, const Amount& amount)
   const bool lends = state.lends(partition);
   for (Usage* usage = &app.leaf->node->in[partition]; usage != nullptr; usage = usage->parent) {
     usage->used += amount;
-    unsettle(*usage, kOwnPass);
-    if (lends) unsettle(*usage, kBorrowingPass);
+    if (usage->place[kOwnPass].listed) unsettle(*usage, kOwnPass);
+    if (lends && usage->place[kBorrowingPass].listed) unsettle(*usage, kBorrowingPass);
   }
   charge_user(state, *app.leaf, *app.user, partition, amount);
   mark(app);

@@ -55,6 +55,9 @@ void sort_by_size(std::vector<Sibling>& siblings) {
 
 const Lineup<Usage>& children_in_order(const State& state, Usage& parent, Pass pass) {
   auto& [lineup, stale] = parent.children[pass];
+  // The load of one that is alone can wait until it has company.
+  const bool alone = lineup.size() == 1 && stale.size() == 1 && stale.front() == lineup.begin()->item;
+  if (alone && has_demand(*stale.front(), pass)) return lineup;
   for (Usage* child : stale) {
     Usage::Place& place = child->place[pass];
     const bool listed = has_demand(*child, pass);

@@ -20,7 +20,7 @@ struct State {
   [[nodiscard]] int compare(const Amount& x, const Amount& y) const { return calculator.compare(totals.cluster, x, y); }
   [[nodiscard]] Amount min(const Amount& x, const Amount& y) const { return calculator.min(totals.cluster, x, y); }
   [[nodiscard]] Amount max(const Amount& x, const Amount& y) const { return calculator.max(totals.cluster, x, y); }
-  [[nodiscard]] Amount down(const Amount& x) const { return calculator.down(x, step); }
+  [[nodiscard]] Amount down(const Amount& x) const { return calculator.down(x, rounding); }
 
   [[nodiscard]] PartitionId partitions() const { return static_cast<PartitionId>(open.size()); }
   [[nodiscard]] bool lends(PartitionId partition) const { return lending[partition] != 0; }
@@ -32,6 +32,7 @@ struct State {
   const Settings& settings;
   const Calculator calculator;
   const Amount step;
+  const Calculator::Step rounding{step};
   const bool exhaustive;  ///< No heartbeat or round is skipped.
 
   /// Of the hosts that are up.

@@ -13,9 +13,9 @@ float total_weight(const std::vector<User*>& users) {
 
 Amount divide_among(const State& state, const Amount& amount, float weight) {
   Amount each;
-  for (std::size_t type = 0; type < state.calculator.counted() && weight != 0; ++type) {
-    each[type] = ceiling(static_cast<float>(amount[type]) / weight);
-  }
+  if (weight == 0) return each;
+  state.calculator.each_counted(
+      [&](std::size_t type) { each[type] = ceiling(static_cast<float>(amount[type]) / weight); });
   return each;
 }
 
@@ -23,7 +23,7 @@ Amount divide_among(const State& state, const Amount& amount, float weight) {
 Amount current_capacity(const State& state, const Leaf& leaf, PartitionId partition) {
   const Amount& total = state.totals.partitions[partition];
   const Leaf::InPartition& in = leaf.in[partition];
-  const Amount consumed = state.calculator.scale_up(total, in.ratio_sum, state.step);
+  const Amount consumed = state.calculator.scale_up(total, in.ratio_sum, state.rounding);
   return state.calculator.compare(total, consumed, in.floor) < 0 ? in.floor : consumed + state.step;
 }
 
@@ -32,10 +32,10 @@ BaseLimit bound(const State& state, const Leaf& leaf, PartitionId partition, con
   const Calculator& calculator = state.calculator;
   const Amount& total = state.totals.partitions[partition];
   Amount least = calculator.scale(current, leaf.queue->minimum_user_limit_percent);
-  for (std::size_t type = 0; type < calculator.counted(); ++type) least[type] = (least[type] + 99) / 100;
+  calculator.each_counted([&](std::size_t type) { least[type] = (least[type] + 99) / 100; });
   const Amount share = calculator.max(total, even, least);
   const int against_cap = calculator.compare(total, share, cap);
-  return {calculator.up(against_cap <= 0 ? share : cap, state.step), against_cap >= 0};
+  return {calculator.up(against_cap <= 0 ? share : cap, state.rounding), against_cap >= 0};
 }
 
 /// True if the entry must be worked out again, which is also when the leaf looks at who waits.

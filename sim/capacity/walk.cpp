@@ -17,7 +17,8 @@ bool WalkNotes::would_differ(const State& state, const HostState& host) const {
 }
 
 /// A host that suits a request suits every smaller one, so of those that were passed over only the smallest count.
-void WalkNotes::add(const State& state, Candidate added) {
+void WalkNotes::add(const State& state, const Amount& size, bool needs_free, bool proposed) {
+  const Candidate added{&size, needs_free, proposed};
   const auto covers = [&](const Candidate& small, const Candidate& large) {
     return !small.proposed && !large.proposed && small.needs_free == large.needs_free &&
            state.calculator.fits(*small.size, *large.size);
@@ -26,7 +27,7 @@ void WalkNotes::add(const State& state, Candidate added) {
     if (std::ranges::any_of(candidates, [&](const Candidate& known) { return covers(known, added); })) return;
     std::erase_if(candidates, [&](const Candidate& known) { return covers(added, known); });
   }
-  candidates.emplace_back() = added;
+  candidates.emplace_back() = {&size, needs_free, proposed};
 }
 
 const Proposal& Walk::propose(HostId host, WalkNotes& notes) {
@@ -194,7 +195,7 @@ bool Walk::try_host(Request& request, const Amount& headroom, const Amount& over
 
   const bool fits = calculator.fits(request.size, host_->free);
   const bool proposed = fits || (grows && calculator.fits(request.size, host_->size));
-  notes_->add(state_, {&request.size, !grows, proposed});
+  notes_->add(state_, request.size, !grows, proposed);
   if (!proposed) return false;
   proposal_.request = &request;
   proposal_.pass = pass_;

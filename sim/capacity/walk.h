@@ -31,7 +31,7 @@ struct WalkNotes {
   const Request* blocked = nullptr;                   ///< The first that held back its leaf.
   const Request* failed = nullptr;                    ///< That of a proposal that could not be committed.
 
-  void add(const State& state, Candidate added);
+  void add(const State& state, const Amount& size, bool needs_free, bool proposed);
   /// Whether a walk for this host could end otherwise.
   [[nodiscard]] bool would_differ(const State& state, const HostState& host) const;
 };

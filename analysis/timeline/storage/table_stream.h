@@ -18,17 +18,29 @@ class TableStream {
       : file_(file), backlog_(backlog), layout_(std::move(layout)) {}
 
   void add(const Row& row) {
-    if (rows_.size() == kChunkRows) {
-      hand_over(false);
-      rows_.reserve(kChunkRows);
-    }
+    make_room();
     rows_.push_back(row);
+  }
+
+  void add(std::span<const Row> rows) {
+    while (!rows.empty()) {
+      make_room();
+      const std::size_t count = std::min(rows.size(), kChunkRows - rows_.size());
+      rows_.insert(rows_.end(), rows.begin(), rows.begin() + count);
+      rows = rows.subspan(count);
+    }
   }
 
   /// A table of one chunk is sized to fit, since padding would be most of the cost of a small run.
   void close() { hand_over(handed_over_ == 0); }
 
  private:
+  void make_room() {
+    if (rows_.size() < kChunkRows) return;
+    hand_over(false);
+    rows_.reserve(kChunkRows);
+  }
+
   void hand_over(bool whole) {
     const std::size_t first = std::exchange(handed_over_, handed_over_ + rows_.size());
     backlog_.add([&file = file_, layout = layout_, rows = std::exchange(rows_, {}), first, whole] {

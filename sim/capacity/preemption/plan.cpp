@@ -175,7 +175,7 @@ void plan_below(Table& table, Row& row, const PlanRules& rules, const Amount& bu
   } else if (options.gross || calculator.compare(rules.cluster, row.excess, {}) <= 0) {
     row.target = row.excess;
   } else {
-    row.target = calculator.scale_up(row.excess, rules.damping, {});
+    row.target = calculator.scale_up(row.excess, rules.damping, Amount{});
   }
 }
 
