@@ -1,5 +1,7 @@
 #include "models/text.h"
 
+#include <algorithm>
+
 namespace headroom {
 
 std::string lower(std::string_view text) {
@@ -13,7 +15,10 @@ std::string lower(std::string_view text) {
 std::vector<std::string_view> split(std::string_view text, std::string_view separators) {
   std::vector<std::string_view> pieces;
   for (std::size_t end = 0; end != std::string_view::npos; text.remove_prefix(end + 1)) {
-    end = separators.size() == 1 ? text.find(separators[0]) : text.find_first_of(separators);
+    // The view's own find_first_of calls memchr for each character.
+    end =
+        separators.size() == 1 ? text.find(separators[0]) : std::ranges::find_first_of(text, separators) - text.begin();
+    if (end == text.size()) end = std::string_view::npos;
     pieces.push_back(text.substr(0, end));
   }
   return pieces;

@@ -23,11 +23,9 @@ function(add_unit name preamble)
   file(CONFIGURE OUTPUT ${unit} CONTENT "${preamble}${includes}")
 endfunction()
 
-add_unit(engine "" engine*.cpp calendar.cpp ledger.cpp progress.cpp)
+# Once for each width of capacity/width.h. The engine goes with the one that most runs use.
+set(capacity capacity/*.cpp capacity/preemption/*.cpp)
+add_unit(capacity_narrow "#define HEADROOM_WIDTH narrow\n" ${capacity} engine*.cpp calendar.cpp ledger.cpp progress.cpp)
+add_unit(capacity_wide "#define HEADROOM_WIDTH wide\n" ${capacity})
 add_unit(plan "" plan/*.cpp host_tree.cpp)
-# Once for each width of capacity/width.h.
-foreach(width narrow wide)
-  add_unit(capacity_${width} "#define HEADROOM_WIDTH ${width}\n" capacity/*.cpp capacity/preemption/*.cpp)
-endforeach()
-
 add_unit(batch "" batch/*.cpp)

@@ -69,7 +69,15 @@ class BasicCalculator {
   }
   /// The largest share of x over the largest share of y.
   [[nodiscard]] float divide(const Amount& total, const Amount& x, const Amount& y) const {
-    return dominant_ ? static_cast<float>(largest_share(total, x) / largest_share(total, y)) : ratio(x, y);
+    return divide(total, x, divisor(total, y));
+  }
+  /// The same in two steps, for a y that seldom changes.
+  [[nodiscard]] double divisor(const Amount& total, const Amount& y) const {
+    return dominant_ ? largest_share(total, y) : static_cast<float>(y[kMemory]);
+  }
+  [[nodiscard]] float divide(const Amount& total, const Amount& x, double divisor) const {
+    if (dominant_) return static_cast<float>(largest_share(total, x) / divisor);
+    return x[kMemory] == 0 ? 0 : static_cast<float>(x[kMemory]) / static_cast<float>(divisor);
   }
 
   /// Each type times the factor, truncated.

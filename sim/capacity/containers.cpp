@@ -139,7 +139,7 @@ void start_container(State& state, Request& request, HostId host, bool swap) {
   charge(state, app, state.hosts[host].partition, request.size);
 }
 
-void end_container(State& state, const Task& task) {
+[[gnu::flatten]] void end_container(State& state, const Task& task) {
   App& app = *state.apps[task.job];
   const Request& request = app.request(task.stage);
   HostState& host = state.hosts[task.host];

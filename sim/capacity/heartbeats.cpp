@@ -17,7 +17,7 @@ void Heartbeats::begin_instant() { skip_to(clock_.first_at(state_.engine.now()))
 
 void Heartbeats::run() {
   const Tick begin = state_.position;
-  const Tick end = clock_.end_at(state_.engine.now());
+  const Tick end = clock_.end_at(state_.engine.now(), begin.period);
   for (HostId extra = extra_.take_first();;) {
     // An extra heartbeat takes its turn among the regular ones, and stands for its host's if that is due.
     const Tick turn{begin.period, std::clamp<std::int64_t>(extra, begin.host, end.host)};

@@ -9,7 +9,7 @@ namespace {
 float load(const State& state, const Usage& usage) {
   const Amount& total = state.totals.partitions[usage.partition];
   if (!state.calculator.any_positive(total)) return 0;
-  return state.calculator.divide(total, usage.used, usage.standing.has_capacity ? usage.load_base : total);
+  return state.calculator.divide(total, usage.used, usage.standing.divisor);
 }
 
 Rank rank(const State& state, const Usage& usage) {
@@ -19,10 +19,12 @@ Rank rank(const State& state, const Usage& usage) {
           std::uint64_t{std::bit_cast<std::uint32_t>(loaded)} << 32U | usage.standing.seniority};
 }
 
-void set_standing(Usage& usage, std::uint32_t seniority) {
+void set_standing(const State& state, Usage& usage, std::uint32_t seniority) {
   const bool has_capacity = usage.share->absolute_capacity != 0;
   const std::uint64_t group = (usage.share->accessible ? 0U : 4U) | (has_capacity ? 0U : 2U);
-  usage.standing = {.group = group << 32U, .seniority = seniority, .has_capacity = has_capacity};
+  const Amount& total = state.totals.partitions[usage.partition];
+  const double divisor = state.calculator.divisor(total, has_capacity ? Amount(usage.share->load_base) : total);
+  usage.standing = {.group = group << 32U, .divisor = divisor, .seniority = seniority};
   if (!usage.parent->node->queue->orders_by_priority) return;
   usage.standing.group |= by_falling(usage.node->queue->priority);
   usage.standing.once_served = std::uint64_t{1} << 32U;
@@ -86,7 +88,7 @@ void reorder_children(State& state, Node& parent) {
     std::uint32_t seniority = 0;
     for (const Sibling& sibling : siblings) {
       Usage& child = *sibling.usage;
-      set_standing(child, seniority++);
+      set_standing(state, child, seniority++);
       child.place = {};
       if (has_demand(child, kOwnPass)) unsettle(child, kOwnPass);
       if (state.lends(usage.partition) && has_demand(child, kBorrowingPass)) unsettle(child, kBorrowingPass);

@@ -153,8 +153,8 @@ struct alignas(64) Usage {
   struct {
     std::uint64_t group = 0;        ///< Rank::major, while it is below its guarantee.
     std::uint64_t once_served = 0;  ///< What is added to that when it is not.
+    double divisor = 0;             ///< Of its load.
     std::uint32_t seniority = 0;    ///< Settles ties.
-    bool has_capacity = false;
   } standing;
   std::array<Place, kPasses> place;
   std::array<Children, kPasses> children;

@@ -32,8 +32,10 @@ class TickClock {
 
   /// The position after all the ticks before `time`.
   [[nodiscard]] Tick first_at(Time time) const { return {time / interval_, first_host(time % interval_)}; }
-  /// The position after the ticks at `time`, in the same period.
-  [[nodiscard]] Tick end_at(Time time) const { return {time / interval_, first_host(time % interval_ + 1)}; }
+  /// The position after the ticks at `time`, which lies in this period.
+  [[nodiscard]] Tick end_at(Time time, std::int64_t period) const {
+    return {period, first_host(time - period * interval_ + 1)};
+  }
   [[nodiscard]] Time time_of(Tick tick) const { return tick.period * interval_ + tick.host * interval_ / hosts_; }
 
  private:

@@ -211,7 +211,7 @@ bool Walk::may_grow(Request& request) {
   return false;
 }
 
-bool commit(State& state, const Proposal& proposal, HostId host) {
+[[gnu::flatten]] bool commit(State& state, const Proposal& proposal, HostId host) {
   Request& request = *proposal.request;
   if (proposal.kind == Proposal::Kind::kGang) {
     start_gang(state, request);
