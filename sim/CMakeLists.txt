@@ -4,9 +4,11 @@ add_layer(sim)
 target_link_libraries(sim PUBLIC models PRIVATE simdjson::simdjson)
 
 # Packing two amounts into one register stalls on the halves that were just stored, and costs a tenth of a run.
-# The inliner stops early in units this large, which costs as much again.
+# The inliner stops early in units this large, which costs as much again. Once it does not, g++ 12 sees faults in
+# small_vector that are not there.
 set(HOT_FLAGS -O3 -fno-tree-slp-vectorize --param=inline-unit-growth=300 --param=large-function-growth=1000
-  --param=max-inline-insns-auto=100 --param=early-inlining-insns=30 CACHE STRING "For the engine and the schedulers")
+  --param=max-inline-insns-auto=100 --param=early-inlining-insns=30
+  -Wno-stringop-overread CACHE STRING "For the engine and the schedulers")
 
 # Compiles the files that match the globs as one unit, so that their many small functions are inlined into each other.
 # CMake's own unity files end in .cxx, which `make lint-cxx` passes over.

@@ -7,6 +7,7 @@ namespace headroom {
 namespace {
 
 constexpr std::size_t kRecordsAtOnce = 256;
+constexpr std::size_t kSlotsAtFirst = 1 << 17;
 constexpr std::ptrdiff_t kFetchedAhead = 32;
 
 /// The first submission that counts.
@@ -36,6 +37,13 @@ Engine::Engine(const Scenario& scenario, Recorder& recorder, std::span<Onlooker*
   result_.host_up_time.resize(cluster_.hosts.size());
   has_cores_ = std::ranges::any_of(cluster_.hosts, [](const Host& host) { return host.size[kCpu] > 0; });
   if (host_changes_.any()) track_hosts();
+  std::size_t tasks = 0;
+  for (const Stage& stage : trace_.stages) {
+    tasks += stage.tasks;
+    tracks_jobs_ |= stage.kind == StageKind::kGang;
+  }
+  tracks_jobs_ |= !onlookers.empty();
+  tasks_.reserve(std::min(tasks, kSlotsAtFirst));
   if (std::ranges::any_of(cluster_.hosts, [](const Host& host) { return host.cpu_factor != 1; })) {
     for (const Host& host : cluster_.hosts) speed_.push_back(host.cpu_factor);
   }
@@ -96,7 +104,7 @@ void Engine::step_to(Time time) {
 void Engine::finish_tasks() {
   calendar_.take(due_);
   // Running tasks outgrow the cache. These were fetched an instant ago, so now it is the turn of their neighbours.
-  for (const Calendar::Entry& entry : due_) {
+  for (const Calendar::Entry& entry : due_ | std::views::take(tracks_jobs_ ? due_.size() : 0)) {
     const TaskLinks links = tasks_[entry.task].in_job;
     for (const TaskId other : {links.before, links.after})
       __builtin_prefetch(&tasks_[other == kNone ? 0 : other].in_job);
@@ -201,7 +209,16 @@ void Engine::react_all() {
   reacting_.clear();
 }
 
+void Engine::track_jobs() {
+  if (std::exchange(tracks_jobs_, true)) return;
+  std::vector<TaskId> running;
+  each_running([&](TaskId task) { running.push_back(task); });
+  std::ranges::sort(running, {}, [&](TaskId task) { return std::pair(tasks_[task].start, tasks_[task].ticket); });
+  for (const TaskId task : running) jobs_[tasks_[task].job].tasks.append(tasks_, task);
+}
+
 void Engine::kill_tasks(JobId job) {
+  track_jobs();
   while (first_task_of(job) != kNone) fail(first_task_of(job), Outcome::kKilled);
 }
 
@@ -232,8 +249,8 @@ TaskId Engine::start(StageId stage, HostId host, std::int32_t count) {
                 .index = index};
   result_.tasks += count;
   JobProgress& job = jobs_[shape.job];
-  if (job.tasks.first() == kNone) result_.jobs[shape.job].start = std::min(result_.jobs[shape.job].start, now_);
-  job.tasks.append(tasks_, id);
+  if (!std::exchange(job.begun, true)) result_.jobs[shape.job].start = now_;
+  if (tracks_jobs_) job.tasks.append(tasks_, id);
   if (!on_host_.empty()) on_host_[host].append(tasks_, id);
   if (stage == job.master_stage) {
     job.master = id;
@@ -268,18 +285,22 @@ void Engine::run_gang(StageId stage) {
   each_in_gang(gang.job, stage, [&](TaskId task) { schedule_end(task, duration); });
 }
 
+void Engine::record_end(const Task& task, Outcome outcome) {
+  ended_[unrecorded_++] = {task.start, now_, task.job, task.stage, task.host, outcome, task.count};
+  if (unrecorded_ == kRecordsAtOnce) record_tasks();
+}
+
 void Engine::record_tasks() { recorder_.tasks(std::span(ended_).first(std::exchange(unrecorded_, 0))); }
 
 void Engine::end(TaskId id, Outcome outcome) {
   Task& task = tasks_[id];
-  ended_[unrecorded_++] = {task.start, now_, task.job, task.stage, task.host, outcome, task.count};
-  if (unrecorded_ == kRecordsAtOnce) record_tasks();
+  record_end(task, outcome);
   if (id < pauses_.size()) {
     if (is_suspended(id)) end_pause(id);
     pauses_[id] = {};
   }
   JobProgress& job = jobs_[task.job];
-  job.tasks.remove(tasks_, id);
+  if (tracks_jobs_) job.tasks.remove(tasks_, id);
   if (job.master == id) job.master = kNone;
   if (!on_host_.empty()) on_host_[task.host].remove(tasks_, id);
   tell(&Onlooker::ended, task, outcome);

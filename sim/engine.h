@@ -31,7 +31,7 @@ class Engine {
   [[nodiscard]] const Cluster& cluster() const { return cluster_; }
   [[nodiscard]] std::int32_t pending(StageId stage) const { return progress_.pending(stage); }
   [[nodiscard]] const Task& task(TaskId task) const { return tasks_[task]; }
-  /// The oldest running task, or kNone. Task::in_job leads to the others.
+  /// The oldest running task, or kNone. Task::in_job leads to the others. For an onlooker, or after `track_jobs`.
   [[nodiscard]] TaskId first_task_of(JobId job) const { return jobs_[job].tasks.first(); }
   /// Likewise, with Task::on_host. Only after `track_hosts`.
   [[nodiscard]] TaskId first_task_on(HostId host) const { return on_host_[host].first(); }
@@ -63,6 +63,8 @@ class Engine {
 
   /// Keeps a list of each host's tasks, which most runs can do without. Call it before the run.
   void track_hosts() { on_host_.resize(cluster_.hosts.size()); }
+  /// Likewise of each job's, from now on.
+  void track_jobs();
   Ledger& ledger() { return ledger_; }
   Recorder& recorder() { return recorder_; }
   /// Adds a line to the run's summary.
@@ -100,6 +102,7 @@ class Engine {
     StageId master_stage = kNone;
     TaskId master = kNone;
     std::uint32_t stages_left = 0;  ///< Not counting the master.
+    bool begun = false;
     bool reacting = false;
   };
 
@@ -160,6 +163,7 @@ class Engine {
   void lose(TaskId task);
   [[nodiscard]] bool is_gang(TaskId task) const { return trace_.stages[tasks_[task].stage].kind == StageKind::kGang; }
   void end(TaskId id, Outcome outcome);
+  void record_end(const Task& task, Outcome outcome);
   void record_tasks();
   void kill_tasks(JobId job);
   void prompt(JobId job);
@@ -202,6 +206,7 @@ class Engine {
   std::size_t live_jobs_ = 0;
   std::uint32_t tickets_ = 0;
   bool has_cores_ = false;
+  bool tracks_jobs_ = false;
   double fastest_ = 1;
   std::size_t suspended_ = 0;
   std::int64_t cut_tasks_ = 0;

@@ -32,6 +32,7 @@ Time Engine::last_chance() const {
 
 void Engine::give_up(Time time) {
   move_clock(time);
+  track_jobs();
   const Time lately = last_achieved_ + (now_ - last_achieved_) / 2;
   const bool churning = std::ranges::any_of(jobs_, [&](const JobProgress& job) { return job.last_preempted > lately; });
   for (JobId job = 0; job < jobs_.size(); ++job) {
@@ -40,8 +41,7 @@ void Engine::give_up(Time time) {
     result.reason = add_reason(why_stuck(job, lately, churning));
     // The scheduler is not told, so that the last step of the timelines shows the state it was stuck in.
     for (TaskId id = first_task_of(job); id != kNone; id = tasks_[id].in_job.after) {
-      ended_.push_back(
-          {tasks_[id].start, now_, job, tasks_[id].stage, tasks_[id].host, Outcome::kKilled, tasks_[id].count});
+      record_end(tasks_[id], Outcome::kKilled);
       result.lost_work += work_done(id);
       if (is_suspended(id)) end_pause(id);
     }

@@ -10,6 +10,7 @@
 namespace headroom {
 
 void Engine::suspend(TaskId task, PreemptionRule rule) {
+  track_jobs();  // While tickets still tell the order of starts.
   pauses_.resize(tasks_.size());
   each_with(task, [&](TaskId part) { set_lending(part, rule == PreemptionRule::kQueuePriority); });
   if (is_suspended(task)) return;

@@ -31,7 +31,8 @@ QueueId Ledger::add_queue(std::string path, QueueId parent) {
     added = {.since = begin_, .queue = queue, .partition = partition, .limits_since = begin_};
     added.figures.resize(types_);
     if (parent != kNone) added.parent = &account(parent, partition);
-    settle(added, types_);
+    touched_.push_back(nullptr);
+    touch(added);
   }
   return queue;
 }
@@ -50,7 +51,7 @@ QueueState Ledger::state(QueueId queue, PartitionId partition) const {
 
 void Ledger::set_limits(QueueId queue, PartitionId partition, const Resources& guarantee, const Resources& maximum) {
   Account& own = account(queue, partition);
-  settle(own, types_);
+  touch(own);
   settle_limits(own);
   for (std::size_t type = 0; type < types_; ++type) own.figures[type].guarantee = guarantee[type];
   own.maximum = maximum;
@@ -58,56 +59,54 @@ void Ledger::set_limits(QueueId queue, PartitionId partition, const Resources& g
 }
 
 void Ledger::post(QueueId queue, PartitionId partition, const Resources& size, const Posting& posting) {
-  // Most clusters have only memory and cpu, and then the loops unroll.
-  if (types_ == 2) return post(account(queue, partition), size, posting, std::integral_constant<std::size_t, 2>());
-  post(account(queue, partition), size, posting, types_);
+  with_types([&](auto types) { post(account(queue, partition), size, posting, types); });
 }
 
 inline void Ledger::post(Account& own, const Resources& size, const Posting& posting, auto types) {
-  std::array<std::int64_t, kMaxResourceTypes> used;
-  std::array<std::int64_t, kMaxResourceTypes> pending;
-  for (std::size_t type = 0; type < types; ++type) {
-    used[type] = size[type] * posting.used;
-    pending[type] = size[type] * posting.pending;
-  }
-  const std::int64_t tasks = posting.pending;
+  const Posting tasks = posting;
+  Resources amounts;
+  std::copy_n(size.begin(), std::size_t{types}, amounts.begin());
   for (Account* each = &own; each != nullptr; each = each->parent) {
-    if (!each->touched) settle(*each, types);
-    each->pending_tasks += tasks;
     Figures* const figures = each->figures.data();
     for (std::size_t type = 0; type < types; ++type) {
-      figures[type].used += used[type];
-      figures[type].pending += pending[type];
+      figures[type].used += amounts[type] * tasks.used;
+      figures[type].reserved += amounts[type] * tasks.reserved;
+      figures[type].pending += amounts[type] * tasks.pending;
     }
-  }
-  for (Account* each = &own; posting.reserved != 0 && each != nullptr; each = each->parent) {
-    for (std::size_t type = 0; type < types; ++type) each->figures[type].reserved += size[type] * posting.reserved;
+    each->pending_tasks += tasks.pending;
+    touch(*each);
   }
 }
 
-/// Counts the time since the account last changed. What is undone within an instant lasts no time, so it sets no peak.
-inline void Ledger::settle(Account& account, auto types) {
-  if (!std::exchange(account.touched, true)) account.next_touched = std::exchange(touched_, &account);
-  if (!account.changed) [[unlikely]] {
-    account.changed = true;
-    changed_.push_back(&account);
-  }
-  if (now_ <= account.since) return;
-  const auto elapsed = static_cast<double>(now_ - account.since);
-  const auto in_step = static_cast<double>(now_ - std::max(account.since, step_begin_));
-  for (Figures& figures : std::span(account.figures.data(), types)) {
-    figures.allocated_time += static_cast<double>(figures.used - figures.reserved) * elapsed;
-    figures.peak_allocated = std::max(figures.peak_allocated, figures.used - figures.reserved);
-    figures.step_used_time += static_cast<double>(figures.used) * in_step;
-    figures.step_peak = std::max(figures.step_peak, figures.used);
-  }
-  account.since = now_;
-}
-
+/// What is undone within an instant lasts no time, so it sets no peak.
 void Ledger::end_instant() {
-  for (Account* each = std::exchange(touched_, nullptr); each != nullptr; each = each->next_touched) {
-    each->touched = false;
-    if (each->pending_tasks > 0 || each->starving) check_starving(*each);
+  with_types([&](auto types) {
+    for (Account* each : std::span(touched_).first(std::exchange(touched_count_, 0))) {
+      settle(*each, types);
+      check_starving(*each, types);
+      each->touched = false;
+      if (!std::exchange(each->changed, true)) changed_.push_back(each);
+    }
+  });
+}
+
+/// Counts the time since the account last changed.
+inline void Ledger::settle(Account& account, auto types) {
+  const std::span all(account.figures.data(), types);
+  if (now_ > account.since) {
+    const auto elapsed = static_cast<double>(now_ - account.since);
+    const auto in_step = static_cast<double>(now_ - std::max(account.since, step_begin_));
+    for (Figures& figures : all) {
+      figures.allocated_time += static_cast<double>(figures.lasting_allocated) * elapsed;
+      figures.peak_allocated = std::max(figures.peak_allocated, figures.lasting_allocated);
+      figures.step_used_time += static_cast<double>(figures.lasting_used) * in_step;
+      figures.step_peak = std::max(figures.step_peak, figures.lasting_used);
+    }
+    account.since = now_;
+  }
+  for (Figures& figures : all) {
+    figures.lasting_used = figures.used;
+    figures.lasting_allocated = figures.used - figures.reserved;
   }
 }
 
@@ -122,15 +121,16 @@ void Ledger::settle_limits(Account& account) const {
 }
 
 /// A queue starves while it has demand, and has not reached its guarantee in any resource that it is guaranteed.
-inline void Ledger::check_starving(Account& account) {
-  bool starving = false;
-  for (std::size_t type = 0; type < counted_ && account.pending_tasks > 0; ++type) {
+inline void Ledger::check_starving(Account& account, auto types) {
+  bool guaranteed = false;
+  bool served = account.pending_tasks <= 0;
+  for (std::size_t type = 0; type < types; ++type) {
     const Figures& figures = account.figures[type];
-    if (figures.guarantee == 0) continue;
-    starving = figures.used < figures.guarantee;
-    if (!starving) break;
+    const bool counts = (type < counted_) & (figures.guarantee != 0);
+    guaranteed |= counts;
+    served |= counts & (figures.used >= figures.guarantee);
   }
-  if (starving != account.starving) set_starving(account, starving);
+  if ((guaranteed & !served) != account.starving) set_starving(account, !account.starving);
 }
 
 void Ledger::set_starving(Account& account, bool starving) {
@@ -178,6 +178,7 @@ QueueSample Ledger::end_step(Account& account) const {
 }
 
 std::vector<QueueResult> Ledger::close(const Scheduler& scheduler) {
+  end_instant();
   if (step_ != kNever) sample(scheduler);
   for (std::vector<Account>& of_queue : accounts_) {
     for (Account& each : of_queue) {

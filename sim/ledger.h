@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <string>
+#include <utility>
 #include <vector>
 
 #include "models/cluster.h"
@@ -58,8 +59,8 @@ class Ledger {
   std::vector<QueueResult> close(const Scheduler& scheduler);
 
  private:
-  /// One resource of an account: a cache line of all that a posting touches.
-  struct alignas(64) Figures {
+  /// One resource of an account.
+  struct Figures {
     std::int64_t used = 0;
     std::int64_t reserved = 0;
     std::int64_t pending = 0;
@@ -68,12 +69,13 @@ class Ledger {
     std::int64_t step_peak = 0;
     double allocated_time = 0;
     double step_used_time = 0;
+    std::int64_t lasting_used = 0;  ///< This and the next are as they have been since the account was last settled.
+    std::int64_t lasting_allocated = 0;
   };
 
-  /// One queue in one partition. Its sums are brought up to date only when it changes.
+  /// One queue in one partition. Its sums are brought up to date only after an instant that changes it.
   struct Account {
     Account* parent = nullptr;
-    Account* next_touched = nullptr;
     Time since = 0;
     std::int64_t pending_tasks = 0;
     std::vector<Figures> figures;
@@ -95,10 +97,17 @@ class Ledger {
 
   Account& account(QueueId queue, PartitionId partition) { return accounts_[queue][partition]; }
   void post(Account& own, const Resources& size, const Posting& posting, auto types);
+  /// Most clusters have only memory and cpu, and with that known the loops unroll.
+  void with_types(auto work) const { types_ == 2 ? work(std::integral_constant<std::size_t, 2>()) : work(types_); }
+  /// With no branch, which would be mispredicted as often as not.
+  void touch(Account& account) {
+    touched_[touched_count_] = &account;
+    touched_count_ += std::exchange(account.touched, true) ? 0 : 1;
+  }
   void end_instant();
   void settle(Account& account, auto types);
   void settle_limits(Account& account) const;
-  void check_starving(Account& account);
+  void check_starving(Account& account, auto types);
   void set_starving(Account& account, bool starving);
   void sample_before(Time now, const Scheduler& scheduler);
   void sample(const Scheduler& scheduler);
@@ -117,7 +126,8 @@ class Ledger {
   std::vector<std::vector<Account>> accounts_;
   std::vector<QueueResult> queues_;
   std::vector<Starvation> starvation_;
-  Account* touched_ = nullptr;  ///< The first of those in this instant.
+  std::vector<Account*> touched_{nullptr};  ///< With room for all, and one more.
+  std::uint32_t touched_count_ = 0;
   std::vector<Account*> changed_;
   std::vector<QueueSample> samples_;
 };

@@ -225,6 +225,7 @@ class Swf {
 
 /// The positive number that the comment `; KEY: NUMBER` gives; 0 if there is none.
 std::int64_t header_number(std::string_view start, std::string_view key) {
+  if (start.find(';') == start.npos) return 0;
   for (const std::string_view line : split(start, "\r\n")) {
     const std::size_t colon = line.find(':');
     if (colon == line.npos || !trim(line).starts_with(';')) continue;

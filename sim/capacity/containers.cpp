@@ -87,6 +87,7 @@ void launch(State& state, Request& request, HostId id, std::uint32_t number, boo
   if (borrows) post(state, request, request.partition, {.pending = -1});
 
   const TaskId task = state.engine.start(request.stage, id);
+  if (!state.settings.preemption.enabled) return;
   if (task == state.containers.size()) state.containers.emplace_back();
   state.containers[task] = {.request = &request, .number = number, .host = id, .task = task};
 }

@@ -47,7 +47,7 @@ struct State {
   std::deque<Node> nodes;  ///< By QueueId.
   Node* root = nullptr;
   std::vector<std::unique_ptr<App>> apps;  ///< By JobId, while the job lives.
-  std::vector<Container> containers;       ///< By TaskId.
+  std::vector<Container> containers;       ///< By TaskId, if preemption is on.
   std::vector<HostState> hosts;
 
   std::vector<HostSet> open;  ///< By partition: hosts that are up, unreserved, and have a step free.

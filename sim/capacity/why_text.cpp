@@ -196,15 +196,14 @@ class Wording {
   /// Says who holds the hosts: the job's own master, the masters of many, or tasks.
   [[nodiscard]] Explanation no_room(const std::string& lack) const {
     bool others = false;
-    for (const Container& container : state_.containers) {
-      if (state_.engine.task(container.task).ticket == 0 ||
-          state_.hosts[container.host].partition != request_.partition)
-        continue;
-      if (!container.request->is_master()) {
-        return {lack + ": " + fullness(), setting(in_label("capacity")), "add hosts"};
-      }
-      others |= container.request->app != request_.app;
-    }
+    bool tasks = false;
+    state_.engine.each_running([&](TaskId id) {
+      const Task& task = state_.engine.task(id);
+      if (state_.hosts[task.host].partition != request_.partition) return;
+      tasks |= !state_.request(task.stage).is_master();
+      others |= task.job != request_.app->job;
+    });
+    if (tasks) return {lack + ": " + fullness(), setting(in_label("capacity")), "add hosts"};
     if (!others)
       return {fmt::format("{} beside its own master of {}", lack, text(obstacle_.held)), "hosts", "ask for less"};
     const std::string key = in_label("maximum-am-resource-percent");

@@ -18,6 +18,7 @@ class PlanScheduler final : public Scheduler {
         requests_(engine.trace().stages.size()),
         destinations_(engine.trace().names.size()) {
     engine.track_hosts();
+    engine.track_jobs();
     for (const Consumer& consumer : configuration_.consumers) engine.ledger().add_queue(consumer.path, consumer.parent);
     for (const Plan& plan : configuration_.plans) {
       Allocator& allocator = plans_.emplace_back(engine, configuration_, plan, units_);

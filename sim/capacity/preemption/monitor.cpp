@@ -24,7 +24,9 @@ bool any_row(const Snapshot& snapshot, Test test) {
 }  // namespace
 
 Monitor::Monitor(State& state) : state_(state), settings_(state.settings.preemption), round_(state, snapshot_) {
-  if (settings_.enabled && (settings_.queue_priority.enabled || settings_.for_reservations)) state.engine.track_hosts();
+  if (!settings_.enabled) return;
+  state.engine.track_jobs();
+  if (settings_.queue_priority.enabled || settings_.for_reservations) state.engine.track_hosts();
 }
 
 /// With no change since a round began, the next one decides the same, unless a reservation has come of age.

@@ -58,7 +58,10 @@ class Scripted final : public Scheduler, public Recorder {
   HostId started_ = 0;
 };
 
-void suspend(Engine& engine) { engine.suspend(engine.first_task_of(0), PreemptionRule::kLoadThreshold); }
+void suspend(Engine& engine) {
+  engine.track_jobs();
+  engine.suspend(engine.first_task_of(0), PreemptionRule::kLoadThreshold);
+}
 void resume(Engine& engine) { engine.resume(engine.first_task_of(0)); }
 void cut_to_30s(Engine& engine) { engine.cut_short(0, 30 * kSecond); }
 
