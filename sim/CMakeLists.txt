@@ -3,12 +3,15 @@ find_package(simdjson REQUIRED)
 add_layer(sim)
 target_link_libraries(sim PUBLIC models PRIVATE simdjson::simdjson)
 
-# Packing two amounts into one register stalls on the halves that were just stored, and costs a tenth of a run.
-# The inliner stops early in units this large, which costs as much again. Once it does not, g++ 12 sees faults in
-# small_vector that are not there.
-set(HOT_FLAGS -O3 -fno-tree-slp-vectorize --param=inline-unit-growth=300 --param=large-function-growth=1000
-  --param=max-inline-insns-auto=100 --param=early-inlining-insns=30
-  -Wno-stringop-overread CACHE STRING "For the engine and the schedulers")
+option(TUNE "Spend time on compiling the engine and the schedulers" ON)
+if(TUNE AND CMAKE_CXX_COMPILER_ID STREQUAL GNU)
+  set(tuning -O3
+    # Packing two amounts into one register stalls on the halves that were just stored.
+    -fno-tree-slp-vectorize
+    # The inliner stops early in units this large. Once it does not, g++ 12 sees faults in small_vector that are none.
+    --param=inline-unit-growth=300 --param=large-function-growth=1000 --param=max-inline-insns-auto=100
+    --param=early-inlining-insns=30 -Wno-stringop-overread)
+endif()
 
 # Compiles the files that match the globs as one unit, so that their many small functions are inlined into each other.
 # CMake's own unity files end in .cxx, which `make lint-cxx` passes over.
@@ -19,7 +22,7 @@ function(add_unit name preamble)
   list(REMOVE_ITEM sources ${paths})
   set(unit ${CMAKE_CURRENT_BINARY_DIR}/${name}.cpp)
   set_target_properties(sim PROPERTIES SOURCES "${sources};${unit}")
-  set_source_files_properties(${unit} PROPERTIES COMPILE_OPTIONS "${HOT_FLAGS}")
+  set_source_files_properties(${unit} PROPERTIES COMPILE_OPTIONS "${tuning}")
   list(TRANSFORM files REPLACE "^(.+)$" "#include \"sim/\\1\"  // NOLINT\n" OUTPUT_VARIABLE includes)
   string(JOIN "" includes ${includes})
   file(CONFIGURE OUTPUT ${unit} CONTENT "${preamble}${includes}")

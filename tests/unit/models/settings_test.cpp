@@ -123,8 +123,8 @@ TEST_CASE_FIXTURE(SettingsFixture, "a loader keeps Hadoop's files and a file of 
   ScenarioLoader loader;
   const Scenario first = loader.load(settings, warnings);
   loader.load(settings, warnings);
-  write("site.properties", "yarn.scheduler.minimum-allocation-mb=256\n");
-  write("hosts.csv", "host,count,cpu,memory\nh,5,4,8GiB\n");
+  std::ignore = write("site.properties", "yarn.scheduler.minimum-allocation-mb=256\n");
+  std::ignore = write("hosts.csv", "host,count,cpu,memory\nh,5,4,8GiB\n");
   const Scenario later = loader.load(settings, warnings);
   CHECK(later.settings->capacity().files_read(0).properties(0).value() == "512");
   CHECK(later.cluster.hosts.size() == 2);
