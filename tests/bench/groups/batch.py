@@ -36,8 +36,8 @@ def replay(bench: Bench, log: Path, what: str, hosts: str, policy: str) -> Row:
     return Row(f"{what}: {metrics['jobs']:,} jobs on {hosts}", cost, "zcat of RICC", zcat)
 
 
-def ricc(policy: str, bench: Bench) -> Row:
-    return replay(bench, scaled(bench, bench.data_file(RICC)), "RICC-2010-2", "1024x:cpu=8", policy)
+def ricc(policy: str, host: str, bench: Bench) -> Row:
+    return replay(bench, scaled(bench, bench.data_file(RICC)), "RICC-2010-2", f"1024x:{host}", policy)
 
 
 def kth_halved(bench: Bench) -> Row:
@@ -47,7 +47,8 @@ def kth_halved(bench: Bench) -> Row:
 
 
 BENCHMARKS: dict[str, Benchmark] = {
-    "ricc-easy": partial(ricc, "easy"),
-    "ricc-conservative": partial(ricc, "conservative"),
+    "ricc-easy": partial(ricc, "easy", "cpu=8"),
+    "ricc-easy-memory": partial(ricc, "easy", "cpu=8,memory=12GiB"),
+    "ricc-conservative": partial(ricc, "conservative", "cpu=8"),
     "kth-halved-easy": kth_halved,
 }

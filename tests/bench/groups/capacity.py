@@ -53,15 +53,19 @@ def beside_hadoop(workload: str, scale: float, bench: Bench) -> Row:
     return Row(describe(bench, case, scale), ours, "Hadoop 3.4.2", theirs, same_tasks(bench))
 
 
-def alone(workload: str, scale: float, bench: Bench) -> Row:
+def tenfold(workload: str, scale: float, bench: Bench) -> Row:
+    tenth = run_headroom(bench, write_case(bench, workload, scale / 10))
     case = write_case(bench, workload, scale)
-    return Row(describe(bench, case, scale), run_headroom(bench, case))
+    whole = run_headroom(bench, case)
+    words = f"{describe(bench, case, scale)}: {whole.seconds / tenth.seconds:.1f} times as long"
+    return Row(words, whole, "a tenth of it", tenth)
 
 
 BENCHMARKS: dict[str, Benchmark] = {
     "alibaba": partial(beside_hadoop, "alibaba", 0.1),
     "busy": partial(beside_hadoop, "busy", 0.3),
     "limited": partial(beside_hadoop, "limited", 0.2),
-    "alibaba-tenth": partial(alone, "alibaba", 0.1),
-    "alibaba-whole": partial(alone, "alibaba", 1),
+    "tenfold-alibaba": partial(tenfold, "alibaba", 1),
+    "tenfold-busy": partial(tenfold, "busy", 3),
+    "tenfold-limited": partial(tenfold, "limited", 2),
 }
