@@ -7,6 +7,7 @@
 #include <cmath>
 #include <filesystem>
 #include <limits>
+#include <set>
 
 #include "models/limits.h"
 #include "models/lsf/groups.h"
@@ -147,18 +148,35 @@ class QueueWriter {
   Warnings& warnings_;
 };
 
-/// The scenario's queue of that name, or a new one.
-Section open_queue(pb::Scenario& settings, const Value& name, const Origin& origin) {
-  auto& queues = *settings.mutable_batch()->mutable_queues();
-  const auto found =
-      std::ranges::find_if(queues, [&](const pb::BatchQueue& queue) { return queue.name() == name.text; });
-  const std::string path = fmt::format("batch.queues.{}", found - queues.begin());
-  if (found != queues.end()) return {settings, *found, path};
-  pb::BatchQueue& queue = *queues.Add();
-  queue.set_name(name.text);
-  set_origin(settings, path, origin);
-  return {settings, queue, path};
-}
+/// Gives each section of lsb.queues the scenario's own queue of its name, or else a new one.
+class QueueOpener {
+ public:
+  explicit QueueOpener(pb::Scenario& settings) : settings_(settings) {
+    for (int position = 0; position < settings.batch().queues_size(); ++position) {
+      own_.emplace(settings.batch().queues(position).name(), position);
+    }
+  }
+
+  Section open(const Value& name, const Origin& origin) {
+    if (!opened_.insert(name.text).second) {
+      throw InputError(name.origin, fmt::format("there is a queue '{:.80}' already; remove one", name.text));
+    }
+    auto& queues = *settings_.mutable_batch()->mutable_queues();
+    const auto own = own_.find(name.text);
+    const int position = own == own_.end() ? queues.size() : own->second;
+    const std::string path = fmt::format("batch.queues.{}", position);
+    if (own == own_.end()) {
+      queues.Add()->set_name(name.text);
+      set_origin(settings_, path, origin);
+    }
+    return {settings_, queues[position], path};
+  }
+
+ private:
+  pb::Scenario& settings_;
+  std::map<std::string, int> own_;  ///< Their positions.
+  std::set<std::string> opened_;
+};
 
 void warn_of_ignored(const std::vector<QueueSection>& sections, Warnings& warnings) {
   std::map<std::string, std::vector<Origin>> places;
@@ -172,16 +190,14 @@ void warn_of_ignored(const std::vector<QueueSection>& sections, Warnings& warnin
 }
 
 void write_queues(std::vector<QueueSection>& sections, Groups& groups, pb::Scenario& settings, Warnings& warnings) {
+  QueueOpener opener(settings);
   std::vector<QueueWriter> writers;
   std::vector<RankedQueue> ranked;
   for (QueueSection& section : sections) {
     const auto entry = section.values.extract("queue_name");
     if (!entry) throw InputError(section.origin, "this queue has no QUEUE_NAME");
     const Value& name = entry.mapped();
-    if (std::ranges::count(ranked, name.text, &RankedQueue::name) > 0) {
-      throw InputError(name.origin, fmt::format("there is a queue '{:.80}' already; remove one", name.text));
-    }
-    writers.emplace_back(section, open_queue(settings, name, section.origin), warnings);
+    writers.emplace_back(section, opener.open(name, section.origin), warnings);
     ranked.push_back(writers.back().write(name.text, groups));
   }
   const std::vector<Part> parts = parts_in_preemption(ranked, warnings);

@@ -392,6 +392,8 @@ TEST_CASE_FIXTURE(InputFixture, "a scenario's own settings win over LSF's files 
   CHECK_REFUSED(load(), "bmgroup -w");
   inputs.configs = {write("cut", kQueues.substr(0, 44))};
   CHECK_REFUSED(load(), "no 'End Queue'");
+  inputs.configs = {write("twice", "Begin Queue\nQUEUE_NAME=a\nEnd Queue\nBegin Queue\nQUEUE_NAME=a\nEnd Queue\n")};
+  CHECK_REFUSED(load(), "twice:5: there is a queue 'a' already");
   inputs.configs.clear();
   static_cast<void>(write("groups", kGroups));
   inputs.scenario_file =
