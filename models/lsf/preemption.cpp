@@ -57,8 +57,10 @@ enum class Side : bool { kLower, kHigher };
 class Declarations {
  public:
   Declarations(const std::vector<RankedQueue>& queues, Warnings& warnings) : queues_(queues) {
+    for (std::size_t queue = 0; queue < queues.size(); ++queue) positions_.emplace(queues[queue].name, queue);
     for (const RankedQueue& queue : queues) {
       clauses_.push_back(queue.preemption ? parse_clauses(*queue.preemption, warnings) : Clauses{});
+      if (queue.preemption) warn_of_unknown(clauses_.back(), queue.preemption->origin, warnings);
     }
   }
 
@@ -96,6 +98,16 @@ class Declarations {
   using Positions = std::set<std::size_t>;
   using Pairs = std::set<std::pair<std::size_t, std::size_t>>;  ///< The one that would preempt, then the other.
 
+  void warn_of_unknown(const Clauses& clauses, const Origin& origin, Warnings& warnings) const {
+    for (const Clause* clause : {&clauses.preemptive, &clauses.preemptable}) {
+      for (const std::string& name : clause->queues) {
+        if (positions_.contains(name)) continue;
+        warnings.push_back(
+            origin.say(fmt::format("'{:.80}' in PREEMPTION is ignored: lsb.queues has no such queue", name)));
+      }
+    }
+  }
+
   /// The line that lets one preempt the other; null if there is none.
   [[nodiscard]] const Origin* declaration(std::size_t high, std::size_t low) const {
     if (queues_[high].priority <= queues_[low].priority) return nullptr;
@@ -104,15 +116,13 @@ class Declarations {
   }
 
   [[nodiscard]] Pairs named_pairs() const {
-    std::map<std::string_view, std::size_t> positions;
-    for (std::size_t queue = 0; queue < queues_.size(); ++queue) positions.emplace(queues_[queue].name, queue);
     Pairs pairs;
     for (std::size_t queue = 0; queue < queues_.size(); ++queue) {
       for (const std::string& name : clauses_[queue].preemptive.queues) {
-        if (positions.contains(name)) pairs.emplace(queue, positions.at(name));
+        if (positions_.contains(name)) pairs.emplace(queue, positions_.at(name));
       }
       for (const std::string& name : clauses_[queue].preemptable.queues) {
-        if (positions.contains(name)) pairs.emplace(positions.at(name), queue);
+        if (positions_.contains(name)) pairs.emplace(positions_.at(name), queue);
       }
     }
     return pairs;
@@ -147,6 +157,7 @@ class Declarations {
   }
 
   const std::vector<RankedQueue>& queues_;
+  std::map<std::string_view, std::size_t> positions_;
   std::vector<Clauses> clauses_;
 };
 

@@ -85,5 +85,12 @@ TEST_CASE("the parts in LSF's preemption are those that a look at every pair of 
   }
 }
 
+TEST_CASE("a name in PREEMPTION that is no queue's is warned of") {
+  Warnings warnings;
+  const auto parts = parts_in_preemption({{"high", 2, Value{"PREEMPTIVE[lwo]", {"f", 3}}}, {"low", 1}}, warnings);
+  CHECK_FALSE(parts[0].preempts);
+  CHECK(warnings == Warnings{"f:3: 'lwo' in PREEMPTION is ignored: lsb.queues has no such queue"});
+}
+
 }  // namespace
 }  // namespace headroom::lsf
