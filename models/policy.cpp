@@ -16,13 +16,13 @@ namespace {
 constexpr std::array<std::string_view, 5> kBatchPolicies{"fcfs", "first-fit", "easy", "easy-shortest-first",
                                                          "conservative"};
 
-/// The position of `name` among the batch policies, followed by the others.
-std::size_t find_policy(std::string_view name, const std::vector<std::string>& others) {
+/// The name as it is listed: that of a batch policy, or of one of the others.
+std::string policy_named(std::string_view name, const std::vector<std::string>& others) {
   std::vector<std::string> names(kBatchPolicies.begin(), kBatchPolicies.end());
   names.insert(names.end(), others.begin(), others.end());
   std::string plain = lower(trim(name));
   std::ranges::replace(plain, '_', '-');
-  if (const auto found = std::ranges::find(names, plain); found != names.end()) return found - names.begin();
+  if (std::ranges::count(names, plain) > 0) return plain;
   throw InputError(
       fmt::format("'{}' is not one of the policies ({}){}", name, fmt::join(names, ", "), did_you_mean(name, names)));
 }
@@ -38,22 +38,24 @@ std::vector<std::string> sections(const pb::Scenario& settings) {
 }
 
 void set_policy(pb::Scenario& settings, std::string_view name, const Origin& origin) {
-  const std::size_t position = find_policy(name, {"capacity", "recorded", "plan"});
-  if (position < kBatchPolicies.size()) {
-    set_path(settings, "batch.policy", kBatchPolicies[position], origin);
-  } else if (position == kBatchPolicies.size()) {
+  const std::string policy = policy_named(name, {"capacity", "recorded", "plan"});
+  if (policy == "capacity") {
     if (!settings.has_capacity()) set_origin(settings, "capacity", origin);
     settings.mutable_capacity();
-  } else if (position == kBatchPolicies.size() + 1) {
+  } else if (policy == "recorded") {
     set_path(settings, "recorded", "{}", origin);
-  } else if (settings.plans().empty()) {
-    throw InputError("the policy 'plan' needs a scenario file that has 'plans'");
+  } else if (policy == "plan") {
+    if (settings.plans().empty()) throw InputError("the policy 'plan' needs a scenario file that has 'plans'");
+  } else {
+    set_path(settings, "batch.policy", policy, origin);
   }
 }
 
 }  // namespace
 
-BatchPolicy parse_batch_policy(std::string_view name) { return static_cast<BatchPolicy>(find_policy(name, {})); }
+BatchPolicy parse_batch_policy(std::string_view name) {
+  return static_cast<BatchPolicy>(std::ranges::find(kBatchPolicies, policy_named(name, {})) - kBatchPolicies.begin());
+}
 
 std::string_view name_of(BatchPolicy policy) { return kBatchPolicies.at(static_cast<std::size_t>(policy)); }
 

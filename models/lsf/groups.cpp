@@ -7,6 +7,7 @@
 #include "models/host_groups.h"
 #include "models/limits.h"
 #include "models/settings.h"
+#include "models/settings/fields.h"
 #include "proto/scenario.pb.h"
 
 namespace headroom::lsf {
@@ -23,11 +24,8 @@ std::vector<Group> take_own_groups(pb::Scenario& settings) {
                    {group.members().begin(), group.members().end()},
                    origin_of(settings, fmt::format("host_groups.{}", own.size()))});
   }
-  settings.clear_host_groups();
-  auto& origins = *settings.mutable_origins();
-  for (auto entry = origins.begin(); entry != origins.end();) {
-    entry = entry->first.starts_with("host_groups.") ? origins.erase(entry) : std::next(entry);
-  }
+  const Section root = root_section(settings);
+  root.clear(root.field("host_groups", {}));
   return own;
 }
 
