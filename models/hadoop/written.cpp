@@ -64,6 +64,7 @@ class QueueWriter {
     const std::string key = queue_prefix(parent) + "queues";
     const Property* listed = from_files_.find(key);
     std::vector<std::string> names = listed != nullptr ? listed->items() : std::vector<std::string>();
+    const std::set<std::string> in_files(names.begin(), names.end());
     std::set<std::string> seen;
     for (int position = 0; position < queues.size(); ++position) {
       const std::string item = fmt::format("{}.{}", place, position);
@@ -75,7 +76,7 @@ class QueueWriter {
       if (!seen.insert(name).second) {
         throw InputError(origin_of(scenario_, item), fmt::format("{} has two queues named '{}'", parent, name));
       }
-      if (std::ranges::find(names, name) == names.end()) names.push_back(name);
+      if (!in_files.contains(name)) names.push_back(name);
       write_queue(queues[position], item, fmt::format("{}.{}", parent, name));
     }
     written_.push_back({key, with_commas(names), origin_of(scenario_, place + ".0")});
