@@ -3,25 +3,19 @@
 #include <fmt/format.h>
 #include <google/protobuf/util/message_differencer.h>
 
-#include <filesystem>
 #include <map>
 
 #include "models/failures.h"
 #include "models/hadoop/resolve.h"
 #include "models/host_settings.h"
-#include "models/load_alone.h"
 #include "models/lsf/resolve.h"
 #include "models/period.h"
 #include "models/policy.h"
-#include "models/readers/outages_csv.h"
-#include "models/readers/trace_files.h"
-#include "models/resource_names.h"
 #include "models/setting_path.h"
 #include "models/settings.h"
 #include "models/settings/fields.h"
 #include "models/share_users.h"
-#include "models/spellings.h"
-#include "models/units.h"
+#include "models/sources.h"
 #include "models/workload/reshape.h"
 #include "proto/scenario.pb.h"
 
@@ -44,111 +38,6 @@ struct ScenarioLoader::KeptTrace {
 
 namespace {
 
-auto parse_setting(const pb::Scenario& settings, const std::string& path, auto parse) {
-  return SettingPath(settings, path).parse(parse);
-}
-
-/// Notes a file that is about to be read, and returns where it was named.
-Origin use_file(pb::Scenario& settings, const std::string& path, const std::string& file) {
-  Origin origin = origin_of(settings, path);
-  if (file.empty()) throw InputError(origin, path + " is missing; name a file");
-  std::error_code error;
-  if (!std::filesystem::exists(file, error) && !error) {
-    const bool meant_as_spec = path.starts_with("hosts.") && file.find('=') != std::string::npos;
-    throw InputError(origin, fmt::format("there is no file '{}'{}", file,
-                                         meant_as_spec ? "; hosts are written like 100x:cpu=32,memory=128GiB" : ""));
-  }
-  note_input_file(settings, file);
-  return origin;
-}
-
-Options options_of(const pb::Scenario& settings, const auto& item, const std::string& path) {
-  Options options;
-  for (const auto& [name, text] : item.options())
-    options.add(name, text, origin_of(settings, fmt::format("{}.options.{}", path, name)));
-  return options;
-}
-
-/// Any name is a possible resource, but not one that is nearly that of something the shape lacks.
-void refuse_near_miss(const pb::Hosts& hosts, const std::string& name, const Origin& origin) {
-  std::vector<std::string> absent{"cpu_factor", "price_per_hour", "count", "cpu", "memory"};
-  for (const auto& resource : hosts.resources()) std::erase(absent, resource_type(resource.first).name);
-  if (const std::string meant = meant_name(name, absent); !meant.empty()) {
-    throw InputError(origin, fmt::format("'{}' would be a resource of its own; did you mean '{}'?", name, meant));
-  }
-}
-
-HostRecord host_record(const pb::Scenario& settings, const pb::Hosts& hosts, const std::string& path) {
-  HostRecord record{.origin = origin_of(settings, path), .label = hosts.label(), .groups = hosts.group()};
-  record.host = {.name = hosts.name().empty() ? "host" : hosts.name(),
-                 .rack = hosts.rack(),
-                 .cluster = hosts.cluster(),
-                 .type = hosts.type(),
-                 .model = hosts.model()};
-  if (hosts.has_count()) record.count = hosts.count();
-  if (hosts.has_cpu_factor()) record.host.cpu_factor = hosts.cpu_factor();
-  if (hosts.has_price_per_hour()) record.host.price_per_hour = hosts.price_per_hour();
-  for (const auto& resource : std::map<std::string, std::string>(hosts.resources().begin(), hosts.resources().end())) {
-    const std::string amount_path = path + ".resources." + resource.first;
-    const ResourceType type = resource_type(resource.first);
-    refuse_near_miss(hosts, type.name, origin_of(settings, amount_path));
-    record.resources.emplace_back(
-        type, parse_setting(settings, amount_path, [&] { return parse_amount(resource.second, type); }));
-  }
-  return record;
-}
-
-void refuse_keys_beside_file(const pb::Scenario& settings, const pb::Hosts& hosts, const std::string& path) {
-  std::vector<const google::protobuf::FieldDescriptor*> fields;
-  pb::Hosts::GetReflection()->ListFields(hosts, &fields);
-  for (const auto* field : fields) {
-    const std::string& key = field->name();
-    if (key == "file" || key == "format" || key == "options" || key == "name" || key == "thresholds" ||
-        key == "background")
-      continue;
-    throw InputError(origin_of(settings, fmt::format("{}.{}", path, key)),
-                     fmt::format("{} has a file, so it can have no '{}'; make that a column of the file", path, key));
-  }
-}
-
-ClusterBuilder read_hosts(pb::Scenario& settings, std::vector<Import>& imports, Warnings& warnings) {
-  ClusterBuilder builder;
-  for (int i = 0; i < settings.hosts_size(); ++i) {
-    const pb::Hosts& hosts = settings.hosts(i);
-    const std::string path = fmt::format("hosts.{}", i);
-    builder.set_model(read_host_model(settings, i, warnings));
-    if (hosts.file().empty() && hosts.format().empty() && hosts.options().empty()) {
-      builder.add(host_record(settings, hosts, path));
-    } else {
-      const Origin origin = use_file(settings, path + ".file", hosts.file());
-      refuse_keys_beside_file(settings, hosts, path);
-      read_hosts_file({hosts.file(), hosts.format()}, origin, options_of(settings, hosts, path), builder, imports,
-                      warnings);
-    }
-  }
-  return builder;
-}
-
-bool placed_by_rules(const std::string& placement) {
-  if (placement.empty() || placement == "recorded" || placement == "rules") return placement == "rules";
-  throw InputError(fmt::format("'{}' is neither recorded nor rules", placement));
-}
-
-std::vector<TraceSource> trace_sources(pb::Scenario& settings) {
-  std::vector<TraceSource> sources;
-  for (int i = 0; i < settings.traces_size(); ++i) {
-    const pb::TraceFile& file = settings.traces(i);
-    const std::string path = fmt::format("traces.{}", i);
-    const bool by_rules =
-        parse_setting(settings, path + ".placement", [&] { return placed_by_rules(file.placement()); });
-    sources.push_back({{file.file(), file.format()},
-                       use_file(settings, path + ".file", file.file()),
-                       by_rules,
-                       options_of(settings, file, path)});
-  }
-  return sources;
-}
-
 std::string files_key(const pb::Scenario& settings) {
   std::string key;
   for (const pb::TraceFile& trace : settings.traces()) {
@@ -169,13 +58,6 @@ void imply_hosts(pb::Scenario& settings, const std::string& spec, std::vector<st
 
 void add_remarks(const std::vector<Import>& imports, std::vector<std::string>& notes) {
   for (const Import& import : imports) std::ranges::copy(import.remarks(), std::back_inserter(notes));
-}
-
-void read_outages(pb::Scenario& settings, Cluster& cluster, TraceClock clock, Warnings& warnings) {
-  if (settings.outages().empty()) return;
-  use_file(settings, "outages", settings.outages());
-  LineReader lines(settings.outages());
-  cluster.changes = read_outages_csv(lines, cluster.hosts, clock, warnings);
 }
 
 std::optional<Time> parse_step(const std::string& text) {
@@ -208,8 +90,8 @@ std::vector<std::string> ScenarioLoader::load_hosts(pb::Scenario& settings, Scen
 
 Scenario ScenarioLoader::load(pb::Scenario settings, Warnings& warnings) {
   Scenario scenario;
-  scenario.step = parse_setting(settings, "step", [&] { return parse_step(settings.step()); });
-  scenario.timezone = parse_setting(settings, "timezone", [&] { return TimeZone(settings.timezone()); });
+  scenario.step = SettingPath(settings, "step").parse([&] { return parse_step(settings.step()); });
+  scenario.timezone = SettingPath(settings, "timezone").parse([&] { return TimeZone(settings.timezone()); });
   TraceFiles files(trace_sources(settings));
   if (trace_ && trace_->files != files_key(settings)) trace_.reset();
   const Implied implied = trace_ ? trace_->implied : files.implied();
@@ -243,34 +125,6 @@ Scenario ScenarioLoader::load(pb::Scenario settings, Warnings& warnings) {
 
   scenario.input_files.assign(settings.input_files().begin(), settings.input_files().end());
   scenario.settings = std::make_shared<pb::Scenario>(std::move(settings));
-  return scenario;
-}
-
-Scenario load_hosts_alone(pb::Scenario settings, Warnings& warnings) {
-  Scenario scenario;
-  ClusterBuilder hosts = read_hosts(settings, scenario.host_imports, warnings);
-  const bool has_cpu = !hosts.declared()[kCpu].empty();
-  scenario.cluster = std::move(hosts).finish();
-  // Written out, the core that stands in for an undeclared cpu would be scheduled.
-  for (Host& host : scenario.cluster.hosts) host.size[kCpu] = has_cpu ? host.size[kCpu] : 0;
-  add_host_groups(settings, scenario.cluster);
-  scenario.trace = std::make_shared<Trace>();
-  return scenario;
-}
-
-Scenario load_traces_alone(pb::Scenario settings, Warnings& warnings) {
-  Scenario scenario;
-  scenario.timezone = parse_setting(settings, "timezone", [&] { return TimeZone(settings.timezone()); });
-  TraceFiles files(trace_sources(settings));
-  const Implied implied = files.implied();
-  if (!implied.policy.empty()) {
-    scenario.notes.push_back(fmt::format("a CSV implies no policy and no hosts; run it with --policy {}{}",
-                                         implied.policy, implied.hosts.empty() ? "" : " --hosts " + implied.hosts));
-  }
-  TraceContext context{TraceBuilder(memory_and_cpu()), TraceClock(scenario.timezone), {"memory", "cpu"}, warnings};
-  context.keeps_every_resource = true;
-  scenario.trace = std::make_shared<Trace>(std::move(files).read(context));
-  reshape_workload(settings, scenario);
   return scenario;
 }
 

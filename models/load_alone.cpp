@@ -1,0 +1,41 @@
+#include "models/load_alone.h"
+
+#include <fmt/core.h>
+
+#include "models/host_settings.h"
+#include "models/setting_path.h"
+#include "models/sources.h"
+#include "models/workload/reshape.h"
+#include "proto/scenario.pb.h"
+
+namespace headroom {
+
+Scenario load_hosts_alone(pb::Scenario settings, Warnings& warnings) {
+  Scenario scenario;
+  ClusterBuilder hosts = read_hosts(settings, scenario.host_imports, warnings);
+  const bool has_cpu = !hosts.declared()[kCpu].empty();
+  scenario.cluster = std::move(hosts).finish();
+  // Written out, the core that stands in for an undeclared cpu would be scheduled.
+  for (Host& host : scenario.cluster.hosts) host.size[kCpu] = has_cpu ? host.size[kCpu] : 0;
+  add_host_groups(settings, scenario.cluster);
+  scenario.trace = std::make_shared<Trace>();
+  return scenario;
+}
+
+Scenario load_traces_alone(pb::Scenario settings, Warnings& warnings) {
+  Scenario scenario;
+  scenario.timezone = SettingPath(settings, "timezone").parse([&] { return TimeZone(settings.timezone()); });
+  TraceFiles files(trace_sources(settings));
+  const Implied implied = files.implied();
+  if (!implied.policy.empty()) {
+    scenario.notes.push_back(fmt::format("a CSV implies no policy and no hosts; run it with --policy {}{}",
+                                         implied.policy, implied.hosts.empty() ? "" : " --hosts " + implied.hosts));
+  }
+  TraceContext context{TraceBuilder(memory_and_cpu()), TraceClock(scenario.timezone), {"memory", "cpu"}, warnings};
+  context.keeps_every_resource = true;
+  scenario.trace = std::make_shared<Trace>(std::move(files).read(context));
+  reshape_workload(settings, scenario);
+  return scenario;
+}
+
+}  // namespace headroom
