@@ -4,12 +4,12 @@
 
 #include <map>
 
+#include "models/either.h"
 #include "models/host_groups.h"
 #include "models/limits.h"
 #include "models/period.h"
 #include "models/random.h"
 #include "models/setting_path.h"
-#include "models/text.h"
 #include "proto/scenario.pb.h"
 
 namespace headroom {
@@ -22,10 +22,7 @@ Time mean_time(const SettingPath& path, const std::string& text) {
   });
 }
 
-bool fails_by_rack(const std::string& by) {
-  if (by.empty() || lower(by) == "host" || lower(by) == "rack") return lower(by) == "rack";
-  throw InputError(fmt::format("'{}' is neither host nor rack", by));
-}
+bool fails_by_rack(const std::string& by) { return !by.empty() && parse_either(by, "host", "rack") == "rack"; }
 
 /// The hosts that fail together, by the name of the host or the rack.
 std::map<std::string, std::vector<HostId>> hosts_by_unit(const pb::Failures& failures, const SettingPath& path,

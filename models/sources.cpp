@@ -5,6 +5,7 @@
 #include <filesystem>
 #include <map>
 
+#include "models/either.h"
 #include "models/host_settings.h"
 #include "models/readers/outages_csv.h"
 #include "models/resource_names.h"
@@ -81,8 +82,7 @@ void refuse_keys_beside_file(const pb::Scenario& settings, const pb::Hosts& host
 }
 
 bool placed_by_rules(const std::string& placement) {
-  if (placement.empty() || placement == "recorded" || placement == "rules") return placement == "rules";
-  throw InputError(fmt::format("'{}' is neither recorded nor rules", placement));
+  return !placement.empty() && parse_either(placement, "recorded", "rules") == "rules";
 }
 
 }  // namespace

@@ -5,22 +5,18 @@
 #include <algorithm>
 #include <cmath>
 
+#include "models/either.h"
 #include "models/limits.h"
-#include "models/text.h"
 
 namespace headroom {
 namespace {
 
-bool parse_arrival(const std::string& text) {
-  const std::string word = lower(trim(text));
-  if (word == "eligible" || word == "submit") return word == "eligible";
-  throw InputError(fmt::format("'{}' is neither eligible nor submit", text));
-}
+bool parse_is_eligible(const std::string& text) { return parse_either(text, "eligible", "submit") == "eligible"; }
 
 }  // namespace
 
 BatchLog::BatchLog(TraceContext& context)
-    : context_(context), arrives_when_eligible_(context.options.take("arrival", parse_arrival).value_or(true)) {}
+    : context_(context), arrives_when_eligible_(context.options.take("arrival", parse_is_eligible).value_or(true)) {}
 
 int BatchLog::number_run(const BatchRun& run) {
   const std::uint32_t job =

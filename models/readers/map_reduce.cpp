@@ -4,16 +4,12 @@
 
 #include <algorithm>
 
-#include "models/text.h"
+#include "models/either.h"
 
 namespace headroom {
 namespace {
 
-bool parse_is_whole(const std::string& text) {
-  const std::string word = lower(trim(text));
-  if (word == "whole" || word == "after-maps") return word == "whole";
-  throw InputError(fmt::format("'{:.80}' is neither after-maps nor whole", text));
-}
+bool parse_is_whole(const std::string& text) { return parse_either(text, "after-maps", "whole") == "whole"; }
 
 /// The stages of one phase: one for each request.
 class Phase {

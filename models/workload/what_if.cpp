@@ -6,8 +6,8 @@
 #include <algorithm>
 #include <set>
 
+#include "models/either.h"
 #include "models/setting_path.h"
-#include "models/text.h"
 #include "models/units.h"
 #include "proto/scenario.pb.h"
 
@@ -67,10 +67,7 @@ double checked_load(double load) {
   throw InputError(fmt::format("{} is not between 0 and {}; 1.5 is half as many jobs again", load, kMostLoad));
 }
 
-bool are_new(const std::string& users) {
-  if (users.empty() || lower(users) == "same" || lower(users) == "new") return lower(users) == "new";
-  throw InputError(fmt::format("'{}' is neither same nor new", users));
-}
+bool are_new(const std::string& users) { return !users.empty() && parse_either(users, "same", "new") == "new"; }
 
 class WhatIfReader {
  public:

@@ -134,6 +134,12 @@ TEST_CASE_FIXTURE(Workload, "a copy is a whole job at the same hour of the day, 
   }
 }
 
+TEST_CASE_FIXTURE(Workload, "a choice of two words is read in any case") {
+  CHECK(with({"placement=Recorded"}).jobs.at(0).placed);
+  CHECK_FALSE(with({"placement=Rules"}).jobs.at(0).placed);
+  CHECK_REFUSED(with({"placement=rule"}), "'rule' is neither recorded nor rules");
+}
+
 TEST_CASE_FIXTURE(Workload, "jitter keeps each user's order") {
   const Trace trace = with({"jitter=9h"});
   std::map<NameId, int> last;
