@@ -136,8 +136,8 @@ const TraceFormat& trace_format(const std::string& wanted, const Origin& origin,
 
 bool lists_hosts(const std::string& file) {
   const FileInFormat named = split_format(file);
-  if (!named.format.empty() && named.format != "csv")
-    return std::ranges::count(kHostsFormats, named.format, &HostsFormat::name) > 0;
+  const std::string format = lower(named.format);
+  if (!format.empty() && format != "csv") return std::ranges::count(kHostsFormats, format, &HostsFormat::name) > 0;
   if (!std::filesystem::is_regular_file(named.file)) return false;
   LineReader lines(named.file);
   if (format_of(kTraceFormats, "", {}, lines).name != "csv") return false;

@@ -5,6 +5,7 @@
 #include <map>
 
 #include "models/host_groups.h"
+#include "models/load_alone.h"
 #include "models/settings.h"
 #include "proto/scenario.pb.h"
 #include "unit/models/input_fixture.h"
@@ -150,6 +151,12 @@ TEST_CASE_FIXTURE(InputFixture, "a file that is not what its flag wants is refus
   CHECK_REFUSED(trace_of(R"([{"Event": "SparkListenerLogStart"}])"), "one event a line");
   CHECK_REFUSED(trace_of(R"({"scheduler": {}})"), "JSON of no known format");
   CHECK_REFUSED(trace_of("PK\3\4"), "unpack it");
+}
+
+TEST_CASE_FIXTURE(InputFixture, "a format that is named in capitals tells hosts from jobs too") {
+  CHECK(lists_hosts("SINFO:" + write("nodes", "NODELIST CPUS\nn1 4\n")));
+  CHECK(lists_hosts("CSV:" + write("hosts", "host,cpu\na,1\n")));
+  CHECK_FALSE(lists_hosts("CSV:" + write("jobs", "job,submit,duration\na,0,1\n")));
 }
 
 TEST_CASE_FIXTURE(InputFixture, "a sacct export that cannot be replayed is refused with the cause") {
