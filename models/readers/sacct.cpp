@@ -98,9 +98,22 @@ double count_gpus(std::string_view tres) {
   return gpus;
 }
 
+/// The values that a column has had.
+struct Seen {
+  std::string first;
+  bool several = false;
+};
+
+/// What goes on from one export to the next.
+struct Log {
+  BatchLog runs;
+  Seen partition;
+  Seen cluster;
+};
+
 class Sacct {
  public:
-  Sacct(LineReader& lines, TraceContext& context, BatchLog& log)
+  Sacct(LineReader& lines, TraceContext& context, Log& log)
       : lines_(lines), context_(context), import_(context.import), log_(log), row_(read_columns(lines)) {}
 
   void read() {
@@ -295,23 +308,18 @@ class Sacct {
   void add() {
     if (!unclear_date_.empty()) throw InputError(lines_.origin(), unclear_date_);
     if (!flaw_.empty()) return import_.drop(flaw_, lines_.line());
-    if (!log_.add(run_, lines_)) return;
+    if (!log_.runs.add(run_, lines_)) return;
     if (run_.job.id.ends_with(']'))
       guesses_.emplace_back("it names a range of an array but has one start, so it is one job");
     if (run_.job.id.find('+') != std::string_view::npos) {
       guesses_.emplace_back("it is part of a heterogeneous job, and starts without the other parts");
     }
     for (const std::string_view rule : guesses_) import_.guess(rule, lines_.line());
-    note_if_several(kPartition, partition_,
+    note_if_several(kPartition, log_.partition,
                     "the log has several partitions; a job may run on any host unless batch.queues gives its "
                     "partition some groups.");
-    note_if_several(kCluster, cluster_, "the log has several clusters, which are replayed as one.");
+    note_if_several(kCluster, log_.cluster, "the log has several clusters, which are replayed as one.");
   }
-
-  struct Seen {
-    std::string first;
-    bool several = false;
-  };
 
   void note_if_several(SacctRow::Column column, Seen& seen, std::string_view note) {
     if (seen.first.empty()) seen.first = row_[column];
@@ -323,7 +331,7 @@ class Sacct {
   LineReader& lines_;
   TraceContext& context_;
   Import& import_;
-  BatchLog& log_;
+  Log& log_;
   SacctRow row_;
   std::string_view line_;
   DateOrder order_ = DateOrder::kUnknown;
@@ -332,8 +340,6 @@ class Sacct {
   std::int32_t nodes_ = 0;
   std::string_view flaw_;
   std::vector<std::string_view> guesses_;  ///< They count only if the run is kept.
-  Seen partition_;
-  Seen cluster_;
 };
 
 }  // namespace
@@ -341,7 +347,7 @@ class Sacct {
 bool is_sacct(std::string_view start) { return find_layout(start).has_value(); }
 
 void read_sacct(LineReader& lines, TraceContext& context) {
-  BatchLog log(context);
+  Log log{BatchLog(context)};
   for (LineReader* file = &lines; file != nullptr; file = context.next_file()) Sacct(*file, context, log).read();
 }
 

@@ -91,6 +91,15 @@ TEST_CASE_FIXTURE(InputFixture, "each run of a requeued job counts once, across 
   }
 }
 
+TEST_CASE_FIXTURE(InputFixture, "sacct exports of one cluster or partition each are noted as several") {
+  const std::string header = "JobID|Submit|Start|Elapsed|NCPUS|Cluster|Partition\n";
+  inputs.traces = {write("a", header + sacct("1", kStarted, "1|east|cpu")),
+                   write("b", header + sacct("2", kStarted, "1|west|gpu"))};
+  const Scenario scenario = load();
+  CHECK(any_has(scenario.notes, "several clusters"));
+  CHECK(any_has(scenario.notes, "several partitions"));
+}
+
 TEST_CASE_FIXTURE(InputFixture, "a sacct job in the hour that comes twice is kept") {
   inputs.timezone = "Europe/Berlin";
   const Trace trace = trace_of(kSacctHeader + sacct("1", "2024-10-27T02:30:00", "1|1|"));
