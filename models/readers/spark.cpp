@@ -281,6 +281,7 @@ class Spark {
       read_log_records(
           *lines, context_.import, [&](std::string_view text) { return parse(text); }, [&] { add(lines->line()); });
     }
+    keep_cut_short();
     close();
     context_.import.note(
         "each executor is held as long as it was recorded, so more room does not make Spark's own tasks faster.");
@@ -303,15 +304,19 @@ class Spark {
     if (kind_.empty()) throw InputError("it has no 'Event'");
     const bool another =
         kind_ == "SparkListenerLogStart" || (kind_ == "SparkListenerApplicationStart" && open_.started());
-    if (another) finished_ = std::exchange(open_, {});
+    if (another) cut_short_.push_back(std::exchange(open_, {}));
     open_.take(kind_, event);
     return true;
   }
 
   void add(int line) {
-    if (finished_) keep(*std::exchange(finished_, std::nullopt));
+    keep_cut_short();
     if (kind_ == "SparkListenerApplicationStart" || !open_.started()) line_ = line;
     if (open_.ended()) close();
+  }
+
+  void keep_cut_short() {
+    for (Application& application : std::exchange(cut_short_, {})) keep(std::move(application));
   }
 
   void close() { keep(std::exchange(open_, {})); }
@@ -336,8 +341,8 @@ class Spark {
   simdjson::dom::parser parser_;
   std::string kind_;  ///< Of the latest event.
   Application open_;
-  std::optional<Application> finished_;  ///< One that the latest event cut short, by beginning another.
-  int line_ = 0;                         ///< Where the open one starts.
+  std::vector<Application> cut_short_;  ///< By an event that began another, even a broken one.
+  int line_ = 0;                        ///< Where the open one starts.
   std::int64_t part_ = 0;
 };
 

@@ -252,5 +252,14 @@ TEST_CASE_FIXTURE(LogFixture, "Spark logs may be joined, unfinished, local or ro
   CHECK_REFUSED(load(), "must come after part 9");
 }
 
+TEST_CASE_FIXTURE(LogFixture, "an unfinished Spark application is kept though the next one's start is broken") {
+  const std::string log = spark_start("a", R"("spark.master":"yarn")") + executor("Added", "1", 2000) +
+                          event("ApplicationStart", R"("App ID":"no timestamp")");
+  CHECK(trace_of(log).jobs.at(0).id == "a");
+  const Trace joined =
+      trace_of(log + spark_start("b", R"("spark.master":"yarn")") + executor("Added", "1", 5000) + kSparkEnd);
+  CHECK(joined.jobs.size() == 2);
+}
+
 }  // namespace
 }  // namespace headroom
