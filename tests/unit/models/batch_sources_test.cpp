@@ -5,6 +5,7 @@
 #include <map>
 
 #include "models/host_groups.h"
+#include "models/load_alone.h"
 #include "models/settings.h"
 #include "proto/scenario.pb.h"
 #include "unit/models/input_fixture.h"
@@ -90,6 +91,15 @@ TEST_CASE_FIXTURE(InputFixture, "each run of a requeued job counts once, across 
   }
 }
 
+TEST_CASE_FIXTURE(InputFixture, "sacct exports of one cluster or partition each are noted as several") {
+  const std::string header = "JobID|Submit|Start|Elapsed|NCPUS|Cluster|Partition\n";
+  inputs.traces = {write("a", header + sacct("1", kStarted, "1|east|cpu")),
+                   write("b", header + sacct("2", kStarted, "1|west|gpu"))};
+  const Scenario scenario = load();
+  CHECK(any_has(scenario.notes, "several clusters"));
+  CHECK(any_has(scenario.notes, "several partitions"));
+}
+
 TEST_CASE_FIXTURE(InputFixture, "a sacct job in the hour that comes twice is kept") {
   inputs.timezone = "Europe/Berlin";
   const Trace trace = trace_of(kSacctHeader + sacct("1", "2024-10-27T02:30:00", "1|1|"));
@@ -150,6 +160,12 @@ TEST_CASE_FIXTURE(InputFixture, "a file that is not what its flag wants is refus
   CHECK_REFUSED(trace_of(R"([{"Event": "SparkListenerLogStart"}])"), "one event a line");
   CHECK_REFUSED(trace_of(R"({"scheduler": {}})"), "JSON of no known format");
   CHECK_REFUSED(trace_of("PK\3\4"), "unpack it");
+}
+
+TEST_CASE_FIXTURE(InputFixture, "a format that is named in capitals tells hosts from jobs too") {
+  CHECK(lists_hosts("SINFO:" + write("nodes", "NODELIST CPUS\nn1 4\n")));
+  CHECK(lists_hosts("CSV:" + write("hosts", "host,cpu\na,1\n")));
+  CHECK_FALSE(lists_hosts("CSV:" + write("jobs", "job,submit,duration\na,0,1\n")));
 }
 
 TEST_CASE_FIXTURE(InputFixture, "a sacct export that cannot be replayed is refused with the cause") {
@@ -392,6 +408,8 @@ TEST_CASE_FIXTURE(InputFixture, "a scenario's own settings win over LSF's files 
   CHECK_REFUSED(load(), "bmgroup -w");
   inputs.configs = {write("cut", kQueues.substr(0, 44))};
   CHECK_REFUSED(load(), "no 'End Queue'");
+  inputs.configs = {write("twice", "Begin Queue\nQUEUE_NAME=a\nEnd Queue\nBegin Queue\nQUEUE_NAME=a\nEnd Queue\n")};
+  CHECK_REFUSED(load(), "twice:5: there is a queue 'a' already");
   inputs.configs.clear();
   static_cast<void>(write("groups", kGroups));
   inputs.scenario_file =
