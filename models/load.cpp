@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 #include <google/protobuf/util/message_differencer.h>
 
+#include <filesystem>
 #include <map>
 
 #include "models/failures.h"
@@ -88,12 +89,25 @@ std::vector<std::string> ScenarioLoader::load_hosts(pb::Scenario& settings, Scen
   return declared;
 }
 
+/// It would be empty, or block for ever.
+void ScenarioLoader::refuse_to_read_a_pipe_again(const pb::Scenario& settings) {
+  for (const pb::TraceFile& trace : settings.traces()) {
+    if (std::error_code unknown; !std::filesystem::is_other(trace.file(), unknown)) continue;
+    if (std::ranges::count(pipes_read_, trace.file()) > 0) {
+      throw InputError({trace.file()}, "a pipe can be read only once, but other resources, time zones or options need "
+                                       "the trace to be read again; save it as a file");
+    }
+    pipes_read_.push_back(trace.file());
+  }
+}
+
 Scenario ScenarioLoader::load(pb::Scenario settings, Warnings& warnings) {
   Scenario scenario;
   scenario.step = SettingPath(settings, "step").parse([&] { return parse_step(settings.step()); });
   scenario.timezone = SettingPath(settings, "timezone").parse([&] { return TimeZone(settings.timezone()); });
   TraceFiles files(trace_sources(settings));
   if (trace_ && trace_->files != files_key(settings)) trace_.reset();
+  if (!trace_) refuse_to_read_a_pipe_again(settings);
   const Implied implied = trace_ ? trace_->implied : files.implied();
   imply_hosts(settings, implied.hosts, scenario.notes);
   imply_lsf_policy(settings);
@@ -108,6 +122,7 @@ Scenario ScenarioLoader::load(pb::Scenario settings, Warnings& warnings) {
 
   const std::string key = fmt::format("{}\n{}", settings.timezone(), fmt::join(declared, "\n"));
   if (!trace_ || trace_->key != key) {
+    if (trace_) refuse_to_read_a_pipe_again(settings);
     TraceContext context{TraceBuilder(scenario.cluster.resources), TraceClock(scenario.timezone), declared, warnings};
     auto trace = std::make_shared<Trace>(std::move(files).read(context));
     trace_ = std::make_shared<KeptTrace>(KeptTrace{files_key(settings), key, implied, std::move(trace), context.clock});

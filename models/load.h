@@ -39,9 +39,11 @@ class ScenarioLoader {
   struct KeptHosts;
   struct KeptTrace;
 
+  void refuse_to_read_a_pipe_again(const pb::Scenario& settings);
   /// Gives the names by which the hosts declare their resources.
   std::vector<std::string> load_hosts(pb::Scenario& settings, Scenario& scenario, Warnings& warnings);
 
+  std::vector<std::string> pipes_read_;
   KeptConfigs configs_;
   std::shared_ptr<const KeptHosts> hosts_;
   std::shared_ptr<const KeptTrace> trace_;

@@ -104,7 +104,8 @@ class Reader {
       throw InputError(origin_of(root, file), "expected <configuration>, not <" + std::string(view(root->name)) + ">");
     }
     found.paths.push_back(file);
-    const auto open = open_.insert(fs::weakly_canonical(file)).first;
+    std::error_code a_pipe;
+    const auto open = open_.insert(fs::weakly_canonical(file, a_pipe)).first;
     visit(root, file);
     open_.erase(open);
   }

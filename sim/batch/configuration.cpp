@@ -99,13 +99,13 @@ void drop_hosts_always_too_loaded(Queue& queue, const Cluster& cluster, Findings
                   queue.name, dropped.size(), cluster.hosts[dropped[0]].name));
 }
 
-void check_queues(const std::vector<Queue>& queues, Findings& findings) {
+void warn_of_idle_preemption(const std::vector<Queue>& queues, Findings& findings) {
+  std::int32_t lowest_prey = INT32_MAX;
   for (const Queue& queue : queues) {
-    if (std::ranges::find(queues, queue.name, &Queue::name)->id != queue.id) {
-      findings.refuse(queue.path.say("another queue has this name too"));
-    }
-    const auto is_prey = [&](const Queue& other) { return other.preemptable && other.priority < queue.priority; };
-    if (queue.preempt != Preempt::kNone && std::ranges::none_of(queues, is_prey)) {
+    if (queue.preemptable) lowest_prey = std::min(lowest_prey, queue.priority);
+  }
+  for (const Queue& queue : queues) {
+    if (queue.preempt != Preempt::kNone && queue.priority <= lowest_prey) {
       findings.warn((queue.path / "preempt").say("no preemptable queue has a lower priority, so it preempts nothing"));
     }
   }
@@ -130,9 +130,13 @@ Configuration::Configuration(const Scenario& scenario, Warnings& warnings) : pat
     const pb::BatchQueue& queue = message.queues(position);
     queues.push_back(read_queue(queue, (path / "queues").item(position, queue.name()), scenario.cluster, findings));
   }
-  for (QueueId position = 0; position < queues.size(); ++position) queues[position].id = position + 1;
-  check_queues(queues, findings);
-  if (!message.default_queue().empty() && std::ranges::count(queues, message.default_queue(), &Queue::name) == 0) {
+  for (QueueId position = 0; position < queues.size(); ++position) {
+    Queue& queue = queues[position];
+    queue.id = position + 1;
+    if (!positions.emplace(queue.name, position).second) findings.refuse(queue.path.say("another queue has this name too"));
+  }
+  warn_of_idle_preemption(queues, findings);
+  if (!message.default_queue().empty() && !positions.contains(message.default_queue())) {
     findings.refuse((path / "default_queue").say(why_not_found(message.default_queue())));
   }
   default_queue = message.default_queue();
@@ -147,9 +151,10 @@ Configuration::Configuration(const Scenario& scenario, Warnings& warnings) : pat
 const Queue* Configuration::find(std::string_view name) const {
   if (one_queue_takes_all) return &queues.front();
   if (name == "default" && !default_queue.empty()) name = default_queue;
-  const auto named = [&](const Queue& queue) { return queue.name == name || "root." + queue.name == name; };
-  const auto found = std::ranges::find_if(queues, named);
-  return found == queues.end() ? nullptr : &*found;
+  constexpr std::string_view kRoot = "root.";
+  auto found = positions.find(name);
+  if (found == positions.end() && name.starts_with(kRoot)) found = positions.find(name.substr(kRoot.size()));
+  return found == positions.end() ? nullptr : &queues[found->second];
 }
 
 std::string Configuration::why_not_found(std::string_view name) const {

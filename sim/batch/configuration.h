@@ -45,6 +45,7 @@ struct Configuration {
   BatchPolicy policy = BatchPolicy::kEasy;
   bool policy_is_default = true;
   std::vector<Queue> queues;
+  std::map<std::string, std::size_t, std::less<>> positions;  ///< Of the queues, by name.
   bool one_queue_takes_all = false;
   std::string default_queue;
   bool kill_at_limit = false;
