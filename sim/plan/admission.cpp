@@ -2,11 +2,10 @@
 
 #include <fmt/core.h>
 
-#include <cmath>
 #include <set>
 
-#include "models/limits.h"
 #include "sim/describe.h"
+#include "sim/plan/config/slots.h"
 
 namespace headroom::plan {
 
@@ -25,19 +24,10 @@ Admission::Admission(const Scenario& scenario, const Configuration& configuratio
 }
 
 Shape Admission::shape_of(const Node& leaf, const Stage& stage) const {
-  Shape shape{.size = stage.size, .partition = partition_of(scenario_, stage)};
+  Shape shape{.size = size_in(*leaf.consumer, stage.size), .partition = partition_of(scenario_, stage)};
   if (stage.kind == StageKind::kGang) {
     shape.tasks = stage.tasks;
     shape.tasks_per_host = stage.tasks_per_host;
-  }
-  Resources cores_alone{};
-  cores_alone[kCpu] = stage.size[kCpu];
-  if (leaf.consumer->slot && stage.size == cores_alone) {
-    for (std::size_t metric = 0; metric < kMaxResourceTypes; ++metric) {
-      const double amount =
-          static_cast<double>((*leaf.consumer->slot)[metric]) * static_cast<double>(stage.size[kCpu]) / 1000;
-      shape.size[metric] = std::llround(std::min<double>(amount, kMaxAmount));
-    }
   }
   double largest = 0;
   for (std::size_t metric = 0; metric < kMaxResourceTypes; ++metric) {

@@ -4,6 +4,7 @@
 
 #include "proto/scenario.pb.h"
 #include "sim/plan/config/reading.h"
+#include "sim/plan/config/slots.h"
 
 namespace headroom::plan {
 namespace {
@@ -49,6 +50,7 @@ Configuration::Configuration(const Scenario& scenario, Warnings& warnings)
   }
   for (const Plan& plan : plans) read_terms(reading, plan);
   reading.findings.throw_if_refused();
+  if (scenario.trace != nullptr) check_slots(*this, *scenario.trace);
 }
 
 Configuration::Destination Configuration::find(std::string_view name) const {
@@ -75,7 +77,7 @@ Configuration::Destination Configuration::find(std::string_view name) const {
 }
 
 std::string Configuration::describe(QueueId consumer, std::string_view key, std::size_t period) const {
-  const bool inherited = key == "reclaim_grace" || key == "placement";
+  const bool inherited = key == "reclaim_grace" || key == "placement" || key == "slot";
   for (QueueId id = consumer; id != kNone; id = inherited ? consumers[id].parent : kNone) {
     const auto& written = consumers[id].written[period];
     if (const auto found = written.find(key); found != written.end()) return found->second;

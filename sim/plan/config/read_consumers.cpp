@@ -79,7 +79,10 @@ class TreeReader {
     take(id, "pool_grace", message.pool_grace(), parse_duration, own.pool_grace);
     take(id, "reclaim_grace", message.reclaim_grace(), parse_duration, own.reclaim_grace);
     take(id, "placement", message.placement(), parse_placement, own.placement);
-    if (!message.slot().empty()) own.slot = read_slot(message.slot(), path / "slot");
+    if (!message.slot().empty()) {
+      own.slot = read_slot(message.slot(), path / "slot");
+      own.written[0]["slot"] = (path / "slot").set_to(as_written(message.slot()));
+    }
     own.groups.resize(groups_.size());
     std::iota(own.groups.begin(), own.groups.end(), 0);
     std::ranges::stable_sort(own.groups, {}, [&](std::uint32_t group) { return preferences[group]; });

@@ -60,7 +60,13 @@ std::vector<std::string> read_hosts(Reading& reading, const pb::Plan& message, c
     configuration.plan_of_host[id] = own;
     plan.groups.back().push_back(id);
     for (std::size_t metric = 0; metric < kMaxResourceTypes; ++metric) {
-      const double amount = std::min<double>(static_cast<double>(host.size[metric]) * ratios[metric], kMaxAmount);
+      const double amount = static_cast<double>(host.size[metric]) * ratios[metric];
+      if (amount > kMaxAmount) {
+        throw InputError(
+            fmt::format("with overcommit, the {} of the host {} is past the limit of 10^11 MiB, or 10^8 of anything "
+                        "else; lower the ratio",
+                        reading.cluster.resources[metric].name, host.name));
+      }
       plan.size[metric] += configuration.host_sizes[id][metric] = std::llround(amount);
     }
   };

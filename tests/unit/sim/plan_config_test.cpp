@@ -73,4 +73,23 @@ TEST_CASE("a plan's faults are named with their place") {
   check_refused("{name: a, windows: [{from: 8:75, to: 9}]}", "windows.0.from");
 }
 
+TEST_CASE("slots and overcommit cannot take an amount past its limit") {
+  // A slot is 10^10 MiB, which no host has, so a job that is within the limits is only rejected.
+  const auto with_slots = [](const std::string& jobs) {
+    return plan_story("1x:cpu=10,memory=1GiB", "{name: x}", jobs, "slot: {memory: 10000000000MiB},");
+  };
+  const std::string largest = "j,0,x,10000000,1,10,0\n";  // 10^7 tasks of 10^11 MiB.
+  CHECK(Replay(with_slots(largest)).job("j").state == JobState::kRejected);
+  CHECK_THROWS_WITH_AS(Replay(with_slots(largest + "k,0,x,1,1,1,0\n")),
+                       doctest::Contains("past the limit of 10^18 MiB"), InputError);
+  CHECK_THROWS_WITH_AS(Replay(with_slots("j,0,x,1,1,11,0\n")), doctest::Contains("plans.main.slot = "), InputError);
+
+  const auto overcommitted = [](const std::string& ratio) {
+    return plan_story("1x:cpu=1000000,memory=1GiB", "{name: x}", "j,0,x,1,1,100000000,0\n",
+                      "overcommit: {cpu: " + ratio + "},");
+  };
+  CHECK(Replay(overcommitted("100")).job("j").state == JobState::kFinished);
+  CHECK_THROWS_WITH_AS(Replay(overcommitted("101")), doctest::Contains("with overcommit, the cpu"), InputError);
+}
+
 }  // namespace headroom::testing

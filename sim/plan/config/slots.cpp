@@ -1,0 +1,46 @@
+#include "sim/plan/config/slots.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <cmath>
+
+#include "models/limits.h"
+#include "models/trace_size.h"
+
+namespace headroom::plan {
+
+Resources size_in(const Consumer& leaf, const Resources& asked) {
+  Resources cores_alone{};
+  cores_alone[kCpu] = asked[kCpu];
+  if (!leaf.slot || asked != cores_alone) return asked;
+  Resources size{};
+  for (std::size_t metric = 0; metric < kMaxResourceTypes; ++metric) {
+    const double amount = static_cast<double>((*leaf.slot)[metric]) * static_cast<double>(asked[kCpu]) / 1000;
+    if (amount > kMaxAmount)
+      throw InputError("a task asks for a resource past the limit of 10^11 MiB, or 10^8 of anything else");
+    size[metric] = std::llround(amount);
+  }
+  return size;
+}
+
+void check_slots(const Configuration& configuration, const Trace& trace) {
+  if (std::ranges::none_of(configuration.consumers, [](const Consumer& each) { return each.slot.has_value(); })) return;
+  std::vector<std::optional<Configuration::Destination>> destinations(trace.names.size());
+  TraceSize total;
+  for (Stage stage : trace.stages) {
+    const Job& job = trace.jobs[stage.job];
+    std::optional<Configuration::Destination>& leaf = destinations[job.queue];
+    if (!leaf) leaf = configuration.find(trace.names[job.queue]);
+    if (!leaf->rejection.empty()) continue;
+    try {
+      stage.size = size_in(configuration.consumers[leaf->consumer], stage.size);
+      total.add(stage, job);
+    } catch (const InputError& error) {
+      throw InputError(fmt::format("with cores counted as slots, {}; use smaller slots: {}", error.what(),
+                                   configuration.describe(leaf->consumer, "slot", 0)));
+    }
+  }
+}
+
+}  // namespace headroom::plan
