@@ -1,14 +1,18 @@
 #include "sim/capacity/config/configuration.h"
 
+#include <fmt/core.h>
+
 #include "models/hadoop/condense.h"
 #include "models/hadoop/key_check.h"
 #include "models/hadoop/section.h"
 #include "models/hadoop/written.h"
+#include "models/trace_size.h"
 #include "sim/capacity/config/placement/placement.h"
 #include "sim/capacity/config/placement/template_checks.h"
 #include "sim/capacity/config/ranges.h"
 #include "sim/capacity/config/read_queues.h"
 #include "sim/capacity/config/read_settings.h"
+#include "sim/capacity/config/sizes.h"
 
 namespace headroom::capacity {
 namespace {
@@ -29,6 +33,24 @@ void refuse_fair_scheduler(const hadoop::Properties& properties) {
   if (scheduler == nullptr || scheduler->value.find("FairScheduler") == std::string::npos) return;
   throw InputError(scheduler->say(
       "the Fair Scheduler is not modelled; convert its queues with `yarn fs2cs`, and give the files that it writes"));
+}
+
+/// Rounding can make a trace ask for more than it did when it was read.
+void check_rounded_requests(const Settings& settings, const Trace& trace) {
+  const auto rounded = [&](const Resources& asked) {
+    return settings.types.resources(
+        round_request(settings.types.request(asked), settings.maximum_allocation, settings));
+  };
+  if (std::ranges::max(rounded({})) <= kMaxAmount / 1000) return;  // All tasks together gain too little to overflow.
+  TraceSize total;
+  try {
+    for (Stage stage : trace.stages) {
+      stage.size = rounded(stage.size);
+      total.add(stage, trace.jobs[stage.job]);
+    }
+  } catch (const InputError& error) {
+    throw InputError(fmt::format("once requests are rounded up, {}; lower the minimum allocation", error.what()));
+  }
 }
 
 /// `check` may add findings of its own, which are told together with the rest.
@@ -59,7 +81,9 @@ Configuration::Configuration(const Scenario& scenario, Warnings& warnings, Lefto
   properties = hadoop::Properties(written);
   understand(*this, scenario.cluster, warnings, leftovers,
              [&](const hadoop::Section& keys) { check_keys(written, keys); });
-  if (scenario.trace != nullptr) warn_of_users_without_groups(*placement, *scenario.trace, warnings);
+  if (scenario.trace == nullptr) return;
+  check_rounded_requests(settings, *scenario.trace);
+  warn_of_users_without_groups(*placement, *scenario.trace, warnings);
 }
 
 Configuration::Configuration(const std::vector<hadoop::Property>& written, const Cluster& cluster, Warnings& warnings,
