@@ -5,6 +5,7 @@
 #include <set>
 #include <utility>
 
+#include "models/queue_limits.h"
 #include "sim/host_tree.h"
 
 namespace headroom::recorded {
@@ -36,6 +37,14 @@ Straggler straggler_of(const Trace& trace, JobId id) {
   const std::int32_t tasks = stage.kind == StageKind::kGang ? stage.tasks : 1;
   if (job.stages.count == 1 && tasks == stage.tasks) return {};  // Nothing else would start when the job did.
   return {last, tasks, job.recorded_end - (tasks == 1 ? trace.duration(stage, stage.tasks - 1) : stage.duration)};
+}
+
+void check_depth(const std::string& path) {
+  try {
+    check_queue_depth(std::ranges::count(path, '.'));
+  } catch (const InputError& error) {
+    throw InputError(fmt::format("{}, in the trace's queue '{:.80}'", error.what(), path));
+  }
 }
 
 class RecordedScheduler final : public Scheduler {
@@ -119,6 +128,7 @@ class RecordedScheduler final : public Scheduler {
     if (name == "root") return kRootQueue;
     const std::string path = name.starts_with("root.") ? name : "root." + name;
     if (const auto known = queues_.find(path); known != queues_.end()) return known->second;
+    check_depth(path);
     const QueueId parent = queue(path.substr(0, path.rfind('.')));
     return queues_[path] = engine_.ledger().add_queue(path, parent);
   }

@@ -20,4 +20,15 @@ capacity:
                        InputError);
 }
 
+TEST_CASE("the queues of a recorded trace keep to the limit of depth") {
+  const auto story = [](int levels) {
+    std::string queue = "a";
+    while (--levels > 0) queue += ".a";
+    return Story{"hosts: ['1x:cpu=1,memory=1GiB']\nrecorded: {}\n",
+                 "job,submit,queue,tasks,duration,cpu,recorded_start\nj,0," + queue + ",1,1,1,0\n"};
+  };
+  CHECK(Replay(story(100)).result.queues.size() == 101);
+  CHECK_THROWS_WITH_AS(Replay(story(101)), doctest::Contains("past the limit of 100 levels"), InputError);
+}
+
 }  // namespace headroom::testing
