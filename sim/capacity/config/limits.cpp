@@ -43,7 +43,7 @@ std::int64_t most_jobs(const QueueTree& tree, QueueId leaf) {
   std::int32_t most = tree[leaf].maximum_applications;
   for (QueueId queue = leaf; queue != kNone; queue = tree[queue].parent)
     most = std::min(most, tree[queue].parallel_apps);
-  return tree[leaf].stopped ? 0 : most;
+  return tree[leaf].stopped ? 0 : std::max(most, 0);
 }
 
 Amount most_for_one_user(const Settings& settings, const Share& share, const Amount& total, float factor) {
@@ -66,8 +66,8 @@ UserLimits user_limits(const Configuration& configuration, const Limits& limits)
   const std::int64_t masters = masters_within(limits.master_limit.value_or(Amount{}), settings);
   const std::int64_t own_masters = std::min(masters, masters_within(own_budget, settings));
   const std::int64_t jobs = share.maximum.is_zero() ? 0 : most_jobs(configuration.tree, limits.queue);
-  const std::int64_t own_jobs =
-      std::min<std::int64_t>({jobs, leaf.maximum_applications_of_a_user, settings.parallel_apps_of_a_user});
+  const std::int64_t own_jobs = std::clamp<std::int64_t>(
+      std::min(leaf.maximum_applications_of_a_user, settings.parallel_apps_of_a_user), 0, jobs);
   return {most_for_one_user(settings, share, configuration.totals.partitions[limits.partition], factor),
           std::min(masters, jobs), std::min(own_masters, own_jobs), own_masters < own_jobs};
 }

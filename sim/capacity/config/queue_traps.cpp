@@ -22,7 +22,7 @@ bool guarantees_nothing(const Place& place) {
 }
 
 bool takes_no_jobs(const Place& place) {
-  return place.limits.partition == kDefaultPartition && place.leaf.maximum_applications_of_a_user == 0;
+  return place.limits.partition == kDefaultPartition && place.leaf.maximum_applications_of_a_user <= 0;
 }
 
 bool holds_back_lone_user(const Place& place) {

@@ -2,6 +2,8 @@
 
 #include "config_fixture.h"
 #include "replay.h"
+#include "sim/capacity/config/limits.h"
+#include "sim/capacity/config/traps.h"
 
 namespace headroom::testing {
 
@@ -29,6 +31,21 @@ TEST_CASE("the queues of a recorded trace keep to the limit of depth") {
   };
   CHECK(Replay(story(100)).result.queues.size() == 101);
   CHECK_THROWS_WITH_AS(Replay(story(101)), doctest::Contains("past the limit of 100 levels"), InputError);
+}
+
+TEST_CASE("a limit on jobs that works out below 0 is told as 0") {
+  const auto configure = [](const std::string& key) {
+    return capacity::fixture::configure("root.queues=a; root.a.capacity=100; " + key);
+  };
+  for (const char* key : {"user-limit-factor=-2", "max-parallel-apps=-1", "user.max-parallel-apps=-1"}) {
+    const capacity::Configuration configuration = configure(key);
+    const capacity::UserLimits limits = user_limits(configuration, limits_when_idle(configuration).back());
+    CHECK(limits.jobs >= 0);
+    CHECK(limits.jobs_of_one_user == 0);
+  }
+  Warnings warnings;
+  warn_of_queue_traps(configure("user-limit-factor=-2"), warnings);
+  CHECK(warnings.at(0).starts_with("every job is rejected"));
 }
 
 }  // namespace headroom::testing
