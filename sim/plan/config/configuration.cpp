@@ -18,6 +18,14 @@ void warn_of_hosts_in_no_plan(Reading& reading) {
                                     reading.cluster.hosts[first - plans.begin()].name));
 }
 
+std::vector<std::string> leaf_names(const std::vector<Consumer>& consumers) {
+  std::vector<std::string> names;
+  for (const Consumer& consumer : consumers) {
+    if (consumer.children.empty()) names.push_back(consumer.path.substr(consumer.path.rfind('.') + 1));
+  }
+  return names;
+}
+
 }  // namespace
 
 std::size_t Reading::metric(const std::string& name) const {
@@ -58,13 +66,11 @@ Configuration::Destination Configuration::find(std::string_view name) const {
   std::ranges::replace(ending, '/', '.');
   std::vector<QueueId> leaves;
   QueueId parent = kNone;
-  std::vector<std::string> leaf_names;
   for (QueueId id = 0; id < consumers.size(); ++id) {
     const Consumer& consumer = consumers[id];
     const bool named = consumer.path.ends_with(ending) || consumer.path == name;
     if (named && !consumer.children.empty()) parent = id;
     if (named && consumer.children.empty()) leaves.push_back(id);
-    if (consumer.children.empty()) leaf_names.push_back(consumer.path.substr(consumer.path.rfind('.') + 1));
   }
   if (leaves.size() == 1) return {leaves[0]};
   if (leaves.size() > 1) {
@@ -73,7 +79,7 @@ Configuration::Destination Configuration::find(std::string_view name) const {
   }
   if (parent != kNone)
     return {parent, fmt::format("{} has consumers below it, and only leaves run work", consumers[parent].path)};
-  return {kNone, fmt::format("no plan has a consumer '{}'{}", name, did_you_mean(name, leaf_names))};
+  return {kNone, fmt::format("no plan has a consumer '{}'{}", name, did_you_mean(name, leaf_names(consumers)))};
 }
 
 std::string Configuration::describe(QueueId consumer, std::string_view key, std::size_t period) const {

@@ -34,6 +34,11 @@ struct Reading {
     }
   }
 
+  /// To follow a fault that holds in this period: its hours, unless it is the whole day.
+  [[nodiscard]] std::string when(std::size_t period) const {
+    return configuration.day.periods() == 1 ? "" : " " + configuration.day.hours(period);
+  }
+
   /// Throws InputError if the hosts have none of that name.
   [[nodiscard]] std::size_t metric(const std::string& name) const;
 };
