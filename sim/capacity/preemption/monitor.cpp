@@ -7,23 +7,9 @@
 #include "sim/capacity/preemption/selectors.h"
 
 namespace headroom::capacity::HEADROOM_WIDTH {
-namespace {
 
-auto figures(const Row& row) {
-  return std::tie(row.used, row.reserved, row.pending, row.unreserved, row.guarantee, row.maximum, row.ideal,
-                  row.untouchable, row.preemptable, row.excess, row.target);
-}
-
-template <typename Test>
-bool any_row(const Snapshot& snapshot, Test test) {
-  return std::ranges::any_of(snapshot.tables, [&](const Table& table) {
-    return std::ranges::any_of(snapshot.queues, [&](const Node* node) { return test(table.rows[node->id]); });
-  });
-}
-
-}  // namespace
-
-Monitor::Monitor(State& state) : state_(state), settings_(state.settings.preemption), round_(state, snapshot_) {
+Monitor::Monitor(State& state)
+    : state_(state), settings_(state.settings.preemption), round_(state, snapshot_), log_(state, snapshot_) {
   if (!settings_.enabled) return;
   state.engine.track_jobs();
   if (settings_.queue_priority.enabled || settings_.for_reservations) state.engine.track_hosts();
@@ -61,11 +47,10 @@ void Monitor::run() {
 bool Monitor::needs_plan() const {
   if (state_.exhaustive || settings_.within_queue.enabled || watches_reservations()) return true;
   if (state_.engine.recorder().wants_rounds()) {
-    return any_row(snapshot_, [&](const Row& row) { return !state_.calculator.fits(row.used, row.guarantee); });
+    return snapshot_.any_row([&](const Row& row) { return !state_.calculator.fits(row.used, row.guarantee); });
   }
-  return any_row(snapshot_, [&](const Row& row) {
-    return row.children.empty() && !row.is_protected && !in_dead_zone(row, round_.rules);
-  });
+  return snapshot_.any_row(
+      [&](const Row& row) { return row.children.empty() && !row.is_protected && !in_dead_zone(row, round_.rules); });
 }
 
 void Monitor::decide() {
@@ -82,7 +67,9 @@ void Monitor::decide() {
   if (!needs_plan()) return;
   finish_snapshot(state_, snapshot_);
   select();
-  if (state_.engine.recorder().wants_rounds()) record_rows();
+  if (!state_.engine.recorder().wants_rounds()) return;
+  giving_back_ = snapshot_.any_row([](const Row& row) { return !positive(row.excess).is_zero(); });
+  if (giving_back_) log_.record();
 }
 
 void Monitor::select() {
@@ -92,7 +79,7 @@ void Monitor::select() {
     round_.choices.clear();
     return;
   }
-  if (settings_.balance.enabled) select_between_queues(round_, {.beyond = true}, PreemptionRule::kBalance);
+  if (settings_.balance.enabled) select_between_queues(round_, {.past_guarantee = true}, PreemptionRule::kBalance);
   if (settings_.within_queue.enabled) select_within_queues(round_);
 }
 
@@ -146,42 +133,6 @@ void Monitor::record_reservation(const Container& reservation, PreemptionRule ru
   const Request& request = *reservation.request;
   state_.engine.recorder().preemption({state_.engine.now(), kNever, request.app->job, request.stage, reservation.host,
                                        request.app->leaf->node->id, rule, action, 0});
-}
-
-/// By id: those that exist, and those deleted since the last record, whose figures must go back to zero.
-const std::vector<QueueId>& Monitor::queues_to_record() {
-  if (std::exchange(recorded_shape_, state_.configuration.tree.shape()) == state_.configuration.tree.shape()) {
-    return recorded_queues_;
-  }
-  std::erase_if(recorded_queues_, [&](QueueId queue) {
-    return std::ranges::all_of(recorded_,
-                               [&](const std::vector<Row>& rows) { return figures(rows[queue]) == figures(Row{}); });
-  });
-  for (const Node* node : snapshot_.queues) recorded_queues_.push_back(node->id);
-  std::ranges::sort(recorded_queues_);
-  recorded_queues_.erase(std::ranges::unique(recorded_queues_).begin(), recorded_queues_.end());
-  return recorded_queues_;
-}
-
-void Monitor::record_rows() {
-  giving_back_ = any_row(snapshot_, [](const Row& row) { return !positive(row.excess).is_zero(); });
-  if (!giving_back_) return;
-  rows_.clear();
-  recorded_.resize(state_.partitions());
-  for (const QueueId queue : queues_to_record()) {
-    for (PartitionId partition = 0; partition < state_.partitions(); ++partition) {
-      const Row& row = snapshot_.tables[partition].rows[queue];
-      std::vector<Row>& recorded = recorded_[partition];
-      if (queue < recorded.size() && figures(recorded[queue]) == figures(row)) continue;
-      recorded.resize(std::max<std::size_t>(recorded.size(), queue + 1));
-      recorded[queue] = row;
-      const auto convert = [&](const auto&... amounts) {
-        return RoundRow{queue, partition, state_.settings.types.resources(amounts)...};
-      };
-      rows_.push_back(std::apply(convert, figures(row)));
-    }
-  }
-  state_.engine.recorder().round(state_.engine.now(), rows_);
 }
 
 }  // namespace headroom::capacity::HEADROOM_WIDTH

@@ -41,7 +41,7 @@ class Fill {
     if (!total_.is_zero()) {
       float fullness = even_ ? 1 : calculator_.divide(total_, row.ideal, row.guarantee);
       if (std::isnan(fullness)) fullness = INFINITY;
-      place.order = {fullness >= 1, -std::int64_t{row.rank}, fullness};
+      place.order = {fullness >= 1, -std::int64_t{row.priority}, fullness};
     }
     line_.insert(std::ranges::upper_bound(line_, place.order, {}, &Place::order), place);
     count_in_line(row, 1);
@@ -87,7 +87,7 @@ class Fill {
   [[nodiscard]] Amount accept(const Row& row, const Amount& offer) const {
     const Amount wanted = row.used + (options_.gross ? row.pending : row.unreserved) - row.ideal;
     Amount taken = low(positive(row.maximum - row.ideal), calculator_.min(total_, offer, wanted));
-    if (row.children.empty() && !options_.beyond) {
+    if (row.children.empty() && !options_.past_guarantee) {
       const Amount ceiling = calculator_.max(total_, row.used, row.guarantee) - row.ideal;
       taken = calculator_.min(total_, taken, calculator_.max(total_, ceiling, {}));
     }

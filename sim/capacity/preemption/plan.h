@@ -15,7 +15,7 @@ struct Row {
   // The snapshot.
   std::span<const QueueId> children;
   bool is_protected = false;
-  std::int32_t rank = 0;  ///< Its priority, if its parent orders by that.
+  std::int32_t priority = 0;  ///< 0 unless its parent orders by that.
   float absolute_capacity = 0;
   Amount used;  ///< With reservations.
   Amount reserved;
@@ -49,8 +49,8 @@ struct PlanRules {
 };
 
 struct PlanOptions {
-  bool gross = false;   ///< Counts demand that has reserved hosts already, and does not damp the targets.
-  bool beyond = false;  ///< Lets a leaf claim more than its guarantee.
+  bool gross = false;           ///< Counts demand that has reserved hosts already, and does not damp the targets.
+  bool past_guarantee = false;  ///< A leaf may claim that much.
 };
 
 /// Sums the leaves' demand into their parents, and works out what is preemptable. Clears any earlier plan.

@@ -14,7 +14,7 @@ void describe(const State& state, const Usage& usage, Row& row) {
   const Amount& total = state.totals.partitions[usage.partition];
   row.children = queue.children;
   row.is_protected = queue.preemption_disabled;
-  row.rank = usage.parent != nullptr && usage.parent->node->queue->orders_by_priority ? queue.priority : 0;
+  row.priority = usage.parent != nullptr && usage.parent->node->queue->orders_by_priority ? queue.priority : 0;
   row.absolute_capacity = share.absolute_capacity;
   row.guarantee =
       share.guarantee.is_zero() ? state.calculator.scale(total, share.absolute_capacity) : Amount(share.guarantee);

@@ -14,6 +14,12 @@ struct Snapshot {
   std::vector<Node*> leaves;    ///< In the same order. A parent with no children counts as one.
   std::uint64_t refreshes = 0;  ///< State::refreshes when the shares were last copied.
 
+  [[nodiscard]] bool any_row(auto test) const {
+    return std::ranges::any_of(tables, [&](const Table& table) {
+      return std::ranges::any_of(queues, [&](const Node* node) { return test(table.rows[node->id]); });
+    });
+  }
+
   /// The row of a container's leaf in its host's partition.
   Row& row_of(const State& state, const Container& container) {
     return tables[state.hosts[container.host].partition].rows[container.request->app->leaf->node->id];
