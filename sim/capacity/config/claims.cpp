@@ -151,8 +151,6 @@ class ClaimReader {
   Claim claim_;
 };
 
-}  // namespace
-
 Claim read_claim(const Section& queue_keys, const std::vector<std::string>& labels, std::size_t label,
                  const Queue* parent, const Settings& settings) {
   constexpr std::string_view kMasters = "maximum-am-resource-percent";
@@ -163,6 +161,8 @@ Claim read_claim(const Section& queue_keys, const std::vector<std::string>& labe
   claim.master_percent = keys.number(kMasters, queue_keys.number(kMasters, scheduler.number(kMasters, 0.1F)));
   return claim;
 }
+
+}  // namespace
 
 std::vector<std::optional<Claim>> read_claims(const Section& queue_keys, const std::vector<std::string>& labels,
                                               const Queue* parent, const Settings& settings) {

@@ -5,12 +5,8 @@
 
 namespace headroom::capacity {
 
-/// Reads `capacity`, `maximum-capacity` and the master percent of a queue for one label. Root has no parent.
-/// `label` is a place in `labels`, which are the tree's.
-Claim read_claim(const hadoop::Section& queue_keys, const std::vector<std::string>& labels, std::size_t label,
-                 const Queue* parent, const Settings& settings);
-
-/// The same for each label that the queue is configured for.
+/// Reads `capacity`, `maximum-capacity` and the master percent of a queue, for each of the tree's labels that it is
+/// configured for. Root has no parent.
 std::vector<std::optional<Claim>> read_claims(const hadoop::Section& queue_keys, const std::vector<std::string>& labels,
                                               const Queue* parent, const Settings& settings);
 

@@ -7,6 +7,7 @@
 #include "models/hadoop/section.h"
 #include "models/hadoop/written.h"
 #include "models/trace_size.h"
+#include "sim/capacity/config/not_modelled.h"
 #include "sim/capacity/config/placement/placement.h"
 #include "sim/capacity/config/placement/template_checks.h"
 #include "sim/capacity/config/ranges.h"
@@ -64,6 +65,7 @@ void understand(Configuration& configuration, const Cluster& cluster, Warnings& 
   check(keys);
   warn_of_impossible_amounts(keys);
   configuration.settings = read_settings(keys, cluster);
+  warn_of_unmodelled(keys);
   configuration.tree = read_queues(keys, configuration.settings, cluster);
   check_templates(keys, configuration.tree);
   configuration.placement =

@@ -37,14 +37,15 @@ void read_preemption(const Section& keys, const Queue& parent, const Settings& s
 void read_lifetimes(const Section& keys, const Queue& parent, Queue& queue) {
   constexpr std::string_view kMaximum = "maximum-application-lifetime";
   constexpr std::string_view kDefault = "default-application-lifetime";
+  constexpr std::string_view kUnmodelled = "lifetimes are not modelled; no job is killed for its age";
   const auto maximum = keys.number<std::int64_t>(kMaximum, -1);
   const auto by_default = keys.number<std::int64_t>(kDefault, -1);
   queue.maximum_lifetime = maximum < 0 ? parent.maximum_lifetime : maximum;
   if (queue.parent != kNone && queue.maximum_lifetime > 0 && by_default > queue.maximum_lifetime) {
     keys.refuse(kDefault, fmt::format("this is above the queue's {} of {} s", kMaximum, queue.maximum_lifetime));
   }
-  if (maximum > 0) keys.warn(kMaximum, "lifetimes are not modelled; no job is killed for its age");
-  if (by_default > 0) keys.warn(kDefault, "lifetimes are not modelled; no job is killed for its age");
+  if (maximum > 0) keys.warn(kMaximum, kUnmodelled);
+  if (by_default > 0) keys.warn(kDefault, kUnmodelled);
 }
 
 void read_order_of_children(const Section& keys, const Queue& parent, Queue& queue) {
@@ -102,8 +103,7 @@ void read_creation_limits(const Section& keys, Queue& queue) {
 
 }  // namespace
 
-void read_queue_settings(const Section& queue_keys, const Queue* parent, const Settings& settings, Queue& queue) {
-  const Section& keys = queue_keys;
+void read_queue_settings(const Section& keys, const Queue* parent, const Settings& settings, Queue& queue) {
   const Section scheduler(keys.properties(), keys.findings(), hadoop::kCapacityPrefix);
   const Queue above_root{.configured_maximum_allocation = settings.configured_maximum_allocation};
   const Queue& inherited = parent != nullptr ? *parent : above_root;

@@ -6,7 +6,6 @@
 namespace headroom::capacity {
 
 /// Reads a queue's keys, but for its children, claims and labels. `queue.leaf` is already known. Root has no parent.
-void read_queue_settings(const hadoop::Section& queue_keys, const Queue* parent, const Settings& settings,
-                         Queue& queue);
+void read_queue_settings(const hadoop::Section& keys, const Queue* parent, const Settings& settings, Queue& queue);
 
 }  // namespace headroom::capacity

@@ -9,7 +9,6 @@
 #include "sim/capacity/config/claim_checks.h"
 #include "sim/capacity/config/claims.h"
 #include "sim/capacity/config/labels.h"
-#include "sim/capacity/config/not_modelled.h"
 #include "sim/capacity/config/queue_settings.h"
 
 namespace headroom::capacity {
@@ -92,7 +91,6 @@ void read_queue(const Section& queue_keys, const QueueTree& tree, Queue& queue) 
 }
 
 QueueTree read_queues(const Section& keys, const Settings& settings, const Cluster& cluster) {
-  warn_of_unmodelled(keys);
   return TreeReader(keys, settings, cluster).read();
 }
 
