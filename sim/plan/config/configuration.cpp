@@ -4,6 +4,7 @@
 
 #include "proto/scenario.pb.h"
 #include "sim/plan/config/reading.h"
+#include "sim/plan/config/slots.h"
 
 namespace headroom::plan {
 namespace {
@@ -15,6 +16,14 @@ void warn_of_hosts_in_no_plan(Reading& reading) {
   reading.findings.warn(fmt::format("{} of the hosts, such as {}, are in no plan's groups and will stay idle",
                                     std::ranges::count(plans, kNone),
                                     reading.cluster.hosts[first - plans.begin()].name));
+}
+
+std::vector<std::string> leaf_names(const std::vector<Consumer>& consumers) {
+  std::vector<std::string> names;
+  for (const Consumer& consumer : consumers) {
+    if (consumer.children.empty()) names.push_back(consumer.path.substr(consumer.path.rfind('.') + 1));
+  }
+  return names;
 }
 
 }  // namespace
@@ -49,6 +58,7 @@ Configuration::Configuration(const Scenario& scenario, Warnings& warnings)
   }
   for (const Plan& plan : plans) read_terms(reading, plan);
   reading.findings.throw_if_refused();
+  if (scenario.trace != nullptr) check_slots(*this, *scenario.trace);
 }
 
 Configuration::Destination Configuration::find(std::string_view name) const {
@@ -56,13 +66,11 @@ Configuration::Destination Configuration::find(std::string_view name) const {
   std::ranges::replace(ending, '/', '.');
   std::vector<QueueId> leaves;
   QueueId parent = kNone;
-  std::vector<std::string> leaf_names;
   for (QueueId id = 0; id < consumers.size(); ++id) {
     const Consumer& consumer = consumers[id];
     const bool named = consumer.path.ends_with(ending) || consumer.path == name;
     if (named && !consumer.children.empty()) parent = id;
     if (named && consumer.children.empty()) leaves.push_back(id);
-    if (consumer.children.empty()) leaf_names.push_back(consumer.path.substr(consumer.path.rfind('.') + 1));
   }
   if (leaves.size() == 1) return {leaves[0]};
   if (leaves.size() > 1) {
@@ -71,11 +79,11 @@ Configuration::Destination Configuration::find(std::string_view name) const {
   }
   if (parent != kNone)
     return {parent, fmt::format("{} has consumers below it, and only leaves run work", consumers[parent].path)};
-  return {kNone, fmt::format("no plan has a consumer '{}'{}", name, did_you_mean(name, leaf_names))};
+  return {kNone, fmt::format("no plan has a consumer '{}'{}", name, did_you_mean(name, leaf_names(consumers)))};
 }
 
 std::string Configuration::describe(QueueId consumer, std::string_view key, std::size_t period) const {
-  const bool inherited = key == "reclaim_grace" || key == "placement";
+  const bool inherited = key == "reclaim_grace" || key == "placement" || key == "slot";
   for (QueueId id = consumer; id != kNone; id = inherited ? consumers[id].parent : kNone) {
     const auto& written = consumers[id].written[period];
     if (const auto found = written.find(key); found != written.end()) return found->second;
