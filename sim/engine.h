@@ -2,6 +2,7 @@
 
 #include <cmath>
 #include <map>
+#include <stdexcept>
 #include <string>
 #include <unordered_map>
 #include <vector>
@@ -32,7 +33,10 @@ class Engine {
   [[nodiscard]] std::int32_t pending(StageId stage) const { return progress_.pending(stage); }
   [[nodiscard]] const Task& task(TaskId task) const { return tasks_[task]; }
   /// The oldest running task, or kNone. Task::in_job leads to the others. For an onlooker, or after `track_jobs`.
-  [[nodiscard]] TaskId first_task_of(JobId job) const { return jobs_[job].tasks.first(); }
+  [[nodiscard]] TaskId first_task_of(JobId job) const {
+    if (!tracks_jobs_) throw std::logic_error("jobs' tasks are not listed");
+    return jobs_[job].tasks.first();
+  }
   /// Likewise, with Task::on_host. Only after `track_hosts`.
   [[nodiscard]] TaskId first_task_on(HostId host) const { return on_host_[host].first(); }
 

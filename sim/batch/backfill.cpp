@@ -1,3 +1,5 @@
+#include <stdexcept>
+
 #include "sim/batch/pass.h"
 #include "sim/batch/preemption.h"
 
@@ -68,7 +70,9 @@ class Backfill final : public Pass {
       return {{shortest_first ? chosen_->limit : 0, line.order(chosen_->turn, now()), &line}};
     };
     agenda_.serve(lines_, entry_of, [&](Line& line) {
-      chosen_->limit <= until_shadow() ? state_.find_room(line, parts_) : find_spare_room(line);
+      const bool ends_in_time = chosen_->limit <= until_shadow();
+      if (!(ends_in_time ? state_.find_room(line, parts_) : find_spare_room(line)))
+        throw std::logic_error("a job that was chosen to backfill has no room");
       state_.dispatch(*chosen_, parts_);
       return state_.free.any();
     });

@@ -77,7 +77,9 @@ Line& Backlog::line_for(const Queue& queue, const Trace& trace, const Job& job, 
   if (!added) return line;
   line = {&queue, account, priority, under_way, slots, demand};
   line.size_class = &classes_[{demand.bins, demand.size}];
-  line.party = &parties_[account];
+  // A preemption changes the victim's account in the middle of a pass. Each of its lines keeps the turn that it had.
+  const bool alone = account != nullptr && preempts_ && queue.preemptable;
+  line.party = &parties_[{account, alone ? lines_.size() : 0}];
   line.in_class = {static_cast<std::uint64_t>(demand.tasks), lines_.size()};
   return line;
 }

@@ -134,6 +134,8 @@ bool Places::are_enough(const Line& line, std::uint64_t gains, std::uint64_t cha
 /// All that waits.
 class Backlog {
  public:
+  explicit Backlog(bool preempts) : preempts_(preempts) {}
+
   Line& line_for(const Queue& queue, const Trace& trace, const Job& job, const Demand& demand, std::int64_t slots,
                  bool under_way);
   void set_waiting(Request& request, std::int32_t units);
@@ -156,10 +158,11 @@ class Backlog {
   void enlist(Line& line);
   void discharge(Line& line);
 
+  bool preempts_;
   std::map<std::pair<QueueId, NameId>, Account> accounts_;
   std::map<std::tuple<QueueId, std::int64_t, Account*, std::int32_t, bool, Demand>, Line> lines_;
   std::map<std::pair<const BinSet*, Resources>, SizeClass> classes_;
-  std::map<const Account*, Party> parties_;
+  std::map<std::pair<const Account*, std::size_t>, Party> parties_;
   std::vector<SizeClass*> waiting_classes_;
   std::vector<Party*> waiting_parties_;
 };

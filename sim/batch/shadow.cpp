@@ -101,12 +101,10 @@ void Shadow::name_hosts() {
 
 std::int64_t Shadow::spare(const Demand& demand, BinId bin) {
   if (named_at_ != then_.changes()) name_hosts();
-  std::int64_t tasks = kAnyNumber;
-  for (std::size_t resource = 0; resource < then_.width(); ++resource) {
-    const std::int64_t left = then_.of(bin, resource) - head_->size[resource] * reserved_[bin];
-    if (demand.size[resource] > 0) tasks = std::min(tasks, std::max<std::int64_t>(left, 0) / demand.size[resource]);
-  }
-  return tasks;
+  Resources left;
+  for (std::size_t resource = 0; resource < then_.width(); ++resource)
+    left[resource] = then_.of(bin, resource) - head_->size[resource] * reserved_[bin];
+  return tasks_in(std::span(left).first(then_.width()), demand.size, kAnyNumber);
 }
 
 }  // namespace headroom::batch

@@ -25,6 +25,7 @@ class Shadow {
   std::int64_t spare(const Demand& demand, BinId bin);
 
  private:
+  /// Those of one time count together, so their order by address decides nothing.
   struct End {
     Time time;
     const Booking* booking = nullptr;

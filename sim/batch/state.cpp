@@ -7,6 +7,7 @@ State::State(Engine& engine, const Configuration& configuration)
       configuration(configuration),
       bins(engine.scenario(), configuration),
       free(bins.when_empty()),
+      backlog(configuration.preempts),
       idle_cores_(engine.cluster().hosts.size()) {
   if (configuration.policy == BatchPolicy::kConservative) {
     planner.emplace(bins.capacities(), bins.width());

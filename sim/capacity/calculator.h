@@ -138,7 +138,8 @@ class BasicCalculator {
   /// Each side's shares from the largest down: the first difference decides. With no total at all, the types do.
   [[nodiscard, gnu::noinline]] int compare_shares(const Amount& total, Amount x, Amount y) const {
     const int by_type = static_cast<int>(fits(y, x)) - static_cast<int>(fits(x, y));
-    if (by_type != 0 ? all_positive(total) || total.is_zero() : x == y || total.is_zero()) return by_type;
+    const bool plain = by_type != 0 ? all_positive(total) : x == y;  // Then the shares would say the same.
+    if (plain || total.is_zero()) return by_type;
     const auto sorted_shares = [&](const Amount& amount) {
       std::array<double, Width> shares{};
       for (std::size_t type = 0; type < types(); ++type) {

@@ -18,12 +18,12 @@ bool WalkNotes::would_differ(const State& state, const HostState& host) const {
 
 /// A host that suits a request suits every smaller one, so of those that were passed over only the smallest count.
 void WalkNotes::add(const State& state, const Amount& size, bool needs_free, bool proposed) {
-  const Candidate added{&size, needs_free, proposed};
   const auto covers = [&](const Candidate& small, const Candidate& large) {
     return !small.proposed && !large.proposed && small.needs_free == large.needs_free &&
            state.calculator.fits(*small.size, *large.size);
   };
-  if (!added.proposed) {
+  if (!proposed) {
+    const Candidate added{&size, needs_free, proposed};
     if (std::ranges::any_of(candidates, [&](const Candidate& known) { return covers(known, added); })) return;
     std::erase_if(candidates, [&](const Candidate& known) { return covers(added, known); });
   }

@@ -12,7 +12,7 @@ constexpr std::size_t kHostsTriedForFairness = 16;
 
 using Nodes = boost::container::small_vector<const Node*, 32>;
 
-/// The children whose ceiling is at least this.
+/// The children whose ceiling is at least this, in no order.
 void add_ceilings_from(double least, const Node& parent, Nodes& found, std::size_t at = 0) {
   if (!std::exchange(parent.is_heap, true)) std::ranges::make_heap(parent.by_ceiling);
   if (at >= parent.by_ceiling.size() || parent.by_ceiling[at].first < least) return;
@@ -120,6 +120,7 @@ bool Eviction::candidates(const Node& within, Visit& visit) {
       return offer_units(other, right(*own, other, owns_within(*own)) == Right::kIfRicher, visit);
     };
     Nodes richer;
+    // Then `right` gives nothing but kIfRicher, and the others need no look.
     const bool only_richer = !owns && pool->last_priority == own->terms.priority;
     if (only_richer) add_ceilings_from(claimant, *pool, richer);
     const auto rivals = only_richer ? std::span<const Node* const>(richer.data(), richer.size()) : pool->children;

@@ -130,6 +130,17 @@ TEST_CASE("a higher queue requeues or suspends the latest work of a lower one") 
   }
 }
 
+TEST_CASE("slots that a preemption frees give no earlier turn in the same pass") {
+  // At 10, big is past its user's limit, so b and c go in once h has taken the room of the first job.
+  const Story story =
+      batch_story("'1x:cpu=16,memory=10'",
+                  "policy: fcfs, queues: [{name: high, priority: 1, preempt: requeue}, {name: low, slots_per_user: 4}]",
+                  "first,0,low,1000,2,6\nbig,10,low,100,3,1\nb,10,low,100,1,1\nc,10,low,100,1,1\nh,10,high,500,1,6\n",
+                  "job,submit,queue,duration,cpu,memory");
+  // The first job is at the head again until h ends at 510, and then holds 2 of the 4 slots for 1,000 s.
+  CHECK(starts(story) == Seconds{0, 1510, 10, 10, 10});
+}
+
 TEST_CASE("load thresholds stop dispatch, suspend and resume") {
   const auto story = [](const std::string& jobs) {
     return batch_story("'1x:cpu=4,memory=1000'", "queues: [{name: default, thresholds: {mem: 100/10}}]", jobs,
