@@ -1,8 +1,9 @@
 #pragma once
 
-#include <deque>
+#include <compare>
 #include <vector>
 
+#include "analysis/hosts/block_merge.h"
 #include "analysis/hosts/host_watch.h"
 #include "analysis/timeline/results_file.h"
 #include "sim/recorder.h"
@@ -11,12 +12,14 @@ namespace headroom {
 
 /// Plays a run's hosts forward, from its tasks, suspensions and host changes.
 ///
-/// Tasks are stored in the order they ended, so their ends are streamed. Only their starts have to be held, and only
-/// those that bear on the times asked for.
+/// Tasks are stored in the order they ended, so their ends are streamed. Their starts are put in order as they are
+/// needed, so memory follows the tasks that run at once.
 class HostTimeline {
  public:
   /// For times from `first` to `last`. The file must outlive the timeline.
   HostTimeline(const ResultsFile& file, Time first, Time last);
+  HostTimeline(const HostTimeline&) = delete;
+  HostTimeline& operator=(const HostTimeline&) = delete;
 
   /// To the state after the instant `time`. Times never go back.
   void advance_to(Time time);
@@ -30,18 +33,22 @@ class HostTimeline {
     HostId host;
     std::int32_t running;
     std::int32_t resident;
+
+    auto operator<=>(const Event&) const = default;
   };
 
-  [[nodiscard]] Time horizon(HostId host) const { return keeps_all_[host] ? 0 : horizon_; }
-  void gather(Time last);
+  // Those of one block of their table that bear on the times asked for.
+  [[nodiscard]] std::vector<Event> starts_in(std::size_t block) const;
+  [[nodiscard]] std::vector<Event> pauses_in(std::size_t block) const;
   void apply(const Event& event);
 
   const ResultsFile& file_;
-  Time horizon_;                 ///< What ended before this has left no trace in any average.
-  std::vector<bool> keeps_all_;  ///< A host with thresholds may have been busy for any length of time.
+  std::vector<Time> horizons_;  ///< By host: what ended before it has left no trace.
+  Time last_;
   Time now_ = 0;
   std::vector<HostWatch> hosts_;
-  std::deque<Event> events_;
+  BlockMerge<Event> starts_;
+  BlockMerge<Event> pauses_;  ///< And resumptions.
   Cursor<TaskRecord> ends_;
   Cursor<HostChange> changes_;
 };

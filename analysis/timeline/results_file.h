@@ -26,6 +26,8 @@ class ResultsFile {
   [[nodiscard]] Cursor<Row> open(Layout<Row> layout) const {
     return {file_, std::move(layout)};
   }
+  /// To read one in another order than its own.
+  [[nodiscard]] const FileReader& reader() const { return file_; }
 
  private:
   FileReader file_;

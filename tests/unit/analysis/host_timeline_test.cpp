@@ -80,6 +80,19 @@ TEST_CASE_FIXTURE(HostsRun, "a late view counts old tasks that still run, and su
   CHECK(at(3 * kDay - 1).raw[kR15m] == doctest::Approx(2));
 }
 
+TEST_CASE_FIXTURE(HostsRun, "a task that is stored after very many others counts from its start") {
+  std::vector<TaskRecord> ended;
+  for (Time start = 0; start < 70'000; ++start) ended.push_back(tasks(1, start, start + 3));
+  ended.push_back(tasks(1, 10, kHour));
+  write(ended);
+  const ResultsFile results(file.path);
+  HostTimeline timeline(results, 0, kHour);
+  for (const auto& [time, running] : {std::pair<Time, int>{9, 3}, {10, 4}, {65'536, 4}, {70'002, 1}, {kHour, 0}}) {
+    timeline.advance_to(time);
+    CHECK(timeline.read(0).occupancy.running == running);
+  }
+}
+
 TEST_CASE_FIXTURE(HostsRun, "a host is busy from when an index crosses its threshold") {
   scenario.cluster.hosts[0].thresholds = {{kUt, 0.5}};
   scenario.cluster.hosts[1].thresholds = {{kMem, 7000}};
