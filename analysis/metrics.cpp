@@ -1,10 +1,9 @@
 #include "analysis/metrics.h"
 
 #include <algorithm>
-#include <cmath>
-
 #include <numeric>
 #include <stdexcept>
+#include <utility>
 
 namespace headroom {
 namespace {
@@ -29,23 +28,29 @@ constexpr auto kJobTimes = std::to_array<JobTime>({
     {"delay", Measure::kSeconds, [](const Job& job, const JobResult& ran) { return seconds(delay_of(job, ran)); }},
 });
 
+/// As `percentile`, but the values before `from` are known to be the least, and `from` moves on to this one.
+double next_percentile(std::vector<double>& values, std::size_t percent, std::size_t& from) {
+  if (values.empty()) return kNothing;
+  const std::size_t place = (values.size() * percent + 99) / 100 - 1;
+  std::nth_element(values.begin() + std::exchange(from, place), values.begin() + place, values.end());
+  return values[place];
+}
+
 void add_statistics(Metrics& metrics, const JobTime& time, std::vector<double>& values) {
   const std::string name = time.name;
   const double mean = values.empty() ? kNothing : std::accumulate(values.begin(), values.end(), 0.0) / values.size();
   metrics.push_back({name + ".mean", time.unit, mean});
-  for (const std::size_t percent : {50, 95, 99}) {
-    metrics.push_back({name + ".p" + std::to_string(percent), time.unit, percentile(values, percent)});
+  std::size_t from = 0;
+  for (const auto& [statistic, percent] : {std::pair{".p50", 50}, {".p95", 95}, {".p99", 99}, {".max", 100}}) {
+    metrics.push_back({name + statistic, time.unit, next_percentile(values, percent, from)});
   }
-  metrics.push_back({name + ".max", time.unit, values.empty() ? kNothing : std::ranges::max(values)});
 }
 
 }  // namespace
 
 double percentile(std::vector<double>& values, std::size_t percent) {
-  if (values.empty()) return kNothing;
-  const auto place = values.begin() + ((values.size() * percent + 99) / 100 - 1);
-  std::nth_element(values.begin(), place, values.end());
-  return *place;
+  std::size_t from = 0;
+  return next_percentile(values, percent, from);
 }
 
 double value_of(const Metrics& metrics, std::string_view name) {
@@ -112,23 +117,23 @@ double MetricsTable::share(QueueId queue, ResourceTime QueueTotals::* total, std
   return ratio(part, whole);
 }
 
+/// In one pass, since most of the cost is that of fetching each job.
 Metrics MetricsTable::job_times(std::span<const JobId> jobs) const {
   const std::vector<Job>& trace = scenario_.trace->jobs;
-  Metrics metrics;
-  std::vector<double> values(jobs.size());
-  for (const JobTime& time : kJobTimes) {
-    std::ranges::transform(jobs, values.begin(), [&](JobId job) {
-      const JobResult& ran = result_.jobs[job];
-      return ran.state == JobState::kFinished ? time.of_finished(trace[job], ran) : kForEver;
-    });
-    add_statistics(metrics, time, values);
-  }
-  double makespan = kNothing;
+  std::array<std::vector<double>, kJobTimes.size()> values;
+  for (std::vector<double>& of_time : values) of_time.reserve(jobs.size());
+  Time last_end = 0;
   for (const JobId job : jobs) {
     const JobResult& ran = result_.jobs[job];
     const bool finished = ran.state == JobState::kFinished;
-    makespan = std::fmax(makespan, finished ? seconds(ran.end - trace[jobs.front()].submit) : kForEver);
+    last_end = std::max(last_end, finished ? ran.end : kNever);
+    for (std::size_t time = 0; time < values.size(); ++time)
+      values[time].push_back(finished ? kJobTimes[time].of_finished(trace[job], ran) : kForEver);
   }
+  Metrics metrics;
+  for (std::size_t time = 0; time < values.size(); ++time) add_statistics(metrics, kJobTimes[time], values[time]);
+  double makespan = kNothing;
+  if (!jobs.empty()) makespan = last_end == kNever ? kForEver : seconds(last_end - trace[jobs.front()].submit);
   metrics.push_back({"makespan", Measure::kSeconds, makespan});
   return metrics;
 }

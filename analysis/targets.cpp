@@ -88,12 +88,12 @@ Target::Score Target::score(const MetricsTable& table, const RunResult& result, 
   const QueueId queue = find_queue(queue_paths(result), name.queue);
   if (queue == kNone) return {.words = fmt::format("there is no queue '{}'", name.queue)};
   const Metrics all = table.of(queue);
-  const Metrics finished = table.of_finished_jobs(queue);
-  const bool of_job_times = std::ranges::count(finished, name.metric, &Metric::name) > 0;
   const double rejected = allow_rejected ? 0 : value_of(all, "rejected_jobs");
   const double stuck = value_of(all, "unfinished_jobs");
-  const bool spoilt = of_job_times && rejected + stuck > 0;
-  const double value = spoilt ? kForEver : value_or_nothing(of_job_times ? finished : all, name.metric);
+  const Metrics finished = value_of(all, "rejected_jobs") + stuck > 0 ? table.of_finished_jobs(queue) : Metrics();
+  const bool hangs_on_the_others = std::ranges::count(finished, name.metric, &Metric::name) > 0;
+  const bool spoilt = hangs_on_the_others && rejected + stuck > 0;
+  const double value = spoilt ? kForEver : value_or_nothing(hangs_on_the_others ? finished : all, name.metric);
 
   std::string found = "is " + exact_figure(value, name.measure);
   if (std::isnan(value))

@@ -32,6 +32,22 @@ TEST_CASE("the cluster's metrics") {
   CHECK(value_of(metrics, "cost") == Approx(2));
 }
 
+TEST_CASE("percentiles go by nearest rank, in whatever order the jobs come") {
+  ExampleRun run;
+  const auto own = static_cast<QueueId>(run.result.queues.size());
+  run.result.queues.push_back({"root.own", kRootQueue, {{}}});
+  for (Time job = 0; job < 200; ++job) {
+    const Time start = kMinute + (job * 77 % 200 + 1) * kSecond;  // Each wait from 1 to 200 s, once.
+    run.add_job(std::to_string(job), kMinute,
+                {.state = JobState::kFinished, .queue = own, .start = start, .end = start});
+  }
+  const Metrics metrics = metrics_of(run, own);
+  CHECK(value_of(metrics, "wait.p50") == 100);
+  CHECK(value_of(metrics, "wait.p95") == 190);
+  CHECK(value_of(metrics, "wait.p99") == 198);
+  CHECK(value_of(metrics, "wait.max") == 200);
+}
+
 TEST_CASE("a parent queue's metrics cover its children") {
   const Metrics metrics = metrics_of(ExampleRun(), ExampleRun::kDev);
   CHECK(value_of(metrics, "jobs") == 2);
