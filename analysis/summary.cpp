@@ -9,6 +9,9 @@
 
 #include "analysis/history.h"
 #include "analysis/metrics.h"
+#include "analysis/not_finished.h"
+#include "analysis/queue_order.h"
+#include "analysis/supply.h"
 #include "analysis/targets.h"
 #include "analysis/text_table.h"
 #include "models/units.h"
@@ -29,7 +32,7 @@ std::int64_t not_finished(const Metrics& metrics) {
 }
 
 /// `1 rejected` and `2 stuck`, where there are any.
-std::vector<std::string> setback_counts(const Metrics& metrics) {
+std::vector<std::string> not_finished_counts(const Metrics& metrics) {
   std::vector<std::string> counts;
   for (const auto& [metric, word] : {std::pair{"rejected_jobs", " rejected"}, {"unfinished_jobs", " stuck"}}) {
     if (const auto count = count_of(metrics, metric)) counts.push_back(with_commas(count) + word);
@@ -68,7 +71,7 @@ class Summary {
   [[nodiscard]] std::string headline() const {
     const std::int64_t jobs = count_of(cluster_, "jobs");
     std::string fates = with_commas(jobs - not_finished(cluster_)) + " finished";
-    for (const std::string& count : setback_counts(cluster_)) fates += ", " + count;
+    for (const std::string& count : not_finished_counts(cluster_)) fates += ", " + count;
     return fmt::format("{} on {}: {}. {} ran in {}.\n", counted(jobs, "job"),
                        counted(std::ssize(scenario_.cluster.hosts), "host"), fates, counted(result_.tasks, "task"),
                        format_duration(result_.end - result_.begin));
@@ -156,7 +159,8 @@ class Summary {
 
   [[nodiscard]] std::vector<std::string> cells(const QueueLine& line, std::size_t resource) const {
     std::string jobs = with_commas(count_of(line.metrics, "jobs"));
-    if (not_finished(line.metrics) > 0) jobs += fmt::format(" ({})", fmt::join(setback_counts(line.metrics), ", "));
+    if (not_finished(line.metrics) > 0)
+      jobs += fmt::format(" ({})", fmt::join(not_finished_counts(line.metrics), ", "));
     const bool partly = partly_finished(line.metrics);
     const Metrics times = partly ? table_.of_finished_jobs(line.queue) : line.metrics;
     const std::string mark = partly ? "*" : "";
@@ -202,13 +206,13 @@ class Summary {
     std::string text;
     std::map<JobState, std::size_t> shown;
     std::int64_t left_out = 0;
-    for (const Setback& setback : setbacks(result_)) {
-      if (++shown[setback.state] > kMostReasons) {
-        left_out += std::ssize(setback.jobs);
+    for (const NotFinished& group : not_finished_by_reason(result_)) {
+      if (++shown[group.state] > kMostReasons) {
+        left_out += std::ssize(group.jobs);
         continue;
       }
-      text += fmt::format("{}: {}\n  {}\n", setback.state == JobState::kStuck ? "Stuck" : "Rejected",
-                          job_names(setback.jobs), printable(setback.reason));
+      text += fmt::format("{}: {}\n  {}\n", group.state == JobState::kStuck ? "Stuck" : "Rejected",
+                          job_names(group.jobs), printable(group.reason));
     }
     if (left_out > 0) text += fmt::format("The jobs table has the reasons of {}.\n", counted(left_out, "more job"));
     return text.empty() ? "" : "\n" + text;
@@ -237,25 +241,6 @@ class Summary {
 };
 
 }  // namespace
-
-std::vector<Setback> setbacks(const RunResult& result) {
-  std::vector<Setback> found;
-  std::map<std::pair<JobState, std::string_view>, std::size_t> places;
-  for (JobId id = 0; id < result.jobs.size(); ++id) {
-    const JobResult& job = result.jobs[id];
-    if (job.state == JobState::kFinished) continue;
-    const auto [place, added] = places.try_emplace({job.state, result.reasons[job.reason]}, found.size());
-    if (added) found.push_back({job.state, result.reasons[job.reason], {}});
-    found[place->second].jobs.push_back(id);
-  }
-  std::ranges::stable_sort(found, std::greater(),
-                           [](const Setback& setback) { return std::pair(setback.state, setback.jobs.size()); });
-  return found;
-}
-
-std::int64_t count_jobs(const RunResult& result, JobState state) {
-  return std::ranges::count(result.jobs, state, &JobResult::state);
-}
 
 std::string summary_opening(const Scenario& scenario, const RunResult& result) {
   return Summary(scenario, result).opening();

@@ -1,6 +1,7 @@
 #include "analysis/history.h"
 #include "analysis/json_writer.h"
 #include "analysis/metrics.h"
+#include "analysis/not_finished.h"
 #include "analysis/summary.h"
 #include "analysis/targets.h"
 
@@ -21,12 +22,12 @@ void write_scope(JsonWriter& out, const MetricsTable& table, QueueId queue) {
   }
 }
 
-void write_setback(JsonWriter& out, const Trace& trace, const Setback& setback) {
+void write_not_finished(JsonWriter& out, const Trace& trace, const NotFinished& group) {
   out.object([&] {
-    out.key("state").text(setback.state == JobState::kStuck ? "stuck" : "rejected");
-    out.key("reason").text(setback.reason);
+    out.key("state").text(group.state_name());
+    out.key("reason").text(group.reason);
     out.key("jobs").array([&] {
-      for (const JobId job : setback.jobs) out.text(trace.jobs[job].id);
+      for (const JobId job : group.jobs) out.text(trace.jobs[job].id);
     });
   });
 }
@@ -48,7 +49,7 @@ std::string summary_json(const Scenario& scenario, const RunResult& result) {
     if (const History history(scenario, result); !history.empty())
       out.key("history").object([&] { history.write(out); });
     out.key("not_finished").array([&] {
-      for (const Setback& setback : setbacks(result)) write_setback(out, *scenario.trace, setback);
+      for (const NotFinished& group : not_finished_by_reason(result)) write_not_finished(out, *scenario.trace, group);
     });
     out.key("targets").objects(targets_of(scenario), [&](const Target& target) {
       out.key("target").text(target.text);

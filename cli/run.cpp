@@ -1,5 +1,6 @@
 #include <fmt/core.h>
 
+#include "analysis/not_finished.h"
 #include "analysis/summary.h"
 #include "analysis/targets.h"
 #include "analysis/timeline/file_recorder.h"

@@ -6,6 +6,7 @@
 #include <map>
 #include <set>
 
+#include "analysis/not_finished.h"
 #include "analysis/report/evidence.h"
 #include "analysis/summary.h"
 #include "analysis/supply.h"
@@ -16,7 +17,7 @@
 namespace headroom::report {
 namespace {
 
-constexpr std::size_t kMostSetbacks = 3;
+constexpr std::size_t kMostReasons = 3;
 constexpr std::size_t kMostDelays = 5;
 constexpr double kLeastShareOfDelay = 0.03;
 constexpr double kLeastShareOfCluster = 0.01;
@@ -46,14 +47,14 @@ std::string were(std::int64_t count, std::string_view noun) {
   return counted(count, noun) + (count == 1 ? " was" : " were");
 }
 
-void add_setbacks(std::vector<Finding>& findings, const Evidence& run) {
-  const std::vector<Setback> all = setbacks(run.file.result());
-  for (const Setback& setback : std::span(all).first(std::min(all.size(), kMostSetbacks))) {
-    const std::string& first = run.scenario().trace->jobs[setback.jobs.front()].id;
-    findings.push_back({.sentence = fmt::format("{} {}, {} {}.", were(std::ssize(setback.jobs), "job"),
-                                                setback.state == JobState::kStuck ? "stuck for good" : "rejected",
-                                                setback.jobs.size() == 1 ? "namely" : "first", first),
-                        .details = {setback.reason},
+void add_not_finished(std::vector<Finding>& findings, const Evidence& run) {
+  const std::vector<NotFinished> all = not_finished_by_reason(run.file.result());
+  for (const NotFinished& group : std::span(all).first(std::min(all.size(), kMostReasons))) {
+    const std::string& first = run.scenario().trace->jobs[group.jobs.front()].id;
+    findings.push_back({.sentence = fmt::format("{} {}, {} {}.", were(std::ssize(group.jobs), "job"),
+                                                group.state == JobState::kStuck ? "stuck for good" : "rejected",
+                                                group.jobs.size() == 1 ? "namely" : "first", first),
+                        .details = {group.reason},
                         .grave = true});
   }
 }
@@ -157,7 +158,7 @@ Figures metrics_table(const Evidence& run) {
 
 void write_findings(JsonWriter& out, const Evidence& run) {
   std::vector<Finding> findings;
-  add_setbacks(findings, run);
+  add_not_finished(findings, run);
   add_delays(findings, run);
   add_kills(findings, run);
   add_waste(findings, run);

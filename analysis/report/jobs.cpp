@@ -4,8 +4,8 @@
 #include <map>
 
 #include "analysis/history.h"
+#include "analysis/not_finished.h"
 #include "analysis/report/evidence.h"
-#include "analysis/summary.h"
 #include "analysis/why/causes.h"
 #include "analysis/why/job_story.h"
 #include "models/units.h"
@@ -63,15 +63,13 @@ Figures causes_table(const Evidence& run) {
   return table;
 }
 
-Figures setbacks_table(const Evidence& run) {
+Figures not_finished_table(const Evidence& run) {
   Figures table{{{"state"}, {"jobs", Measure::kCount}, {"reason"}, {"first"}}};
-  for (const Setback& setback : setbacks(run.file.result())) {
+  for (const NotFinished& group : not_finished_by_reason(run.file.result())) {
     if (table.rows.size() == kMostReasons) break;
     std::vector<std::string> ids;
-    for (const JobId job : setback.jobs | std::views::take(kMostNamed))
-      ids.push_back(run.scenario().trace->jobs[job].id);
-    table.rows.push_back({setback.state == JobState::kStuck ? "stuck" : "rejected",
-                          static_cast<double>(setback.jobs.size()), setback.reason,
+    for (const JobId job : group.jobs | std::views::take(kMostNamed)) ids.push_back(run.scenario().trace->jobs[job].id);
+    table.rows.push_back({group.state_name(), static_cast<double>(group.jobs.size()), group.reason,
                           fmt::to_string(fmt::join(ids, ", "))});
   }
   return table;
@@ -82,7 +80,7 @@ Figures setbacks_table(const Evidence& run) {
 void write_jobs(JsonWriter& out, const Evidence& run) {
   distribution(run).write(out.key("distribution"));
   causes_table(run).write(out.key("causes"));
-  setbacks_table(run).write(out.key("not_finished"));
+  not_finished_table(run).write(out.key("not_finished"));
   out.key("worst").objects(
       run.worst_jobs, [&](JobId job) { JobStory(run.scenario(), run.replayed, job, run.delays.of(job)).write(out); });
   if (const History history(run.scenario(), run.file.result()); !history.empty())

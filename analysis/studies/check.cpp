@@ -2,7 +2,7 @@
 
 #include <fmt/format.h>
 
-#include "analysis/summary.h"
+#include "analysis/not_finished.h"
 #include "analysis/text_table.h"
 #include "models/policy.h"
 #include "sim/capacity/config/traps.h"
@@ -70,8 +70,8 @@ Verdicts Check::run(std::optional<Baseline> baseline, Warnings& warnings) {
 
 void Check::require_finished_jobs() const {
   if (count_jobs(result_, JobState::kFinished) > 0) return;
-  throw InputError(
-      fmt::format("there is nothing to compare, as every job is rejected: {}", setbacks(result_).front().reason));
+  throw InputError(fmt::format("there is nothing to compare, as every job is rejected: {}",
+                               not_finished_by_reason(result_).front().reason));
 }
 
 std::optional<Baseline> Check::as_baseline() const {
@@ -97,19 +97,19 @@ bool Check::validate_and_run(Warnings& warnings) {
 void Check::check_jobs(const std::optional<Baseline>& baseline) {
   const auto id_of = [&](JobId job) -> const std::string& { return scenario_.trace->jobs[job].id; };
   std::vector<Verdict> found;
-  for (Setback& setback : setbacks(result_)) {
-    const bool stuck = setback.state == JobState::kStuck;
+  for (NotFinished& group : not_finished_by_reason(result_)) {
+    const bool stuck = group.state == JobState::kStuck;
     const auto is_known = [&](JobId job) { return !baseline || baseline->not_finished.contains(id_of(job)); };
-    const bool is_new = !stuck && !std::ranges::all_of(setback.jobs, is_known);
-    if (is_new) std::erase_if(setback.jobs, is_known);
-    const std::string queue = in_queue(result_, setback.jobs.front());
+    const bool is_new = !stuck && !std::ranges::all_of(group.jobs, is_known);
+    if (is_new) std::erase_if(group.jobs, is_known);
+    const std::string queue = in_queue(result_, group.jobs.front());
     const char* metric = stuck ? "unfinished_jobs" : "rejected_jobs";
     found.push_back({stuck || is_new ? kFail : kWarn, fmt::format("{} {}", queue, metric),
-                     fmt::format("{}: {}: {} {}, first {}: {}", queue, metric, counted(std::ssize(setback.jobs), "job"),
+                     fmt::format("{}: {}: {} {}, first {}: {}", queue, metric, counted(std::ssize(group.jobs), "job"),
                                  stuck    ? "stuck"
                                  : is_new ? "newly rejected, against 0 in the baseline"
                                           : "rejected",
-                                 id_of(setback.jobs.front()), setback.reason)});
+                                 id_of(group.jobs.front()), group.reason)});
   }
   std::ranges::stable_sort(found, {}, &Verdict::level);
   for (const Verdict& verdict : found | std::views::take(kMostReasons)) verdicts_.all.push_back(verdict);

@@ -2,9 +2,9 @@
 
 #include <fmt/format.h>
 
+#include "analysis/not_finished.h"
 #include "analysis/studies/count_search.h"
 #include "analysis/studies/size_trials.h"
-#include "analysis/summary.h"
 #include "analysis/supply.h"
 #include "analysis/text_table.h"
 #include "analysis/why/causes.h"
@@ -103,20 +103,21 @@ class Sizer {
     for (const Target& target : targets_) require_queue(queue_paths(result), target.name.queue);
     sizing_.rejected = count_jobs(result, JobState::kRejected);
     if (sizing_.rejected == 0 || options_.allow_rejected) return true;
-    const std::vector<Setback> all = setbacks(result);
+    const std::vector<NotFinished> all = not_finished_by_reason(result);
     sizing_.reason =
         fmt::format("{} rejected even with {}: {}", counted(sizing_.rejected, "job"), counted(most_, "host"),
-                    std::ranges::find(all, JobState::kRejected, &Setback::state)->reason);
+                    std::ranges::find(all, JobState::kRejected, &NotFinished::state)->reason);
     sizing_.remedy = "mend that, or leave those jobs out with --allow-rejected";
     return false;
   }
 
   [[nodiscard]] Shortfall shortfall(const Scenario& scenario, const RunResult& result, bool with_ceilings) const {
     if (count_jobs(result, JobState::kStuck) > 0)
-      return {counted(count_jobs(result, JobState::kStuck), "job") + " stuck: " + setbacks(result).front().reason};
+      return {counted(count_jobs(result, JobState::kStuck), "job") +
+              " stuck: " + not_finished_by_reason(result).front().reason};
     if (count_jobs(result, JobState::kRejected) > sizing_.rejected)
       return {counted(count_jobs(result, JobState::kRejected), "job") +
-              " rejected: " + setbacks(result).front().reason};
+              " rejected: " + not_finished_by_reason(result).front().reason};
     const MetricsTable table(scenario, result);
     for (const Target& target : targets_) {
       if (is_ceiling(target) && !with_ceilings) continue;

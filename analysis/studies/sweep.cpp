@@ -2,9 +2,9 @@
 
 #include <fmt/format.h>
 
+#include "analysis/not_finished.h"
 #include "analysis/studies/digest.h"
 #include "analysis/studies/sweep_inputs.h"
-#include "analysis/summary.h"
 #include "analysis/text_table.h"
 
 namespace headroom {
@@ -13,8 +13,8 @@ namespace {
 constexpr std::size_t kMostWarnings = 20;
 
 void set_status(SweepTable::Row& row, const RunResult& result) {
-  const std::vector<Setback> all = setbacks(result);
-  row.status = all.empty() ? "ok" : all.front().state == JobState::kStuck ? "stuck" : "rejected";
+  const std::vector<NotFinished> all = not_finished_by_reason(result);
+  row.status = all.empty() ? "ok" : all.front().state_name();
   if (!all.empty()) row.reason = counted(std::ssize(all.front().jobs), "job") + ": " + all.front().reason;
 }
 
