@@ -84,9 +84,7 @@ class Summary {
   }
 
   /// What is allocated of any other is not what the tasks asked for, so it would mislead.
-  [[nodiscard]] std::size_t scheduled_types() const {
-    return std::min<std::size_t>(result_.counted_types, scenario_.cluster.resources.size());
-  }
+  [[nodiscard]] std::vector<std::size_t> scheduled() const { return scheduled_resources(scenario_.cluster, result_); }
 
   [[nodiscard]] double utilization(std::size_t resource) const {
     return table_.share(kRootQueue, &QueueTotals::allocated, resource);
@@ -94,7 +92,7 @@ class Summary {
 
   [[nodiscard]] std::string allocation() const {
     std::vector<std::string> parts;
-    for (std::size_t type = 0; type < scheduled_types(); ++type) {
+    for (const std::size_t type : scheduled()) {
       if (std::isnan(utilization(type))) continue;
       parts.push_back(percent(utilization(type)) + " of the " + printable(scenario_.cluster.resources[type].name));
     }
@@ -137,7 +135,7 @@ class Summary {
 
   [[nodiscard]] std::size_t busiest_resource() const {
     std::size_t busiest = kMemory;
-    for (std::size_t type = kCpu; type < scheduled_types(); ++type) {
+    for (const std::size_t type : scheduled()) {
       if (utilization(type) > utilization(busiest) || std::isnan(utilization(busiest))) busiest = type;
     }
     return busiest;
@@ -146,11 +144,10 @@ class Summary {
   /// The whole tree if it is small; if not, the leaves that fared worst.
   [[nodiscard]] std::vector<QueueLine> chosen_queues() const {
     const bool all = result_.queues.size() <= kMostQueues + 1;
-    std::vector<bool> parent(result_.queues.size());
-    for (QueueId queue = kRootQueue + 1; queue < parent.size(); ++queue) parent[result_.queues[queue].parent] = true;
+    const std::vector<std::vector<QueueId>> children = children_of(result_);
     std::vector<QueueLine> lines;
-    for (QueueId queue = kRootQueue + 1; queue < parent.size(); ++queue) {
-      if (all || !parent[queue]) lines.push_back({queue, table_.of(queue)});
+    for (QueueId queue = kRootQueue + 1; queue < children.size(); ++queue) {
+      if (all || children[queue].empty()) lines.push_back({queue, table_.of(queue)});
     }
     if (!all) std::ranges::stable_sort(lines, std::greater(), trouble);
     lines.resize(std::min(lines.size(), kMostQueues));
