@@ -1,8 +1,8 @@
 #include "cli/command.h"
 
-#include <fmt/core.h>
-
 #include <set>
+
+#include "cli/message.h"
 
 namespace headroom {
 
@@ -27,8 +27,8 @@ std::vector<Flag> input_flags(Inputs& inputs, const std::vector<Flag>& own) {
 }
 
 void print_imports(const Scenario& scenario) {
-  for (const Import& import : scenario.host_imports) fmt::print(stderr, "{}\n", import.report());
-  for (const Import& import : scenario.trace->imports) fmt::print(stderr, "{}\n", import.report());
+  for (const Import& import : scenario.host_imports) print_message(import.report());
+  for (const Import& import : scenario.trace->imports) print_message(import.report());
 }
 
 Scenario load_and_report(const Inputs& inputs, Warnings& warnings) {
@@ -40,7 +40,7 @@ Scenario load_and_report(const Inputs& inputs, Warnings& warnings) {
 void print_warnings(Warnings& warnings) {
   std::set<std::string_view> given;
   for (const std::string& warning : warnings) {
-    if (given.insert(warning).second) fmt::print(stderr, "warning: {}\n", warning);
+    if (given.insert(warning).second) print_message("warning: " + warning);
   }
   warnings.clear();
 }

@@ -6,6 +6,7 @@
 #include <iostream>
 
 #include "cli/commands.h"
+#include "cli/message.h"
 #include "models/load_alone.h"
 #include "models/workload/anonymize.h"
 #include "proto/scenario.pb.h"
@@ -30,7 +31,7 @@ class Convert final : public Command {
     const bool of_hosts = !inputs_.hosts.empty();
     const Scenario scenario = (of_hosts ? load_hosts_alone : load_traces_alone)(read_settings(inputs_), warnings);
     print_imports(scenario);
-    for (const std::string& note : scenario.notes) fmt::print(stderr, "note: {}\n", note);
+    for (const std::string& note : scenario.notes) print_message("note: " + note);
     if (of_hosts) {
       write_hosts_csv(anonymize_ ? anonymized(scenario.cluster) : scenario.cluster, scenario.host_imports, std::cout);
     } else if (anonymize_) {

@@ -6,6 +6,7 @@
 #include <system_error>
 
 #include "cli/commands.h"
+#include "cli/message.h"
 #include "cli/parse.h"
 
 namespace headroom {
@@ -49,7 +50,7 @@ int main(int count, char** words) {
   } catch (const std::exception& error) {
     std::fflush(stdout);
     headroom::print_warnings(warnings);
-    std::fprintf(stderr, "error: %s\n", headroom::words_for(error));
+    headroom::print_message(std::string("error: ") + headroom::words_for(error));
     // After a failed write, HDF5 crashes in its exit handler.
     std::_Exit(static_cast<int>(headroom::ExitStatus::kBadInput));
   }
