@@ -46,6 +46,8 @@ class SweepCommand final : public Command {
       throw InputError({"--seed"}, "it applies only to --sample; a trace's seed is traces.0.seed");
     const Grid grid(vary_, links_, number_flag("--sample", sample_, 1, Grid::kMostPoints),
                     number_flag("--seed", seed_, 0, UINT32_MAX));
+    const Shard shard = shard_of(static_cast<std::int64_t>(grid.size()));
+    const std::size_t threads = study_.threads();
     const Runner runner(inputs_, warnings, files_under_);
     Sweep sweep(runner, grid, metrics_, study_.noise());
     if (!output_.empty()) OutputFile::check(output_, kHdf5File, files_of(runner, grid));
@@ -55,12 +57,12 @@ class SweepCommand final : public Command {
     std::optional<Journal> journal;
     if (!output_.empty()) {
       sweep.take_fingerprint();
-      refuse_to_replace_another_shard(sweep.heading());
+      refuse_to_replace_another_shard(sweep.heading(), shard);
       journal.emplace(output_, sweep.heading());
     }
-    const SweepTable table = run(sweep, journal ? &*journal : nullptr, warnings);
+    const SweepTable table = run(sweep, shard, threads, journal ? &*journal : nullptr, warnings);
     if (journal) {
-      refuse_to_replace_another_shard(table);  // It may have ended meanwhile.
+      refuse_to_replace_another_shard(table, shard);  // It may have ended meanwhile.
       OutputFile file(output_, kHdf5File, {});
       table.write(file.draft());
       file.publish();
@@ -75,6 +77,11 @@ class SweepCommand final : public Command {
   }
 
  private:
+  struct Shard {
+    std::int64_t first;
+    std::int64_t end;  ///< The first point of the next.
+  };
+
   static ExitStatus describe(const Runner& runner, const Grid& grid) {
     JsonWriter out;
     out.object([&] {
@@ -85,8 +92,7 @@ class SweepCommand final : public Command {
     return ExitStatus::kDone;
   }
 
-  /// Its first point, and the first of the next.
-  [[nodiscard]] std::pair<std::int64_t, std::int64_t> shard_of(std::int64_t points) const {
+  [[nodiscard]] Shard shard_of(std::int64_t points) const {
     if (shard_.empty()) return {0, points};
     const std::vector<std::string_view> parts = split(shard_, "/");
     if (parts.size() != 2 || parts[0].empty() || parts[1].empty())
@@ -96,26 +102,24 @@ class SweepCommand final : public Command {
     return {points * (own - 1) / shards, points * own / shards};
   }
 
-  void refuse_to_replace_another_shard(const SweepTable& ours) const {
+  void refuse_to_replace_another_shard(const SweepTable& ours, Shard shard) const {
     if (shard_.empty() || !is_hdf5(output_) || !SweepTable::is_in(output_)) return;
     const SweepTable there = SweepTable::read(output_);
-    const auto [first, end] = shard_of(ours.points);
     if (there.fingerprint != ours.fingerprint || there.rows.empty()) return;
-    if (there.rows.front().point < first || there.rows.back().point >= end)
+    if (there.rows.front().point < shard.first || there.rows.back().point >= shard.end)
       throw InputError({output_}, "this holds other points of the same sweep; give each shard a file of its own");
   }
 
-  SweepTable run(Sweep& sweep, Journal* journal, Warnings& warnings) const {
-    const auto [first, end] = shard_of(sweep.heading().points);
+  static SweepTable run(Sweep& sweep, Shard shard, std::size_t threads, Journal* journal, Warnings& warnings) {
     const std::vector<SweepTable::Row> earlier =
         journal != nullptr ? journal->earlier_rows() : std::vector<SweepTable::Row>();
     if (!earlier.empty()) fmt::print(stderr, "Resuming: {} done already.\n", counted(std::ssize(earlier), "point"));
-    ProgressBar progress(std::max<std::int64_t>(end - first - std::ssize(earlier), 1));
+    ProgressBar progress(std::max<std::int64_t>(shard.end - shard.first - std::ssize(earlier), 1));
     const auto finished = [&](const SweepTable::Row& row) {
       if (journal != nullptr) journal->add(row);
       progress.advance(1);
     };
-    return sweep.run(first, end, earlier, study_.threads(), finished, warnings);
+    return sweep.run(shard.first, shard.end, earlier, threads, finished, warnings);
   }
 
   Inputs inputs_;

@@ -236,3 +236,9 @@ def test_an_input_cannot_drive_the_terminal_through_a_warning_or_an_error(headro
     warned = headroom.call("run", *headroom.inputs(SCENARIO, "job,submit,duration,x\x1b[2J\nj,0,5,1\n")).stderr
     refused = headroom.error("run", *headroom.inputs(SCENARIO, "job,submit,duration\nj,0,5\x1b[2J\n"))
     assert "'x?[2" in warned and "'5?[2J'" in refused
+
+
+@pytest.mark.parametrize("flag", ["--shard=3/2", "--threads=0"])
+def test_a_sweep_with_a_bad_flag_leaves_no_journal(site, flag):
+    assert "out of range" in site.error(*SWEEP.split(), flag, "-o", "out/result")
+    assert not list((site.folder / "out").iterdir())
