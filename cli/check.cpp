@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
 #include <filesystem>
 
 #include "analysis/studies/settings_list.h"
@@ -27,35 +28,59 @@ class CheckCommand final : public Command {
                       &baseline_configs_},
                      {"--tolerance", "METRIC=5%", "How much worse it may be, as prod:wait.mean=10% or makespan=5m",
                       &tolerances_},
-                     {"--junit", "FILE", "Also write the verdicts as JUnit XML", &junit_},
+                     {"--junit", "FILE",
+                      "Also write the verdicts as JUnit XML; /dev/stdout prints that in place of the text", &junit_},
                      {"--markdown", "FILE", "Also write them as Markdown", &markdown_},
                      {"--json", "", "Print them as JSON", &json_}}))};
   }
 
   /// However it ends, no earlier verdicts are left for a CI server to take for these.
   ExitStatus execute(Warnings& warnings) override {
-    refuse_flags_that_clash();
-    if (!junit_.empty()) OutputFile::check(junit_, kJunit, {});
-    if (!markdown_.empty()) OutputFile::check(markdown_, kMarkdown, {});
+    const std::vector<Form> forms = forms_wanted();
+    const auto printed = std::ranges::count_if(forms, &Form::is_printed) + (json_ ? 1 : 0);
+    for (const Form& form : forms) {
+      if (!form.is_printed) OutputFile::check(form.path, form.kind, {});
+    }
+    if (printed > 1) throw InputError("only one of --json, --junit and --markdown can go to standard output");
     Verdicts verdicts;
     try {
+      refuse_flags_that_clash();
       verdicts = judge(warnings);
-    } catch (const InputError& error) {
-      write_files({{{Verdict::Level::kFail, "inputs", error.what()}}});
+    } catch (const std::exception& error) {
+      write(forms, {{{Verdict::Level::kFail, "inputs", error.what()}}});
       throw;
     }
-    fmt::print("{}", json_ ? verdicts.json() : verdicts.text());
-    write_files(verdicts);
+    if (json_) fmt::print("{}", verdicts.json());
+    if (printed == 0) fmt::print("{}", verdicts.text());
+    write(forms, verdicts);
     return verdicts.passed() ? ExitStatus::kDone : ExitStatus::kCheckFailed;
   }
 
  private:
-  static constexpr FileKind kJunit{"JUnit XML", Verdicts::kJunitStart};
-  static constexpr FileKind kMarkdown{"the Markdown of a check", Verdicts::kMarkdownStart};
+  /// Of the verdicts, for a CI server.
+  struct Form {
+    std::string path;
+    FileKind kind;
+    std::string (Verdicts::*content)() const;
+    bool is_printed = is_standard_output(path);  ///< In place of the text.
+  };
 
-  void write_files(const Verdicts& verdicts) const {
-    if (!junit_.empty()) OutputFile(junit_, kJunit, files_read_).publish(verdicts.junit());
-    if (!markdown_.empty()) OutputFile(markdown_, kMarkdown, files_read_).publish(verdicts.markdown());
+  [[nodiscard]] std::vector<Form> forms_wanted() const {
+    std::vector<Form> forms{{junit_, {"JUnit XML", Verdicts::kJunitStart}, &Verdicts::junit},
+                            {markdown_, {"the Markdown of a check", Verdicts::kMarkdownStart}, &Verdicts::markdown}};
+    std::erase_if(forms, [](const Form& form) { return form.path.empty(); });
+    return forms;
+  }
+
+  void write(const std::vector<Form>& forms, const Verdicts& verdicts) const {
+    for (const Form& form : forms) {
+      const std::string content = (verdicts.*form.content)();
+      if (form.is_printed) {
+        fmt::print("{}", content);
+      } else {
+        OutputFile(form.path, form.kind, files_read_).publish(content);
+      }
+    }
   }
 
   Verdicts judge(Warnings& warnings) {

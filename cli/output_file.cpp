@@ -61,6 +61,13 @@ void check_replaceable(const std::string& path, const FileKind& kind, std::span<
 
 }  // namespace
 
+bool is_standard_output(const std::string& path) {
+  struct stat named{};
+  struct stat output{};
+  return stat(path.c_str(), &named) == 0 && fstat(STDOUT_FILENO, &output) == 0 && named.st_dev == output.st_dev &&
+         named.st_ino == output.st_ino;
+}
+
 OutputFile::OutputFile(const std::string& path, const FileKind& kind, std::span<const std::string> inputs) {
   check_replaceable(path, kind, inputs);
   std::error_code error;

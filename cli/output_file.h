@@ -14,6 +14,9 @@ struct FileKind {
 
 inline constexpr FileKind kHdf5File{"an HDF5 file", "\x89HDF\r\n\x1a\n"};
 
+/// Whether `path` leads to where standard output goes, as /dev/stdout does.
+bool is_standard_output(const std::string& path);
+
 /// A file that is written under another name, and takes its own only when whole. An error or a signal such as Ctrl-C
 /// removes it, and leaves any earlier file of that name as it was. There can be one at a time.
 class OutputFile {

@@ -1,3 +1,4 @@
+import subprocess
 from xml.etree import ElementTree
 
 import pytest
@@ -136,6 +137,35 @@ def test_an_error_leaves_no_old_pass_behind(headroom, check):
     headroom(*check, "--junit", "j.xml")
     headroom.error(*check, "--junit", "j.xml", "--outages", "missing.csv")
     assert "missing.csv" in ElementTree.parse(headroom.folder / "j.xml").find(".//failure").text
+
+
+def test_flags_that_clash_leave_no_old_pass_behind(headroom, check):
+    headroom(*check, "--junit", "j.xml")
+    headroom.error(*check, "--junit", "j.xml", "--baseline-config", "conf")
+    assert "not both" in ElementTree.parse(headroom.folder / "j.xml").find(".//failure").text
+
+
+def test_malformed_xml_is_bad_input_and_a_failure_in_junit(headroom):
+    headroom.write("conf/capacity-scheduler.xml", "<configuration>\n<property>\n</configuration>\n")
+    inputs = ["--config", "conf", "--hosts", "1x:cpu=8,memory=8G", "--trace", headroom.write("jobs.csv", trace())]
+    assert "capacity-scheduler.xml:3" in headroom.error("check", *inputs, "--target", "jobs>0", "--junit", "j.xml")
+    assert "not well-formed" in ElementTree.parse(headroom.folder / "j.xml").find(".//failure").text
+
+
+def test_one_form_can_be_printed_in_place_of_the_text(headroom, check):
+    printed = headroom(*check, *one_slot("prod"), "--junit", "/dev/stdout", status=(1,))
+    assert len(ElementTree.fromstring(printed).findall(".//failure")) == 2
+    assert "only one of" in headroom.error(*check, "--junit", "/dev/stdout", "--json")
+    assert "only one of" in headroom.error(*check, "--junit", "/dev/stdout", "--markdown", "/dev/stdout")
+
+
+def test_markdown_can_be_appended_to_a_file_through_standard_output(headroom, check):
+    summary = headroom.folder / headroom.write("summary.md", "Earlier step\n")
+    with summary.open("a") as out:
+        subprocess.run(
+            [headroom.program, *check, "--markdown=/dev/stdout"], cwd=headroom.folder, stdout=out, check=True
+        )
+    assert summary.read_text().startswith("Earlier step\n## Headroom check\n\n**Passed")
 
 
 def test_a_run_with_every_job_rejected_is_no_baseline(headroom):
