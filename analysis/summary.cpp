@@ -225,11 +225,7 @@ class Summary {
     return text;
   }
 
-  [[nodiscard]] std::string notes() const {
-    std::string text;
-    for (const std::string& note : result_.notes) text += "Note: " + printable(note) + "\n";
-    return text.empty() ? "" : "\n" + text;
-  }
+  [[nodiscard]] std::string notes() const { return result_.notes.empty() ? "" : "\n" + notes_text(result_.notes); }
 
   const Scenario& scenario_;
   const RunResult& result_;

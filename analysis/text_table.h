@@ -10,6 +10,9 @@ namespace headroom {
 /// With `?` for each control character, so that a name from a trace cannot drive the terminal.
 std::string printable(std::string_view text);
 
+/// A line `Note: ...` for each.
+std::string notes_text(const std::vector<std::string>& notes);
+
 /// `1 job`, `1,200 jobs`.
 std::string counted(std::int64_t count, std::string_view noun);
 /// `1,200`.

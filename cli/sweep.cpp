@@ -69,7 +69,7 @@ class SweepCommand final : public Command {
       journal->remove();
     }
     table.figures().write_csv(std::cout);
-    for (const std::string& note : table.notes) fmt::print(stderr, "Note: {}\n", printable(note));
+    fmt::print(stderr, "{}", notes_text(table.notes));
     if (const auto invalid = std::ranges::count(table.rows, "invalid", &SweepTable::Row::status))
       warnings.push_back(fmt::format("{} of the {} cannot run; the column 'reason' says why", invalid,
                                      counted(std::ssize(table.rows), "point")));

@@ -56,8 +56,7 @@ std::string Verdicts::text() const {
   std::string text;
   for (const Verdict& verdict : shown(*this))
     text += fmt::format("{:<4}  {}\n", word_for(verdict.level), in_one_line(verdict.words));
-  for (const std::string& note : notes) text += fmt::format("Note: {}\n", printable(note));
-  return text + tally(*this) + ".\n";
+  return text + notes_text(notes) + tally(*this) + ".\n";
 }
 
 std::string Verdicts::json() const {

@@ -110,8 +110,7 @@ std::string Comparison::text() const {
   if (!reruns.empty())
     text += fmt::format("In brackets are the ranges of {}. ~ is within the noise: no more than the first run varies.\n",
                         reruns);
-  for (const std::string& note : notes) text += fmt::format("Note: {}\n", printable(note));
-  return text;
+  return text + notes_text(notes);
 }
 
 std::string Comparison::json() const {

@@ -80,8 +80,7 @@ std::string sizings_text(const std::vector<Sizing>& sizings, const std::vector<s
   const Sizing& best = best_of(sizings);
   if (sizings.size() > 1 && !std::isnan(best.price_per_hour))
     text += fmt::format("The cheapest by the hour is {}.\n", printable(best.grow));
-  for (const std::string& note : notes) text += fmt::format("Note: {}\n", printable(note));
-  return text;
+  return text + notes_text(notes);
 }
 
 std::string sizings_json(const std::vector<Sizing>& sizings, const std::vector<std::string>& notes) {

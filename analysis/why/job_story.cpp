@@ -125,8 +125,7 @@ std::string JobStory::text() const {
   for (const Part& reason : not_preempting_) text += paragraph(reason);
   if (const std::string limits = why_limits_stay(); !limits.empty()) text += limits + "\n";
   for (const std::string& remedy : remedies()) text += fmt::format("Try: {}\n", printable(remedy));
-  for (const std::string& note : result_.notes) text += fmt::format("Note: {}\n", printable(note));
-  return text;
+  return text + notes_text(result_.notes);
 }
 
 void JobStory::write(JsonWriter& out) const {
