@@ -1,5 +1,6 @@
 #include "cli/study_flags.h"
 
+#include "analysis/studies/parallel.h"
 #include "models/period.h"
 #include "models/units.h"
 

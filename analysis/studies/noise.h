@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "analysis/measure.h"
+#include "analysis/studies/parallel.h"
 #include "analysis/studies/runner.h"
 
 namespace headroom {

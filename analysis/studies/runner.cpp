@@ -1,12 +1,7 @@
 #include "analysis/studies/runner.h"
 
-#include <sched.h>
-
-#include <algorithm>
-#include <atomic>
 #include <boost/algorithm/string/erase.hpp>
 #include <filesystem>
-#include <thread>
 
 #include "models/settings.h"
 #include "models/settings/paths.h"
@@ -14,34 +9,6 @@
 #include "sim/simulate.h"
 
 namespace headroom {
-
-/// Under a batch system that is fewer than the machine has.
-std::size_t available_cores() {
-  cpu_set_t cores;
-  return sched_getaffinity(0, sizeof cores, &cores) == 0 ? CPU_COUNT(&cores) : std::thread::hardware_concurrency();
-}
-
-void in_parallel(std::size_t count, std::size_t threads, const std::function<void(std::size_t)>& work) {
-  std::atomic<std::size_t> next = 0;
-  std::mutex mutex;
-  std::pair<std::size_t, std::exception_ptr> first_failure{count, nullptr};
-  const auto take_turns = [&] {
-    for (std::size_t turn = next++; turn < count; turn = next++) {
-      try {
-        work(turn);
-      } catch (...) {
-        next = count;
-        const std::scoped_lock lock(mutex);
-        if (turn < first_failure.first) first_failure = {turn, std::current_exception()};
-      }
-    }
-  };
-  std::vector<std::jthread> others;
-  while (others.size() + 1 < std::min(threads, count)) others.emplace_back(take_turns);
-  take_turns();
-  others.clear();
-  if (first_failure.second) std::rethrow_exception(first_failure.second);
-}
 
 RunResult run_quietly(const Scenario& scenario, Warnings& warnings) {
   Recorder nothing;

@@ -1,6 +1,5 @@
 #pragma once
 
-#include <functional>
 #include <memory>
 #include <mutex>
 #include <string>
@@ -10,13 +9,6 @@
 #include "sim/result.h"
 
 namespace headroom {
-
-/// The cores that this process may use.
-std::size_t available_cores();
-
-/// Calls `work` with each number below `count`, in rising order of starts. If some throw, so does this, once all that
-/// had begun have ended.
-void in_parallel(std::size_t count, std::size_t threads, const std::function<void(std::size_t)>& work);
 
 /// Runs a scenario for its summary alone. Throws InputError if the policy refuses its settings.
 RunResult run_quietly(const Scenario& scenario, Warnings& warnings);

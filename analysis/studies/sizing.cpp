@@ -4,6 +4,7 @@
 
 #include "analysis/not_finished.h"
 #include "analysis/studies/count_search.h"
+#include "analysis/studies/parallel.h"
 #include "analysis/studies/size_trials.h"
 #include "analysis/supply.h"
 #include "analysis/text_table.h"

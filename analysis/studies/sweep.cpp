@@ -4,6 +4,7 @@
 
 #include "analysis/not_finished.h"
 #include "analysis/studies/digest.h"
+#include "analysis/studies/parallel.h"
 #include "analysis/studies/sweep_inputs.h"
 #include "analysis/text_table.h"
 
