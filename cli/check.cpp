@@ -9,9 +9,15 @@
 #include "cli/commands.h"
 #include "cli/output_file.h"
 #include "cli/study_flags.h"
+#include "models/text.h"
 
 namespace headroom {
 namespace {
+
+/// Such a `--set` is another way to write `--config`.
+bool names_the_config(const std::string& assignment) {
+  return trim(assignment).starts_with("capacity.config") || trim(assignment).starts_with("batch.config");
+}
 
 class CheckCommand final : public Command {
  public:
@@ -104,6 +110,7 @@ class CheckCommand final : public Command {
   void refuse_flags_that_clash() const {
     if (!baseline_.empty() && !baseline_configs_.empty())
       throw InputError("give --baseline or --baseline-config, not both");
+    if (!junit_.empty() && junit_ == markdown_) throw InputError("give --junit and --markdown a file each");
     if (update_ && baseline_.empty())
       throw InputError({"--update-baseline"}, "name the file to write, with --baseline FILE");
     if (!tolerances_.empty() && update_)
@@ -129,6 +136,8 @@ class CheckCommand final : public Command {
   Baseline of_other_config(const Runner& runner, Warnings& warnings) try {
     Inputs earlier = inputs_;
     earlier.configs = baseline_configs_;
+    std::erase_if(earlier.sets, names_the_config);
+    runner.require_files_that_last();
     Warnings past_mending;
     const Scenario scenario = runner.load(earlier, past_mending);
     files_read_.insert(files_read_.end(), scenario.input_files.begin(), scenario.input_files.end());

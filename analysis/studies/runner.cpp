@@ -40,7 +40,12 @@ std::string Runner::as_at_home(std::string message) const {
 
 pb::Scenario Runner::settings_with(const std::vector<Change>& changes, const Origin& origin) const {
   pb::Scenario settings = *settings_;
-  for (const Change& change : changes) set_path(settings, change.path, change.value, origin);
+  for (const Change& change : changes) {
+    // Hosts that the trace implied can be changed like any others.
+    if (settings.hosts().empty() && change.path.starts_with("hosts."))
+      *settings.mutable_hosts() = base_.settings->hosts();
+    set_path(settings, change.path, change.value, origin);
+  }
   return settings;
 }
 
@@ -55,6 +60,15 @@ void Runner::require_files_that_last() const {
 
 Scenario Runner::with(const std::vector<Change>& changes, const Origin& origin, Warnings& warnings) const {
   return load(settings_with(changes, origin), warnings);
+}
+
+Scenario Runner::cluster_with(const std::vector<Change>& changes, const Origin& origin) const {
+  pb::Scenario settings = settings_with(changes, origin);
+  settings.clear_traces();
+  settings.clear_outages();
+  each_named_file(settings, [&](std::string& path) { path = here(path); });
+  Warnings given_by_its_runs;
+  return ScenarioLoader().load(std::move(settings), given_by_its_runs);
 }
 
 Scenario Runner::load(const Inputs& inputs, Warnings& warnings) const { return load(read_settings(inputs), warnings); }

@@ -34,6 +34,8 @@ class Runner {
   void require_files_that_last() const;
   /// Throws InputError.
   [[nodiscard]] Scenario with(const std::vector<Change>& changes, const Origin& origin, Warnings& warnings) const;
+  /// Its hosts and its scheduler's settings, with no jobs and no outages. Throws InputError.
+  [[nodiscard]] Scenario cluster_with(const std::vector<Change>& changes, const Origin& origin) const;
   /// The same trace, if these inputs name it too.
   [[nodiscard]] Scenario load(const Inputs& inputs, Warnings& warnings) const;
   /// Where a file is to be found on this machine.

@@ -199,6 +199,7 @@ class Sizer {
     sizing_.reason += fmt::format(". The jobs are delayed most by {}: {}", words_for(largest->first.second.kind).phrase,
                                   words.figures);
     const bool lacks_hosts = is_lack_of_room(largest->first.second.kind);
+    sizing_.ran_into_max = lacks_hosts;
     sizing_.setting = lacks_hosts ? fmt::format("--max = {}", most_) : words.setting;
     sizing_.remedy = lacks_hosts ? "a larger --max" : words.remedy;
   }

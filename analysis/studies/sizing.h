@@ -37,6 +37,7 @@ struct Sizing {
   std::int64_t rejected = 0;             ///< Jobs that were left out.
 
   // With none.
+  bool ran_into_max = false;  ///< More hosts than were allowed might be enough.
   std::string reason;
   std::string setting;
   std::string remedy;

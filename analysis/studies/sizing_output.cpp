@@ -10,8 +10,9 @@ namespace {
 std::string line(const std::string& text) { return "  " + printable(text) + "\n"; }
 
 std::string no_answer(const Sizing& sizing) {
-  std::string text =
-      fmt::format("{}: no number of hosts is enough:\n", printable(sizing.grow)) + line(sizing.reason + ".");
+  std::string text = fmt::format("{}: no number of hosts{} is enough:\n", printable(sizing.grow),
+                                 sizing.ran_into_max ? " up to --max" : "") +
+                     line(sizing.reason + ".");
   if (sizing.setting.find('=') != std::string::npos) text += line("The limit is " + sizing.setting);
   return sizing.remedy.empty() ? text : text + line("Try: " + sizing.remedy);
 }

@@ -25,22 +25,26 @@ Sweep::Sweep(const Runner& runner, const Grid& grid, const std::vector<std::stri
     : runner_(runner),
       grid_(grid),
       noise_{noise.repeat, noise.jitter_of(*runner.base().trace)},
-      targets_(targets_of(runner.base())),
-      of_cluster_(metric_catalogue(runner.base().cluster)) {
+      targets_(targets_of(runner.base())) {
+  runner.require_files_that_last();
+  refuse_idle_paths(runner, grid);
+  refuse_lost_flags(runner, grid);
+  resources_ = resources_of(runner, grid);
+  const Cluster any{.resources = resources_};
+  of_cluster_ = metric_catalogue(any);
   const auto want = [&](const MetricName& name) {
     if (!name.queue.empty() && std::ranges::count(of_queues_, name.text(), &MetricName::text) == 0)
       of_queues_.push_back(name);
   };
-  for (const std::string& text : metrics) want(MetricName(text, runner.base().cluster));
+  for (const std::string& text : metrics) want(MetricName(text, any));
   for (const Target& target : targets_) want(target.name);
-  runner.require_files_that_last();
-  refuse_idle_paths(runner, grid);
-  refuse_unknown_queues(runner.base(), of_queues_);
+  refuse_unknown_queues(runner, grid, of_queues_);
 
   heading_ = {.points = static_cast<std::int64_t>(grid.size()),
               .axes = std::ssize(grid.axes()),
               .repeat = static_cast<std::int64_t>(noise.repeat)};
-  for (const Change& change : grid.at(0)) heading_.paths.push_back(change.path);
+  for (const Change& change : grid.at(0))
+    heading_.paths.push_back(change.path == "hosts" ? "varied.hosts" : change.path);  // Apart from their number.
   std::vector<Figures::Column>& columns = heading_.metrics;
   for (const Metric& metric : of_cluster_) columns.push_back({metric.name, metric.unit});
   for (const MetricName& name : of_queues_) columns.push_back({name.text(), name.measure});
@@ -49,9 +53,25 @@ Sweep::Sweep(const Runner& runner, const Grid& grid, const std::vector<std::stri
   for (std::size_t at = 0, plain = columns.size(); noise.repeat > 0 && at < plain; ++at) {
     for (const char* end : {".least", ".most"}) columns.push_back({columns[at].name + end, columns[at].measure});
   }
-  for (const std::string& note : runner.base().notes) heading_.notes.push_back(runner.as_at_home(note));
-  if (noise.repeat > 0)
-    heading_.notes.push_back(fmt::format("Ranges are those of {}.", noise_.text(*runner.base().trace)));
+  take_notes();
+}
+
+void Sweep::take_notes() {
+  const auto is_of_trace = [](const std::string& path) { return path.starts_with("traces"); };
+  const std::string when = std::ranges::any_of(heading_.paths, is_of_trace) ? "Before the trace is varied: " : "";
+  for (const std::string& note : runner_.base().notes) heading_.notes.push_back(when + runner_.as_at_home(note));
+  if (noise_.repeat > 0)
+    heading_.notes.push_back(fmt::format("Ranges are those of {}.", noise_.text(*runner_.base().trace)));
+}
+
+/// Hosts that declare no GPUs would otherwise look like the best for work that needs them.
+std::string Sweep::what_is_not_counted(const Cluster& cluster) const {
+  std::vector<std::string_view> absent;
+  for (const ResourceType& type : resources_) {
+    if (std::ranges::count(cluster.resources, type) == 0) absent.emplace_back(type.name);
+  }
+  if (absent.empty()) return "";
+  return fmt::format("no host declares {}, so unlike at other points no job waits for any", fmt::join(absent, " or "));
 }
 
 void Sweep::take_fingerprint() {
@@ -109,6 +129,7 @@ SweepTable::Row Sweep::run_point(std::uint32_t point, Warnings& warnings) const 
     const Scenario scenario = runner_.with(grid_.at(point), {"--vary"}, warnings);
     const RunResult result = run_quietly(scenario, warnings);
     row.figures = read(scenario, result);
+    row.reason = what_is_not_counted(scenario.cluster);
     set_status(row, result);
     if (noise_.repeat > 0) add_noise(row, scenario);
   } catch (const InputError& error) {

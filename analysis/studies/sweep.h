@@ -30,6 +30,8 @@ class Sweep {
  private:
   [[nodiscard]] std::vector<double> read(const Scenario& scenario, const RunResult& result) const;
   [[nodiscard]] std::vector<Range> ranges(const Scenario& scenario, std::size_t threads) const;
+  void take_notes();
+  [[nodiscard]] std::string what_is_not_counted(const Cluster& cluster) const;
   void measure_base(std::size_t threads, Warnings& warnings);
   [[nodiscard]] SweepTable::Row run_point(std::uint32_t point, Warnings& warnings) const;
   void add_noise(SweepTable::Row& row, const Scenario& scenario) const;
@@ -38,6 +40,7 @@ class Sweep {
   const Grid& grid_;
   Noise noise_;
   std::vector<Target> targets_;
+  ResourceTypes resources_;  ///< Of all the points.
   Metrics of_cluster_;
   std::vector<MetricName> of_queues_;
   SweepTable heading_;

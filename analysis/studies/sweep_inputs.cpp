@@ -54,12 +54,36 @@ void refuse_if_idle(const Runner& runner, const Grid& grid, std::size_t axis) {
   }
 }
 
+bool is_number(const std::string& value) { return value.find_first_not_of("0123456789.") == std::string::npos; }
+
 void add_files(std::set<std::string>& files, const std::string& path) {
   std::error_code none;
   if (fs::is_regular_file(path, none)) files.insert(path);
   for (const fs::directory_entry& entry : fs::directory_iterator(path, none)) {
     if (entry.is_regular_file(none)) files.insert(entry.path());
   }
+}
+
+/// The cluster, for each value that may bring in other files, queues or resources. A range may be long, and its first
+/// value tells all.
+void each_variant(const Runner& runner, const Grid& grid, const auto& visit) {
+  const std::vector<std::string> files = Effect(runner, {}).files;
+  for (const auto& [path, values] : grid.axes()) {
+    for (const std::string& value : values) {
+      const bool like_first = &value != &values.front() && value.find_first_of("0123456789") == 0;
+      if (like_first && (is_number(value) || Effect(runner, {{path, value}}).files == files)) continue;
+      try {
+        visit(runner.cluster_with({{path, value}}, {"--vary"}));
+      } catch (const InputError&) {
+        continue;  // Its rows will say so.
+      }
+    }
+  }
+}
+
+std::vector<std::string> queues_with_no_jobs(Scenario scenario) {
+  scenario.trace = std::make_shared<Trace>(Trace{.resources = scenario.cluster.resources});
+  return queue_paths(run_quietly(scenario));
 }
 
 }  // namespace
@@ -76,20 +100,45 @@ void refuse_idle_paths(const Runner& runner, const Grid& grid) {
   }
 }
 
+void refuse_lost_flags(const Runner& runner, const Grid& grid) {
+  const pb::Scenario written = runner.settings_with({}, {});
+  for (const Change& change : grid.at(0)) {
+    if (!Effect(runner, {change}).refusal.empty()) continue;
+    const pb::Scenario changed = runner.settings_with({change}, {"--vary"});
+    for (const auto& [path, origin] : written.origins()) {
+      if ((origin.file() != "--set" && origin.file() != "-D") || changed.origins().contains(path)) continue;
+      throw InputError({"--vary"}, fmt::format("{} is replaced whole, which would drop what {} sets in it; vary a path "
+                                               "inside it, or put that into each value",
+                                               change.path, origin.file()));
+    }
+  }
+}
+
 /// Most queues are there without any job, which spares a run.
-void refuse_unknown_queues(const Scenario& base, const std::vector<MetricName>& names) {
-  if (names.empty()) return;
+void refuse_unknown_queues(const Runner& runner, const Grid& grid, const std::vector<MetricName>& names) {
+  std::vector<MetricName> unknown = names;
   std::vector<std::string> paths;
-  const auto is_known = [&](const MetricName& name) { return find_queue(paths, name.queue) != kNone; };
+  const auto strike = [&](const std::vector<std::string>& known) {
+    std::erase_if(unknown, [&](const MetricName& name) { return find_queue(known, name.queue) != kNone; });
+  };
   try {
-    Scenario no_jobs = base;
-    no_jobs.trace = std::make_shared<Trace>(Trace{.resources = base.cluster.resources});
-    paths = queue_paths(run_quietly(no_jobs));
-    if (!std::ranges::all_of(names, is_known)) paths = queue_paths(run_quietly(base));
+    if (!unknown.empty()) strike(paths = queues_with_no_jobs(runner.base()));
+    if (!unknown.empty()) each_variant(runner, grid, [&](const Scenario& each) { strike(queues_with_no_jobs(each)); });
+    if (!unknown.empty()) paths = queue_paths(run_quietly(runner.base()));
   } catch (const InputError&) {
     if (paths.empty()) return;  // The base is invalid, and only the points have queues.
   }
-  for (const MetricName& name : names) require_queue(paths, name.queue);
+  for (const MetricName& name : unknown) require_queue(paths, name.queue);
+}
+
+ResourceTypes resources_of(const Runner& runner, const Grid& grid) {
+  ResourceTypes all = runner.base().cluster.resources;
+  each_variant(runner, grid, [&](const Scenario& variant) {
+    for (const ResourceType& type : variant.cluster.resources) {
+      if (all.size() < kMaxResourceTypes && std::ranges::count(all, type) == 0) all.push_back(type);
+    }
+  });
+  return all;
 }
 
 std::vector<std::string> files_of(const Runner& runner, const Grid& grid) {
@@ -97,14 +146,18 @@ std::vector<std::string> files_of(const Runner& runner, const Grid& grid) {
   std::set<std::string> varied;
   for (const Grid::Axis& axis : grid.axes()) {
     for (const std::string& value : axis.values) {
-      if (value.find_first_not_of("0123456789.") == std::string::npos)
-        continue;  // A range may be long, and names none.
+      if (is_number(value)) continue;
       for (const std::string& path : Effect(runner, {{axis.path, value}}).files) {
         if (std::ranges::count(of_base, path) == 0) add_files(varied, path);
       }
     }
   }
   std::vector<std::string> all = runner.base().input_files;
+  each_variant(runner, grid, [&](const Scenario& variant) {
+    for (const std::string& path : variant.input_files) {
+      if (std::ranges::count(all, path) == 0) varied.insert(path);  // Such as one that another includes.
+    }
+  });
   all.insert(all.end(), varied.begin(), varied.end());
   return all;
 }

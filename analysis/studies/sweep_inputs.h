@@ -13,9 +13,13 @@ namespace headroom {
 /// A bad value is a row. But a path that takes none of its values is a slip of the pen, and one that another setting
 /// overrides would label rows with values that they never had. Throws InputError.
 void refuse_idle_paths(const Runner& runner, const Grid& grid);
-/// Throws InputError.
-void refuse_unknown_queues(const Scenario& base, const std::vector<MetricName>& names);
+/// A path that is a whole list would drop what `--set` and `-D` put into it. Throws InputError.
+void refuse_lost_flags(const Runner& runner, const Grid& grid);
+/// Those that no point has. Throws InputError.
+void refuse_unknown_queues(const Runner& runner, const Grid& grid, const std::vector<MetricName>& names);
 
+/// The kinds that the hosts of some point have.
+ResourceTypes resources_of(const Runner& runner, const Grid& grid);
 /// Every file that some point may read.
 std::vector<std::string> files_of(const Runner& runner, const Grid& grid);
 /// Of the settings, the grid and the content of the files, wherever those lie.
