@@ -94,8 +94,9 @@ void ScenarioLoader::refuse_to_read_a_pipe_again(const pb::Scenario& settings) {
   for (const pb::TraceFile& trace : settings.traces()) {
     if (std::error_code unknown; !std::filesystem::is_other(trace.file(), unknown)) continue;
     if (std::ranges::count(pipes_read_, trace.file()) > 0) {
-      throw InputError({trace.file()}, "a pipe can be read only once, but other resources, time zones or options need "
-                                       "the trace to be read again; save it as a file");
+      throw InputError({trace.file()},
+                       "a pipe can be read only once, but other resources, time zones or options need "
+                       "the trace to be read again; save it as a file");
     }
     pipes_read_.push_back(trace.file());
   }

@@ -133,7 +133,8 @@ Configuration::Configuration(const Scenario& scenario, Warnings& warnings) : pat
   for (QueueId position = 0; position < queues.size(); ++position) {
     Queue& queue = queues[position];
     queue.id = position + 1;
-    if (!positions.emplace(queue.name, position).second) findings.refuse(queue.path.say("another queue has this name too"));
+    if (!positions.emplace(queue.name, position).second)
+      findings.refuse(queue.path.say("another queue has this name too"));
   }
   warn_of_idle_preemption(queues, findings);
   if (!message.default_queue().empty() && !positions.contains(message.default_queue())) {
