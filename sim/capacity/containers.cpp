@@ -69,6 +69,25 @@ void count_master(const App& app, HostState& host, const Amount& amount) {
   }
 }
 
+/// One that was reserved first has an older number than those that started meanwhile.
+void enlist(State& state, Request& request, TaskId task, std::uint32_t number, HostId host) {
+  std::vector<Container>& all = state.containers;
+  if (task == all.size()) all.emplace_back();
+  TaskId older = request.newest;
+  TaskId newer = kNone;
+  while (older != kNone && all[older].number > number) newer = std::exchange(older, all[older].older);
+  all[task] = {.request = &request, .number = number, .host = host, .task = task, .older = older, .newer = newer};
+  if (older != kNone) all[older].newer = task;
+  (newer == kNone ? request.newest : all[newer].older) = task;
+}
+
+void strike_off(State& state, Request& request, TaskId task) {
+  std::vector<Container>& all = state.containers;
+  const Container& gone = all[task];
+  if (gone.older != kNone) all[gone.older].newer = gone.newer;
+  (gone.newer == kNone ? request.newest : all[gone.newer].older) = gone.older;
+}
+
 /// Runs one of the request's pending tasks. `charged` says if its room was taken already, by a reservation.
 void launch(State& state, Request& request, HostId id, std::uint32_t number, bool charged) {
   App& app = *request.app;
@@ -87,9 +106,7 @@ void launch(State& state, Request& request, HostId id, std::uint32_t number, boo
   if (borrows) post(state, request, request.partition, {.pending = -1});
 
   const TaskId task = state.engine.start(request.stage, id);
-  if (!state.settings.preemption.enabled) return;
-  if (task == state.containers.size()) state.containers.emplace_back();
-  state.containers[task] = {.request = &request, .number = number, .host = id, .task = task};
+  if (state.settings.preemption.enabled) enlist(state, request, task, number, id);
 }
 
 void count_reservation(State& state, Request& request, PartitionId partition, std::int32_t count) {
@@ -140,9 +157,10 @@ void start_container(State& state, Request& request, HostId host, bool swap) {
   charge(state, app, state.hosts[host].partition, request.size);
 }
 
-[[gnu::flatten]] void end_container(State& state, const Task& task) {
+[[gnu::flatten]] void end_container(State& state, TaskId id, const Task& task) {
   App& app = *state.apps[task.job];
-  const Request& request = app.request(task.stage);
+  Request& request = app.request(task.stage);
+  if (state.settings.preemption.enabled) strike_off(state, request, id);
   HostState& host = state.hosts[task.host];
   host.free += request.size;
   classify(state, task.host);

@@ -40,6 +40,7 @@ struct Request {
   std::int32_t pending = 0;    ///< Tasks not started, reserved or not.
   std::uint32_t priority = 0;  ///< The master has 0, and the lowest is served first.
   std::uint32_t missed = 0;    ///< Chances passed up, as far as the number of hosts.
+  TaskId newest = kNone;       ///< Of State::containers.
   bool offswitch = true;
   bool gang = false;
   std::vector<HostId> reserved;  ///< Oldest first.
@@ -55,7 +56,9 @@ struct Container {
   Time warned = kNever;
   std::uint32_t number = 0;  ///< Within its attempt.
   HostId host = kNone;
-  TaskId task = kNone;  ///< None for a reservation.
+  TaskId task = kNone;   ///< None for a reservation.
+  TaskId older = kNone;  ///< Among the running ones of its request, by number.
+  TaskId newer = kNone;
 
   [[nodiscard]] std::pair<JobId, std::uint32_t> order() const;
 };

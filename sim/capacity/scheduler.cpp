@@ -64,8 +64,8 @@ class CapacityScheduler final : public Scheduler, JobCounts, QueueOwner {
     if (!first_ask) read_limits_asked_for(state_, app);
   }
 
-  void release(TaskId /*id*/, const Task& task, Outcome outcome) override {
-    end_container(state_, task);
+  void release(TaskId id, const Task& task, Outcome outcome) override {
+    end_container(state_, id, task);
     if (outcome == Outcome::kFinished) heartbeats_.add_extra(task.host);
   }
 

@@ -36,9 +36,9 @@ class TableStream {
 
  private:
   void make_room() {
-    if (rows_.size() < kChunkRows) return;
-    hand_over(false);
-    rows_.reserve(kChunkRows);
+    if (rows_.size() < std::min(rows_.capacity(), kChunkRows)) return;
+    if (rows_.size() == kChunkRows) hand_over(false);
+    rows_.reserve(kChunkRows);  // Pages that are never written cost nothing, unlike copying as it grows.
   }
 
   void hand_over(bool whole) {

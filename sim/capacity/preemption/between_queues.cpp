@@ -37,9 +37,10 @@ class LeafReclaim {
     const auto add = [&](const Container& container) {
       const bool on_label = state_.hosts[container.host].partition == label;
       if (on_label && container.request->partition == kDefaultPartition) borrowed.push_back(&container);
+      return true;
     };
     for (const auto& [rank, app] : leaf_.active) {
-      for (const Container* container : round_.victim_order(*app)) add(*container);
+      round_.each_victim(*app, add);
       for (const Request& request : app->requests) {
         for (const HostId host : request.reserved) add(state_.hosts[host].reservation);
       }
@@ -62,14 +63,15 @@ class LeafReclaim {
   }
 
   void take_containers(const App& app) {
-    for (const Container* container : round_.victim_order(app)) {
-      if (wanted_.met()) return;
-      if (!container->request->is_master()) {
-        take(*container);
-      } else if (!round_.is_chosen(*container)) {
-        masters_.push_back(container);
+    round_.each_victim(app, [&](const Container& container) {
+      if (wanted_.met()) return false;
+      if (!container.request->is_master()) {
+        take(container);
+      } else if (!round_.is_chosen(container)) {
+        masters_.push_back(&container);
       }
-    }
+      return true;
+    });
   }
 
   /// Masters go last, and only as far as they hold more than their share of the guarantee.

@@ -10,9 +10,7 @@ namespace headroom::capacity::HEADROOM_WIDTH {
 
 Monitor::Monitor(State& state)
     : state_(state), settings_(state.settings.preemption), round_(state, snapshot_), log_(state, snapshot_) {
-  if (!settings_.enabled) return;
-  state.engine.track_jobs();
-  if (settings_.queue_priority.enabled || settings_.for_reservations) state.engine.track_hosts();
+  if (settings_.enabled && (settings_.queue_priority.enabled || settings_.for_reservations)) state.engine.track_hosts();
 }
 
 /// With no change since a round began, the next one decides the same, unless a reservation has come of age.

@@ -77,17 +77,4 @@ std::vector<const Container*> Round::containers_on(HostId host) const {
   return found;
 }
 
-const std::vector<const Container*>& Round::victim_order(const App& app) {
-  victims_.clear();
-  for (TaskId task = state.engine.first_task_of(app.job); task != kNone; task = state.engine.task(task).in_job.after) {
-    victims_.push_back(&state.containers[task]);
-  }
-  const auto age = [](const Container* container) {
-    return std::pair(container->request->priority, container->number);
-  };
-  if (!std::ranges::is_sorted(victims_, {}, age)) std::ranges::sort(victims_, {}, age);
-  std::ranges::reverse(victims_);
-  return victims_;
-}
-
 }  // namespace headroom::capacity::HEADROOM_WIDTH

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <ranges>
 #include <vector>
 
 #include "sim/capacity/preemption/snapshot.h"
@@ -49,8 +50,17 @@ class Round {
 
   /// Job by job, in the order of each job's first choice.
   static std::vector<Choice> by_job(std::span<const Choice> choices);
-  /// A job's containers, with later stages and newer containers first. Good until the next call.
-  const std::vector<const Container*>& victim_order(const App& app);
+  /// Offers a job's containers, with later stages and newer containers first, while `visit` returns true.
+  void each_victim(const App& app, auto visit) const {
+    for (const bool masters : {false, true}) {
+      for (const Request& request : app.requests | std::views::reverse) {
+        if (request.is_master() != masters) continue;
+        for (TaskId task = request.newest; task != kNone; task = state.containers[task].older) {
+          if (!visit(state.containers[task])) return;
+        }
+      }
+    }
+  }
 
   /// In the order they started.
   [[nodiscard]] std::vector<const Container*> containers_on(HostId host) const;
@@ -67,7 +77,6 @@ class Round {
 
   std::uint64_t number_ = 0;
   std::vector<std::uint64_t> chosen_in_;  ///< The last round that chose each reservation, then each container.
-  std::vector<const Container*> victims_;
 };
 
 }  // namespace headroom::capacity::HEADROOM_WIDTH

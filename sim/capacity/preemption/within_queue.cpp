@@ -63,15 +63,16 @@ class WithinQueueSelector {
   }
 
   void take_from(const App& app, Wanted& wanted, Amount& kept) {
-    for (const Container* container : round_.victim_order(app)) {
-      if (wanted.met()) return;
-      if (container->request->is_master() || round_.is_chosen(*container)) continue;
-      const Amount& size = container->request->size;
-      const LeafPlan* plan = settings_.within_queue.user_first ? plan_of(*container) : nullptr;
-      if (plan != nullptr && state_.compare(kept - size, plan->users.at(app.user).whole_limit) <= 0) return;
-      if (round_.take(*container, wanted, settings_.within_queue.conservative, PreemptionRule::kWithinQueue))
+    round_.each_victim(app, [&](const Container& container) {
+      if (wanted.met()) return false;
+      if (container.request->is_master() || round_.is_chosen(container)) return true;
+      const Amount& size = container.request->size;
+      const LeafPlan* plan = settings_.within_queue.user_first ? plan_of(container) : nullptr;
+      if (plan != nullptr && state_.compare(kept - size, plan->users.at(app.user).whole_limit) <= 0) return false;
+      if (round_.take(container, wanted, settings_.within_queue.conservative, PreemptionRule::kWithinQueue))
         kept -= size;
-    }
+      return true;
+    });
   }
 
   Round& round_;
