@@ -6,6 +6,7 @@
 #include <system_error>
 
 #include "cli/commands.h"
+#include "cli/heap.h"
 #include "cli/message.h"
 #include "cli/parse.h"
 
@@ -42,6 +43,7 @@ const char* words_for(const std::exception& error) {
 int main(int count, char** words) {
   std::signal(SIGPIPE, SIG_DFL);  // A closed pipe ends us quietly, even under a parent that ignores it.
   std::signal(SIGXFSZ, SIG_IGN);  // A file past its size limit is a failed write like any other.
+  headroom::prepare_heap();
   headroom::Warnings warnings;
   try {
     const headroom::ExitStatus status = headroom::execute({words, words + count}, warnings);
