@@ -2,6 +2,7 @@
 
 // What the scheduler remembers of requests, jobs, users, queues and hosts.
 
+#include <boost/container/small_vector.hpp>
 #include <memory>
 #include <unordered_map>
 #include <vector>
@@ -13,6 +14,10 @@
 #include "sim/task.h"
 
 namespace headroom::capacity::HEADROOM_WIDTH {
+
+/// Mostly so short that it lies within its owner, which spares a walk a miss in the cache.
+template <typename Item, std::size_t Usual = 1>
+using ShortList = boost::container::small_vector<Item, Usual>;
 
 struct App;
 struct Leaf;
@@ -90,7 +95,7 @@ struct User {
   bool known = false;
   bool sharing = false;
   std::uint64_t refused_in = 0;  ///< The last walk that found all their jobs over the limit.
-  std::vector<InPartition> in;
+  ShortList<InPartition> in;
   Amount demand;  ///< These two are summed anew by each preemption round.
   Amount unreserved_demand;
 };
@@ -117,9 +122,9 @@ struct App {
   std::int64_t used_memory = 0;
   std::int64_t pending_memory = 0;
   std::vector<Request> requests;  ///< By stage.
-  std::vector<Request*> asking;   ///< Those with something pending, by priority.
+  ShortList<Request*, 2> asking;  ///< Those with something pending, by priority.
   std::vector<PartitionId> asked_for;
-  std::vector<InPartition> in;
+  ShortList<InPartition> in;
   Master master;
 
   Request& request(StageId stage) { return requests[stage - first_stage]; }
@@ -187,7 +192,7 @@ struct Leaf {
 
   Node* node = nullptr;
   const Queue* queue = nullptr;
-  std::vector<InPartition> in;
+  ShortList<InPartition> in;
   std::uint64_t limits_version = 1;  ///< Raising it expires the cached limits.
   Amount maximum;                    ///< In the default partition, in whole steps.
   Amount seen_limit;                 ///< As the last walk or refresh left it.

@@ -72,7 +72,7 @@ void take_entitlements(State& state, Node& parent, std::span<const QueueId> leav
 void retire(State& state, Node& node) {
   for (Usage& usage : node.in) post_limits(state, usage, {}, {});
   if (node.leaf == nullptr) return;
-  *node.leaf = {.node = &node, .queue = node.queue, .in = std::vector<Leaf::InPartition>(state.partitions())};
+  *node.leaf = {.node = &node, .queue = node.queue, .in = ShortList<Leaf::InPartition>(state.partitions())};
 }
 
 }  // namespace headroom::capacity::HEADROOM_WIDTH
