@@ -28,7 +28,7 @@ void FreeRoom::set_open(BinId bin, bool open) {
 void FreeRoom::mark(BinId bin) {
   ++changes_;
   Block& block = blocks_[bin / 64];
-  const bool room = !closed_[bin] && holds(&free_[std::size_t{bin} * width_], least_);
+  const bool room = !closed_[bin] && holds(&free_[bin * width_], least_);
   block.tight = false;
   if (room) raise(block, bin);
   if (room == ((block.with_room & bit(bin)) != 0)) return;

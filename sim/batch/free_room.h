@@ -87,7 +87,7 @@ class FreeRoom {
   void raise(Block& block, BinId bin) const;
   void tighten(std::size_t index) const;
 
-  std::uint32_t width_;
+  std::size_t width_;
   Resources least_;
   std::vector<std::int64_t> free_;
   std::vector<bool> closed_;

@@ -82,6 +82,7 @@ TEST_CASE_FIXTURE(HostsRun, "a late view counts old tasks that still run, and su
 
 TEST_CASE_FIXTURE(HostsRun, "a task that is stored after very many others counts from its start") {
   std::vector<TaskRecord> ended;
+  ended.reserve(70'001);
   for (Time start = 0; start < 70'000; ++start) ended.push_back(tasks(1, start, start + 3));
   ended.push_back(tasks(1, 10, kHour));
   write(ended);
