@@ -41,16 +41,18 @@ class BasicCalculator {
   /// Negative, 0 or positive as x is below, level with or above y, by their shares of `total`.
   [[nodiscard]] int compare(const Amount& total, const Amount& x, const Amount& y) const {
     // No share need be worked out if one side is smaller in every type.
-    if (is_smaller(x, y)) return -1;
-    if (is_smaller(y, x)) return 1;
+    if (keeps_order(total)) [[likely]] {
+      if (is_smaller(x, y)) return -1;
+      if (is_smaller(y, x)) return 1;
+    }
     return dominant_ ? compare_shares(total, x, y) : 0;
   }
   /// These two pick one whole vector, x on a tie.
   [[nodiscard]] Amount min(const Amount& total, const Amount& x, const Amount& y) const {
-    return fits(x, y) || compare(total, x, y) <= 0 ? x : y;
+    return (fits(x, y) && keeps_order(total)) || compare(total, x, y) <= 0 ? x : y;
   }
   [[nodiscard]] Amount max(const Amount& total, const Amount& x, const Amount& y) const {
-    return fits(y, x) || compare(total, x, y) >= 0 ? x : y;
+    return (fits(y, x) && keeps_order(total)) || compare(total, x, y) >= 0 ? x : y;
   }
 
   [[nodiscard]] bool fits(const Amount& x, const Amount& room) const {
@@ -117,6 +119,13 @@ class BasicCalculator {
       if (!holds(type)) return !dominant_;
     }
     return true;
+  }
+
+  /// Shares of a negative total fall as amounts rise. A queue's ideal in a preemption round can be one.
+  [[nodiscard]] bool keeps_order(const Amount& total) const {
+    std::int64_t sign = 0;
+    for (std::size_t type = 0; type < types(); ++type) sign |= total[type];
+    return sign >= 0 || !dominant_;
   }
 
   [[nodiscard]] bool is_smaller(const Amount& x, const Amount& y) const {
