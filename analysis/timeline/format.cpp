@@ -7,6 +7,7 @@ constexpr Meaning kTime{.unit = "ms"};
 constexpr Meaning kAmount{.unit = "MiB of a size, else thousandths"};
 constexpr Meaning kAmountTime{.unit = "(MiB of a size, else thousandths) x ms"};
 constexpr Meaning kFraction{.unit = "fraction"};
+constexpr Meaning kTasks{.unit = "tasks"};
 constexpr Meaning kWork{.unit = "core-seconds"};
 
 constexpr Meaning kResource{.row_of = "scenario/resources"};
@@ -202,7 +203,7 @@ Layout<TaskRecord> tasks() {
     add("start", task.start, kTime);
     add("end", task.end, kTime);
     add("outcome", task.outcome, {.values = kOutcomes});
-    add("count", task.count);
+    add("count", task.count, kTasks);
   });
 }
 
@@ -225,7 +226,7 @@ Layout<SuspensionRecord> suspensions() {
     add("job", record.job, kJob);
     add("stage", record.stage, kStage);
     add("host", record.host, kHost);
-    add("count", record.count);
+    add("count", record.count, kTasks);
     add("from", record.from, kTime);
     add("to", record.to, kTime);
   });

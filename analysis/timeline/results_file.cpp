@@ -30,7 +30,9 @@ ResultsFile::ResultsFile(const std::string& path) : file_(path) {
 
 Steps ResultsFile::steps() const {
   const Steps steps{file_.integer("step"), file_.integer("first_step"), file_.integer("last_step")};
-  file_.require(steps.step > 0 && steps.first >= 0 && steps.last < kNever - steps.step, "step");
+  file_.require(
+      steps.step > 0 && steps.first >= 0 && steps.last >= steps.first - steps.step && steps.last < kNever - steps.step,
+      "step");
   return steps;
 }
 

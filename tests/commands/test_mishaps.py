@@ -232,6 +232,14 @@ def test_values_that_no_run_can_have_are_refused(site, column, value, table):
     assert f"damaged, in '{table}'" in site.error("explain", "run.h5", "a")
 
 
+def test_counts_and_steps_that_no_run_can_have_are_refused(site):
+    with h5py.File(site.folder / "run.h5", "r+") as file:
+        file["tasks/count"][0] = -(2**31)
+        file.attrs["last_step"] = -(2**63)
+    assert "damaged, in 'tasks/count'" in site.error("export", "run.h5", "tasks")
+    assert "damaged, in 'step'" in site.error("export", "run.h5", "queues")
+
+
 def test_an_input_cannot_drive_the_terminal_through_a_warning_or_an_error(headroom):
     warned = headroom.call("run", *headroom.inputs(SCENARIO, "job,submit,duration,x\x1b[2J\nj,0,5,1\n")).stderr
     refused = headroom.error("run", *headroom.inputs(SCENARIO, "job,submit,duration\nj,0,5\x1b[2J\n"))

@@ -8,6 +8,7 @@
 
 #include "analysis/timeline/storage/hdf5.h"
 #include "models/diagnostics.h"
+#include "models/limits.h"
 #include "models/time.h"
 
 namespace headroom {
@@ -45,6 +46,15 @@ void read_ragged(const H5::DataSet& dataset, Fields<std::byte> fields, hsize_t f
   dataset.read(static_cast<void*>(texts.data()), type, memory, space);
   for (std::size_t row = 0; row < count; ++row) fields.at<std::string>(row) = texts[row] != nullptr ? texts[row] : "";
   H5::DataSet::vlenReclaim(static_cast<void*>(texts.data()), type, memory);
+}
+
+bool are_counts_of_tasks(std::span<const std::byte> cells) {
+  std::int32_t count = 0;
+  for (std::size_t at = 0; at < cells.size(); at += sizeof count) {
+    std::memcpy(&count, &cells[at], sizeof count);
+    if (count < 1 || count > kMaxTasksPerStage) return false;
+  }
+  return true;
 }
 
 }  // namespace
@@ -147,6 +157,7 @@ void FileReader::fill(const StoredColumn& column, Fields<std::byte> rows, std::s
 void FileReader::check(const StoredColumn& column, std::span<const std::byte> cells) const {
   const Meaning& meaning = column.meaning;
   if (meaning.unit == "ms") require(are_times(cells, meaning.optional), column.path);
+  if (meaning.unit == "tasks") require(are_counts_of_tasks(cells), column.path);
   if (meaning.row_of.empty() && meaning.values.empty()) return;
   const std::size_t limit = meaning.row_of.empty() ? meaning.values.size() : rows(std::string(meaning.row_of));
   for (std::size_t at = 0; at < cells.size(); at += column.codec.size) {
