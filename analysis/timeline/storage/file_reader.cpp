@@ -25,15 +25,25 @@ std::optional<hsize_t> length_of(const H5::DataSet& dataset) {
   return (rank == 1 || rank == 2) && size[0] <= most ? std::optional(size[0]) : std::nullopt;
 }
 
-/// No time is negative, and any two can be added.
-bool are_times(std::span<const std::byte> cells, bool optional) {
+template <class Cell>
+bool all_cells(std::span<const std::byte> cells, auto is_sound) {
   bool all = true;
-  for (std::size_t at = 0; at < cells.size(); at += sizeof(Time)) {
-    Time time = 0;
-    std::memcpy(&time, &cells[at], sizeof time);
-    all &= (time >= 0 && time <= kNever / 2) || (optional && time == kNever);
+  for (std::size_t at = 0; at < cells.size(); at += sizeof(Cell)) {
+    Cell cell = 0;
+    std::memcpy(&cell, &cells[at], sizeof cell);
+    all &= is_sound(cell);
   }
   return all;
+}
+
+/// No time is negative, and any two can be added.
+bool are_times(std::span<const std::byte> cells, bool optional) {
+  return all_cells<Time>(cells,
+                         [&](Time time) { return (time >= 0 && time <= kNever / 2) || (optional && time == kNever); });
+}
+
+bool are_counts_of_tasks(std::span<const std::byte> cells) {
+  return all_cells<std::int32_t>(cells, [](std::int32_t count) { return count >= 1 && count <= kMaxTasksPerStage; });
 }
 
 void read_ragged(const H5::DataSet& dataset, Fields<std::byte> fields, hsize_t first) {
@@ -46,15 +56,6 @@ void read_ragged(const H5::DataSet& dataset, Fields<std::byte> fields, hsize_t f
   dataset.read(static_cast<void*>(texts.data()), type, memory, space);
   for (std::size_t row = 0; row < count; ++row) fields.at<std::string>(row) = texts[row] != nullptr ? texts[row] : "";
   H5::DataSet::vlenReclaim(static_cast<void*>(texts.data()), type, memory);
-}
-
-bool are_counts_of_tasks(std::span<const std::byte> cells) {
-  std::int32_t count = 0;
-  for (std::size_t at = 0; at < cells.size(); at += sizeof count) {
-    std::memcpy(&count, &cells[at], sizeof count);
-    if (count < 1 || count > kMaxTasksPerStage) return false;
-  }
-  return true;
 }
 
 }  // namespace
