@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <array>
+#include <ranges>
 #include <vector>
 
 #include "models/diagnostics.h"
@@ -52,7 +53,9 @@ constexpr std::string_view kTellingWords = "cpu memory tasks queue user priority
 /// Usual headings in their own right, though a letter away from one of ours.
 constexpr std::string_view kNoSlips = "state rank mode";
 
-bool listed(std::string_view list, std::string_view word) { return std::ranges::count(split(list, " "), word) > 0; }
+bool listed(std::string_view list, std::string_view word) {
+  return std::ranges::any_of(list | std::views::split(' '), [&](auto each) { return std::ranges::equal(each, word); });
+}
 
 std::vector<std::string> spellings_of(const std::string& name) {
   std::vector<std::string> spellings{column_key(name)};

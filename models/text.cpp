@@ -1,6 +1,7 @@
 #include "models/text.h"
 
 #include <algorithm>
+#include <array>
 
 namespace headroom {
 
@@ -14,14 +15,12 @@ std::string lower(std::string_view text) {
 
 std::vector<std::string_view> split(std::string_view text, std::string_view separators) {
   std::vector<std::string_view> pieces;
-  for (std::size_t end = 0; end != std::string_view::npos; text.remove_prefix(end + 1)) {
-    // The view's own find_first_of calls memchr for each character.
-    end =
-        separators.size() == 1 ? text.find(separators[0]) : std::ranges::find_first_of(text, separators) - text.begin();
-    if (end == text.size()) end = std::string_view::npos;
-    pieces.push_back(text.substr(0, end));
+  std::array<bool, 256> separates{};  // The view's own find_first_of calls memchr for each character.
+  for (const unsigned char separator : separators) separates[separator] = true;
+  for (;; text.remove_prefix(pieces.back().size() + 1)) {
+    pieces.emplace_back(text.begin(), std::ranges::find_if(text, [&](unsigned char c) { return separates[c]; }));
+    if (pieces.back().size() == text.size()) return pieces;
   }
-  return pieces;
 }
 
 void split_words(std::string_view text, std::vector<std::string_view>& words) {

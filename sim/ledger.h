@@ -1,6 +1,7 @@
 #pragma once
 
 #include <algorithm>
+#include <boost/container/small_vector.hpp>
 #include <string>
 #include <utility>
 #include <vector>
@@ -78,7 +79,7 @@ class Ledger {
     Account* parent = nullptr;
     Time since = 0;
     std::int64_t pending_tasks = 0;
-    std::vector<Figures> figures;
+    boost::container::small_vector<Figures, 2> figures;
     QueueId queue = 0;
     PartitionId partition = 0;
     bool touched = false;  ///< In this instant.

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <compare>
 #include <cstdint>
+#include <memory>
 #include <set>
 #include <tuple>
 #include <vector>
@@ -33,16 +34,16 @@ class Lineup {
     Item* item;
   };
 
-  [[nodiscard]] auto begin() const { return entries_.begin(); }
-  [[nodiscard]] auto end() const { return entries_.end(); }
+  [[nodiscard]] const Entry* begin() const { return entries_.data(); }
+  [[nodiscard]] const Entry* end() const { return std::to_address(entries_.end()); }
   [[nodiscard]] bool empty() const { return entries_.empty(); }
   [[nodiscard]] std::size_t size() const { return entries_.size(); }
 
   /// The first that does not go before this rank. std::lower_bound would mispredict half its branches.
   [[nodiscard]] auto from(const Rank& rank) const {
-    auto at = entries_.begin();
-    for (std::ptrdiff_t left = std::ssize(entries_); left > 0; left /= 2) {
-      at += (left - left / 2) * static_cast<std::ptrdiff_t>(at[left / 2].rank < rank);
+    const Entry* at = begin();
+    for (std::size_t left = size(); left > 0; left /= 2) {
+      at += (left - left / 2) & -static_cast<std::size_t>(at[left / 2].rank < rank);
     }
     return at;
   }

@@ -105,7 +105,7 @@ void Gate::enter(App& app) {
   }
   app.phase = App::Phase::kHeld;
   ++app.leaf->held;
-  held_.add(std::uint64_t{app.leaf->node->id} << 32U | app.user->name, {app.started}, &app);
+  held_.add(std::uint64_t{app.queue} << 32U | app.user->name, {app.started}, &app);
 }
 
 void Gate::admit(App& app) {

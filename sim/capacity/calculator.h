@@ -45,7 +45,7 @@ class BasicCalculator {
       if (is_smaller(x, y)) return -1;
       if (is_smaller(y, x)) return 1;
     }
-    return dominant_ ? compare_shares(total, x, y) : 0;
+    return dominant_ && x != y ? compare_shares(total, x, y) : 0;
   }
   /// These two pick one whole vector, x on a tie.
   [[nodiscard]] Amount min(const Amount& total, const Amount& x, const Amount& y) const {
@@ -146,9 +146,7 @@ class BasicCalculator {
 
   /// Each side's shares from the largest down: the first difference decides. With no total at all, the types do.
   [[nodiscard, gnu::noinline]] int compare_shares(const Amount& total, Amount x, Amount y) const {
-    const int by_type = static_cast<int>(fits(y, x)) - static_cast<int>(fits(x, y));
-    const bool plain = by_type != 0 ? all_positive(total) : x == y;  // Then the shares would say the same.
-    if (plain || total.is_zero()) return by_type;
+    if (total.is_zero()) return static_cast<int>(fits(y, x)) - static_cast<int>(fits(x, y));
     const auto sorted_shares = [&](const Amount& amount) {
       std::array<double, Width> shares{};
       for (std::size_t type = 0; type < types(); ++type) {

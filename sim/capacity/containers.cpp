@@ -11,13 +11,13 @@ namespace headroom::capacity::HEADROOM_WIDTH {
 namespace {
 
 void post(State& state, const Request& request, PartitionId partition, const Ledger::Posting& posting) {
-  state.engine.ledger().post(request.app->leaf->node->id, partition, request.posted, posting);
+  state.engine.ledger().post(request.app->queue, partition, request.posted, posting);
 }
 
 /// Adds to what a job's user and queues hold; the amount may be negative.
 void charge(State& state, App& app, PartitionId partition, const Amount& amount) {
   const bool lends = state.lends(partition);
-  for (Usage* usage = &app.leaf->node->in[partition]; usage != nullptr; usage = usage->parent) {
+  for (Usage* usage = &app.usage[partition]; usage != nullptr; usage = usage->parent) {
     usage->used += amount;
     if (usage->place[kOwnPass].listed) unsettle(*usage, kOwnPass);
     if (lends && usage->place[kBorrowingPass].listed) unsettle(*usage, kBorrowingPass);
@@ -27,24 +27,26 @@ void charge(State& state, App& app, PartitionId partition, const Amount& amount)
   ++state.changes;
 }
 
-void add_demand(State& state, const Request& request, std::int64_t tasks) {
-  for (Usage* usage = &request.app->leaf->node->in [request.partition]; usage != nullptr; usage = usage->parent) {
-    const bool had_demand = usage->pending > 0;
-    usage->pending += tasks;
-    if (had_demand == (usage->pending > 0)) continue;
+void count_asking(State& state, const Request& request, std::int64_t requests) {
+  for (Usage* usage = &request.app->usage[request.partition]; usage != nullptr; usage = usage->parent) {
+    const bool had_demand = usage->asking > 0;
+    usage->asking += requests;
+    if (had_demand == (usage->asking > 0)) continue;
     unsettle(*usage, kOwnPass);
     if (request.partition != kDefaultPartition) continue;
     for (const PartitionId lender : state.lending_partitions) unsettle(usage->node->in[lender], kBorrowingPass);
   }
 }
 
-void begin_asking(Request& request) {
+[[gnu::noinline]] void begin_asking(State& state, Request& request) {
+  count_asking(state, request, 1);
   App& app = *request.app;
   app.asking.insert(std::ranges::upper_bound(app.asking, request.priority, {}, &Request::priority), &request);
   if (app.asking.size() == 1 && app.phase == App::Phase::kActive) join_asking(app);
 }
 
-void stop_asking(State& state, Request& request) {
+[[gnu::noinline]] void stop_asking(State& state, Request& request) {
+  count_asking(state, request, -1);
   App& app = *request.app;
   app.asking.erase(std::ranges::find(app.asking, &request));
   if (app.asking.empty() && app.phase == App::Phase::kActive) leave_asking(app);
@@ -52,11 +54,10 @@ void stop_asking(State& state, Request& request) {
 }
 
 void add_pending(State& state, Request& request, std::int32_t tasks) {
-  if (request.pending == 0) begin_asking(request);
+  if (request.pending == 0) begin_asking(state, request);
   request.pending += tasks;
   request.retries.planned = false;
   request.app->pending_memory += request.size[kMemory] * tasks;
-  add_demand(state, request, tasks);
   if (request.pending == 0) stop_asking(state, request);
   ++state.changes;
 }
@@ -64,28 +65,23 @@ void add_pending(State& state, Request& request, std::int32_t tasks) {
 /// The amount may be negative.
 void count_master(const App& app, HostState& host, const Amount& amount) {
   host.masters += amount;
-  for (Usage* usage = &app.leaf->node->in [host.partition]; usage != nullptr; usage = usage->parent) {
+  for (Usage* usage = &app.usage[host.partition]; usage != nullptr; usage = usage->parent) {
     usage->masters += amount;
   }
 }
 
 /// One that was reserved first has an older number than those that started meanwhile.
 void enlist(State& state, Request& request, TaskId task, std::uint32_t number, HostId host) {
-  std::vector<Container>& all = state.containers;
-  if (task == all.size()) all.emplace_back();
-  TaskId older = request.newest;
-  TaskId newer = kNone;
-  while (older != kNone && all[older].number > number) newer = std::exchange(older, all[older].older);
-  all[task] = {.request = &request, .number = number, .host = host, .task = task, .older = older, .newer = newer};
-  if (older != kNone) all[older].newer = task;
-  (newer == kNone ? request.newest : all[newer].older) = task;
-}
-
-void strike_off(State& state, Request& request, TaskId task) {
-  std::vector<Container>& all = state.containers;
-  const Container& gone = all[task];
-  if (gone.older != kNone) all[gone.older].newer = gone.newer;
-  (gone.newer == kNone ? request.newest : all[gone.newer].older) = gone.older;
+  constexpr std::int64_t kFew = 32;
+  if (task == state.containers.size()) state.containers.emplace_back();
+  state.containers[task] = {.request = &request, .number = number, .host = host, .task = task};
+  std::vector<Started>& started = request.started;
+  started.reserve(std::min<std::int64_t>(request.pending + 1, kFew));
+  if (std::ssize(started) > 2 * ++request.running + kFew)
+    std::erase_if(started, [&](const Started& each) { return !state.runs(each); });
+  const auto older =
+      std::find_if(started.rbegin(), started.rend(), [&](const Started& each) { return each.number < number; });
+  started.insert(older.base(), {task, state.engine.task(task).ticket, number});
 }
 
 /// Runs one of the request's pending tasks. `charged` says if its room was taken already, by a reservation.
@@ -112,8 +108,7 @@ void launch(State& state, Request& request, HostId id, std::uint32_t number, boo
 void count_reservation(State& state, Request& request, PartitionId partition, std::int32_t count) {
   App& app = *request.app;
   const Amount amount = request.size * count;
-  for (Usage* usage = &app.leaf->node->in[partition]; usage != nullptr; usage = usage->parent)
-    usage->reserved += amount;
+  for (Usage* usage = &app.usage[partition]; usage != nullptr; usage = usage->parent) usage->reserved += amount;
   app.in[partition].reserved += amount;
   app.user->reservations += count;
   reset_retries(state, request);
@@ -157,10 +152,10 @@ void start_container(State& state, Request& request, HostId host, bool swap) {
   charge(state, app, state.hosts[host].partition, request.size);
 }
 
-[[gnu::flatten]] void end_container(State& state, TaskId id, const Task& task) {
+[[gnu::flatten]] void end_container(State& state, const Task& task) {
   App& app = *state.apps[task.job];
   Request& request = app.request(task.stage);
-  if (state.settings.preemption.enabled) strike_off(state, request, id);
+  if (state.settings.preemption.enabled && --request.running == 0) request.started.clear();
   HostState& host = state.hosts[task.host];
   host.free += request.size;
   classify(state, task.host);

@@ -11,7 +11,7 @@ void set_pending(State& state, Request& request, std::int32_t pending);
 
 /// A swap gives up the request's oldest reservation for the container.
 void start_container(State& state, Request& request, HostId host, bool swap);
-void end_container(State& state, TaskId id, const Task& task);
+void end_container(State& state, const Task& task);
 
 void reserve(State& state, Request& request, HostId host);
 void start_reserved(State& state, HostId host);

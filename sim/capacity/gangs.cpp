@@ -56,7 +56,7 @@ Amount free_on(const HostState& host) { return host.free; }
 
 /// Masters and reservations may be waiting for the very work that the gang holds back, so they are taken to stay.
 bool fits_once_tasks_end(const State& state, const Request& gang) {
-  for (const Usage* usage = &gang.app->leaf->node->in [gang.partition]; usage != nullptr; usage = usage->parent) {
+  for (const Usage* usage = &gang.app->usage[gang.partition]; usage != nullptr; usage = usage->parent) {
     if (!state.calculator.fits(usage->masters + usage->reserved + whole(gang), usage->maximum)) return false;
   }
   return deal(state, gang, [](const HostState& host) { return host.size - host.masters; }, take_nothing);
@@ -92,7 +92,7 @@ bool holds_back_leaf(const State& state, const Request& gang, Reach reach) {
 bool holds_back_user(const State& state, const Request& gang, Reach reach) {
   if (reach != Reach::kPastUserCap) return false;
   const App& app = *gang.app;
-  const Usage& usage = app.leaf->node->in[gang.partition];
+  const Usage& usage = app.usage[gang.partition];
   const Amount cap = user_cap(state, *app.leaf, *app.user, gang.partition);
   return state.compare(usage.masters + usage.reserved + whole(gang) - gang.size, cap) <= 0 &&
          fits_once_tasks_end(state, gang);

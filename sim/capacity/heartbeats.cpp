@@ -40,7 +40,7 @@ Time Heartbeats::next_wake(Time horizon) {
 
 bool Heartbeats::has_demand(PartitionId partition) const {
   const Node& root = *state_.root;
-  return root.in[partition].pending > 0 || (state_.lends(partition) && root.in[kDefaultPartition].pending > 0);
+  return root.in[partition].asking > 0 || (state_.lends(partition) && root.in[kDefaultPartition].asking > 0);
 }
 
 /// The first tick before `end` that must be simulated, or kNoTick.

@@ -21,8 +21,7 @@ inline Amount left_for_children(const State& state, const Usage& parent, const A
 
 /// Whether the queue is below its limit, if need be by giving up these reservations.
 inline bool has_room(const State& state, const Usage& usage, const Amount& limit, const Amount& reserved) {
-  return state.compare(usage.used, limit) < 0 ||
-         (state.settings.continue_looking && state.compare(usage.used - reserved, limit) < 0);
+  return state.compare(state.settings.continue_looking ? usage.used - reserved : usage.used, limit) < 0;
 }
 
 /// Hadoop counts on a parent's reserved memory and vcores in the default partition, whatever the host's.
@@ -37,7 +36,8 @@ inline std::optional<Amount> user_overrun(const State& state, const App& app, Pa
   const Amount& used = app.user->in[partition].used;
   if (state.compare(used, limit) <= 0) return Amount{};
   const Amount unreserved = app.user->in[kDefaultPartition].used - app.in[kDefaultPartition].reserved;
-  if (state.settings.continue_looking && state.compare(unreserved, limit) <= 0) return used - limit;
+  if (state.settings.continue_looking && unreserved != used && state.compare(unreserved, limit) <= 0)
+    return used - limit;
   return std::nullopt;
 }
 

@@ -16,8 +16,8 @@ inline void unsettle(Usage& usage, Pass pass) {
 
 /// Whether a walk in this pass goes into the queue at all.
 inline bool has_demand(const Usage& usage, Pass pass) {
-  if (pass == kOwnPass) return usage.pending > 0 && usage.share->accessible;
-  return usage.in_default->pending > 0;
+  if (pass == kOwnPass) return usage.asking > 0 && usage.share->accessible;
+  return usage.in_default->asking > 0;
 }
 
 /// The children that have demand, in order.

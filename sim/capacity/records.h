@@ -22,6 +22,7 @@ using ShortList = boost::container::small_vector<Item, Usual>;
 struct App;
 struct Leaf;
 struct Node;
+struct Usage;
 
 /// A walk serves requests for the host's partition, or lends the host to requests for the default one.
 enum Pass : std::uint8_t { kOwnPass, kBorrowingPass };
@@ -36,6 +37,13 @@ struct Retries {
   bool planned = false;
 };
 
+/// Stands for a container for as long as its task has this ticket.
+struct Started {
+  TaskId task;
+  std::uint32_t ticket;
+  std::uint32_t number;
+};
+
 /// One stage of a job.
 struct Request {
   Amount size;
@@ -45,12 +53,13 @@ struct Request {
   std::int32_t pending = 0;    ///< Tasks not started, reserved or not.
   std::uint32_t priority = 0;  ///< The master has 0, and the lowest is served first.
   std::uint32_t missed = 0;    ///< Chances passed up, as far as the number of hosts.
-  TaskId newest = kNone;       ///< Of State::containers.
+  std::int32_t running = 0;    ///< This and `started` are kept only if preemption is on.
   bool offswitch = true;
   bool gang = false;
   std::vector<HostId> reserved;  ///< Oldest first.
   Retries retries;
-  Resources posted;  ///< Its size in the ledger's units.
+  std::vector<Started> started;  ///< By number. Those that have ended leave only now and then.
+  Resources posted;              ///< Its size in the ledger's units.
 
   [[nodiscard]] bool is_master() const { return priority == 0; }
 };
@@ -61,9 +70,7 @@ struct Container {
   Time warned = kNever;
   std::uint32_t number = 0;  ///< Within its attempt.
   HostId host = kNone;
-  TaskId task = kNone;   ///< None for a reservation.
-  TaskId older = kNone;  ///< Among the running ones of its request, by number.
-  TaskId newer = kNone;
+  TaskId task = kNone;  ///< None for a reservation.
 
   [[nodiscard]] std::pair<JobId, std::uint32_t> order() const;
 };
@@ -110,7 +117,9 @@ struct App {
 
   JobId job = 0;
   StageId first_stage = 0;
+  QueueId queue = 0;
   Leaf* leaf = nullptr;
+  Usage* usage = nullptr;  ///< Its leaf's, by partition.
   User* user = nullptr;
   std::int32_t priority = 0;
   Phase phase = Phase::kHeld;
@@ -146,8 +155,8 @@ struct alignas(64) Usage {
     std::vector<Usage*> stale;
   };
 
-  Amount used;               ///< With reservations.
-  std::int64_t pending = 0;  ///< Tasks.
+  Amount used;              ///< With reservations.
+  std::int64_t asking = 0;  ///< Requests with something pending.
   Amount reserved;
   Leaf* leaf = nullptr;         ///< Null for a parent.
   Usage* in_default = nullptr;  ///< The same queue in the default partition.

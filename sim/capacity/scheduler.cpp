@@ -64,8 +64,8 @@ class CapacityScheduler final : public Scheduler, JobCounts, QueueOwner {
     if (!first_ask) read_limits_asked_for(state_, app);
   }
 
-  void release(TaskId id, const Task& task, Outcome outcome) override {
-    end_container(state_, id, task);
+  void release(TaskId /*id*/, const Task& task, Outcome outcome) override {
+    end_container(state_, task);
     if (outcome == Outcome::kFinished) heartbeats_.add_extra(task.host);
   }
 
@@ -80,7 +80,7 @@ class CapacityScheduler final : public Scheduler, JobCounts, QueueOwner {
   }
 
   void end_job(JobId job) override {
-    queue_monitors_.job_ended(state_.apps[job]->leaf->node->id, job);
+    queue_monitors_.job_ended(state_.apps[job]->queue, job);
     unlist(*state_.apps[job]);
     spare_apps_.push_back(std::move(state_.apps[job]));
     --jobs_;
@@ -194,7 +194,9 @@ class CapacityScheduler final : public Scheduler, JobCounts, QueueOwner {
     const Trace& trace = state_.engine.trace();
     app.job = job;
     app.first_stage = trace.jobs[job].stages.first;
+    app.queue = verdict.queue;
     app.leaf = state_.nodes[verdict.queue].leaf.get();
+    app.usage = state_.nodes[verdict.queue].in.data();
     app.user = &find_user(state_, *app.leaf, trace.jobs[job].user);
     app.priority = verdict.priority;
     app.master = {verdict.master.size, verdict.master.partition};

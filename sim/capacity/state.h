@@ -25,6 +25,9 @@ struct State {
   [[nodiscard]] PartitionId partitions() const { return static_cast<PartitionId>(open.size()); }
   [[nodiscard]] bool lends(PartitionId partition) const { return lending[partition] != 0; }
   [[nodiscard]] Request& request(StageId stage) const;
+  [[nodiscard]] bool runs(const Started& container) const {
+    return engine.task(container.task).ticket == container.ticket;
+  }
   [[nodiscard]] UsedCapacity used_capacity(const Usage& usage) const;
 
   Engine& engine;

@@ -17,7 +17,7 @@ struct Tick {
 
   [[nodiscard]] Tick following() const { return {period, host + 1}; }
   bool operator==(const Tick&) const = default;
-  friend bool operator<(Tick a, Tick b) { return a.period != b.period ? a.period < b.period : a.host < b.host; }
+  friend bool operator<(Tick a, Tick b) { return a.period - static_cast<int>(a.host < b.host) < b.period; }
   friend bool operator>(Tick a, Tick b) { return b < a; }
   friend bool operator<=(Tick a, Tick b) { return !(b < a); }
   friend bool operator>=(Tick a, Tick b) { return !(a < b); }

@@ -10,24 +10,26 @@
 
 namespace headroom::capacity::HEADROOM_WIDTH {
 
-bool WalkNotes::would_differ(const State& state, const HostState& host) const {
+bool WalkNotes::would_differ(const State& state, const HostState& host) {
+  if (!std::exchange(pruned, true)) prune(state);
   return std::ranges::any_of(candidates, [&](const Candidate& candidate) {
     return state.calculator.fits(*candidate.size, candidate.needs_free ? host.free : host.size) != candidate.proposed;
   });
 }
 
 /// A host that suits a request suits every smaller one, so of those that were passed over only the smallest count.
-void WalkNotes::add(const State& state, const Amount& size, bool needs_free, bool proposed) {
+void WalkNotes::prune(const State& state) {
   const auto covers = [&](const Candidate& small, const Candidate& large) {
     return !small.proposed && !large.proposed && small.needs_free == large.needs_free &&
            state.calculator.fits(*small.size, *large.size);
   };
-  if (!proposed) {
-    const Candidate added{&size, needs_free, proposed};
-    if (std::ranges::any_of(candidates, [&](const Candidate& known) { return covers(known, added); })) return;
-    std::erase_if(candidates, [&](const Candidate& known) { return covers(added, known); });
+  auto end = candidates.begin();
+  for (const Candidate next : candidates) {
+    if (std::any_of(candidates.begin(), end, [&](const Candidate& kept) { return covers(kept, next); })) continue;
+    end = std::remove_if(candidates.begin(), end, [&](const Candidate& kept) { return covers(next, kept); });
+    *end++ = next;
   }
-  candidates.emplace_back() = {&size, needs_free, proposed};
+  candidates.erase(end, candidates.end());
 }
 
 const Proposal& Walk::propose(HostId host, WalkNotes& notes) {
@@ -35,6 +37,7 @@ const Proposal& Walk::propose(HostId host, WalkNotes& notes) {
   partition_ = host_->partition;
   notes_ = &notes;
   notes.candidates.clear();
+  notes.pruned = false;
   notes.seen_limits.clear();
   notes.growth = kNoTick;
   notes.blocked = notes.failed = nullptr;
@@ -73,7 +76,7 @@ bool Walk::is_shut_out(const Usage& usage, const Amount& given) const {
   return state_.calculator.fits(given, usage.used) && usage.in_default->reserved.is_zero() && pass_ == kOwnPass;
 }
 
-Walk::Result Walk::visit_children(Usage& parent, const Amount& given, Amount& blocked) {
+[[gnu::flatten]] Walk::Result Walk::visit_children(Usage& parent, const Amount& given, Amount& blocked) {
   const Amount left = left_for_children(state_, parent, given);
   Amount own_blocked;
   for (const auto& [rank, child] : children_in_order(state_, parent, pass_)) {
@@ -168,7 +171,7 @@ Walk::Result Walk::try_gang(Request& gang, const Amount& headroom) {
   const Reach reach = reach_of(state_, gang);
   const bool spare = reach != Reach::kWithinGuarantee;
   const bool fits = reach != Reach::kPastUserCap && state_.calculator.fits(whole(gang), headroom) &&
-                    first_past_maximum(state_, gang.app->leaf->node->in[partition_], pass_, whole(gang)) == nullptr &&
+                    first_past_maximum(state_, gang.app->usage[partition_], pass_, whole(gang)) == nullptr &&
                     fits_hosts(state_, gang);
   if (fits && !spare) {
     proposal_ = {&gang, Proposal::Kind::kGang};
@@ -195,7 +198,7 @@ bool Walk::try_host(Request& request, const Amount& headroom, const Amount& over
 
   const bool fits = calculator.fits(request.size, host_->free);
   const bool proposed = fits || (grows && calculator.fits(request.size, host_->size));
-  notes_->add(state_, request.size, !grows, proposed);
+  notes_->candidates.emplace_back() = {&request.size, !grows, proposed};
   if (!proposed) return false;
   proposal_.request = &request;
   proposal_.pass = pass_;
@@ -222,7 +225,7 @@ bool Walk::may_grow(Request& request) {
   const bool swap = proposal.kind == Proposal::Kind::kSwap;
   const Amount freed = swap ? request.size : Amount{};
   if (state.compare(app.user->in[partition].used - freed, proposal.user_limit) > 0) return false;
-  if (first_past_maximum(state, app.leaf->node->in[partition], proposal.pass, request.size - freed) != nullptr) {
+  if (first_past_maximum(state, app.usage[partition], proposal.pass, request.size - freed) != nullptr) {
     return false;
   }
   if (proposal.kind == Proposal::Kind::kReserve) {

@@ -26,14 +26,17 @@ struct WalkNotes {
   };
 
   std::vector<Candidate> candidates;
+  bool pruned = false;                                ///< Most notes are never read, so that waits until they are.
   Tick growth = kNoTick;                              ///< When the first request that may not grow comes to.
   std::vector<std::pair<Leaf*, Amount>> seen_limits;  ///< Only with several partitions.
   const Request* blocked = nullptr;                   ///< The first that held back its leaf.
   const Request* failed = nullptr;                    ///< That of a proposal that could not be committed.
 
-  void add(const State& state, const Amount& size, bool needs_free, bool proposed);
   /// Whether a walk for this host could end otherwise.
-  [[nodiscard]] bool would_differ(const State& state, const HostState& host) const;
+  bool would_differ(const State& state, const HostState& host);
+
+ private:
+  void prune(const State& state);
 };
 
 /// Goes down the tree for one host, to the first request that it could serve.

@@ -24,7 +24,7 @@ Obstacle before_activation(const State& state, const App& app) {
 
 /// A maximum that is the whole partition is no setting's doing: it is the hosts that are full.
 std::optional<Obstacle> at_maximum(const State& state, const Request& request) {
-  const Usage& leaf = request.app->leaf->node->in[request.partition];
+  const Usage& leaf = request.app->usage[request.partition];
   const Usage* full = first_past_maximum(state, leaf, kOwnPass, request.gang ? whole(request) : request.size);
   while (full != nullptr && full->parent != nullptr && full->maximum == full->parent->maximum) full = full->parent;
   if (full != nullptr && full->maximum.is_zero() && !state.totals.partitions[request.partition].is_zero() &&
@@ -125,7 +125,7 @@ Obstacle Inquiry::when_active(const Request& request) const {
   const WalkNotes* notes = heartbeats_.notes(request.partition);
   const Request* ahead = notes == nullptr ? nullptr : notes->failed != nullptr ? notes->failed : notes->blocked;
   if (ahead == nullptr) return {.kind = CauseKind::kHeartbeat};
-  return {.kind = CauseKind::kJobAhead, .queue = ahead->app->leaf->node->id, .ahead = ahead};
+  return {.kind = CauseKind::kJobAhead, .queue = ahead->app->queue, .ahead = ahead};
 }
 
 Obstacle Inquiry::obstacle(StageId stage) const {
@@ -140,7 +140,7 @@ Obstacle Inquiry::obstacle(StageId stage) const {
   if (state_.hosts_up > 0)
     found = app.phase == App::Phase::kWaiting ? before_activation(state_, app) : when_active(request);
   found.request = &request;
-  if (found.queue == kNone) found.queue = app.leaf->node->id;
+  if (found.queue == kNone) found.queue = app.queue;
   return found;
 }
 

@@ -29,7 +29,7 @@ class ReservationSelector {
 
  private:
   Amount& quota(const Container& container) {
-    return quotas_[state_.hosts[container.host].partition][container.request->app->leaf->node->id];
+    return quotas_[state_.hosts[container.host].partition][container.request->app->queue];
   }
 
   /// Whether the host can be cleared for its reservation. Leaves in `picks_` those that are not chosen already.

@@ -130,7 +130,7 @@ void Monitor::warn_or_kill(const Choice& choice) {
 void Monitor::record_reservation(const Container& reservation, PreemptionRule rule, PreemptionAction action) {
   const Request& request = *reservation.request;
   state_.engine.recorder().preemption({state_.engine.now(), kNever, request.app->job, request.stage, reservation.host,
-                                       request.app->leaf->node->id, rule, action, 0});
+                                       request.app->queue, rule, action, 0});
 }
 
 }  // namespace headroom::capacity::HEADROOM_WIDTH

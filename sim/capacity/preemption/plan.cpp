@@ -1,10 +1,14 @@
 #include "sim/capacity/preemption/plan.h"
 
+#include <boost/container/small_vector.hpp>
 #include <optional>
 #include <tuple>
 
 namespace headroom::capacity::HEADROOM_WIDTH {
 namespace {
+
+template <typename Item>
+using Siblings = boost::container::small_vector<Item, 32>;
 
 /// Shares an amount among some children of one parent, by rounds of offers to those that are least full.
 class Fill {
@@ -14,7 +18,7 @@ class Fill {
       : table_(table), calculator_(calculator), total_(total), options_(options), even_(even) {}
 
   /// Gives the leftover for the queues with no guarantee. Hadoop takes it at the first offer, so it is given out twice.
-  Amount run(std::span<const QueueId> queues, Amount left) {
+  Amount run(const Siblings<QueueId>& queues, Amount left) {
     for (const QueueId queue : queues) {
       Row& row = table_.rows[queue];
       row.ideal = compare(row.used, row.guarantee) > 0 ? low(row.guarantee, row.used) + row.untouchable : row.used;
@@ -126,8 +130,8 @@ class Fill {
   bool even_;
   Amount left_;
   std::optional<Amount> leftover_;
-  std::vector<Place> line_;
-  std::vector<std::pair<QueueId, Amount>> batch_;
+  Siblings<Place> line_;
+  Siblings<std::pair<QueueId, Amount>> batch_;
   // Over the queues in the line.
   Amount guarantees_;
   Amount rounded_away_;  ///< How many have a capacity, but no guarantee of this type.
@@ -137,8 +141,8 @@ class Fill {
 
 void divide_ideal(Table& table, const Calculator& calculator, const Row& parent, PlanOptions options) {
   const Amount& total = parent.ideal;
-  std::vector<QueueId> guaranteed;
-  std::vector<QueueId> others;
+  Siblings<QueueId> guaranteed;
+  Siblings<QueueId> others;
   for (const QueueId child : parent.children) {
     (calculator.compare(total, table.rows[child].guarantee, {}) > 0 ? guaranteed : others).push_back(child);
   }

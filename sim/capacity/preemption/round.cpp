@@ -34,7 +34,7 @@ bool Round::is_chosen(const Container& container) const { return chosen_in_[slot
 
 void Round::choose(const Container& container, PreemptionRule rule) {
   chosen_in_[slot(container)] = number_;
-  choices.push_back({&container, rule, container.request->app->leaf->node->id, state.hosts[container.host].partition});
+  choices.push_back({&container, rule, container.request->app->queue, state.hosts[container.host].partition});
 }
 
 bool Round::take(const Container& container, Wanted& wanted, bool conservative, PreemptionRule rule) {

@@ -55,8 +55,8 @@ class Round {
     for (const bool masters : {false, true}) {
       for (const Request& request : app.requests | std::views::reverse) {
         if (request.is_master() != masters) continue;
-        for (TaskId task = request.newest; task != kNone; task = state.containers[task].older) {
-          if (!visit(state.containers[task])) return;
+        for (const Started& started : request.started | std::views::reverse) {
+          if (state.runs(started) && !visit(state.containers[started.task])) return;
         }
       }
     }

@@ -84,7 +84,7 @@ void finish_snapshot(State& state, Snapshot& snapshot) {
       Row& row = snapshot.tables[usage.partition].rows[node->id];
       row.reserved = usage.reserved;
       row.pending = row.unreserved = {};
-      if (node->leaf != nullptr && usage.pending > 0 && !node->leaf->asking.empty()) {
+      if (node->leaf != nullptr && usage.asking > 0 && !node->leaf->asking.empty()) {
         count_demand(state, *node->leaf, usage.partition, row);
       }
     }

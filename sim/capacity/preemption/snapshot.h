@@ -22,7 +22,7 @@ struct Snapshot {
 
   /// The row of a container's leaf in its host's partition.
   Row& row_of(const State& state, const Container& container) {
-    return tables[state.hosts[container.host].partition].rows[container.request->app->leaf->node->id];
+    return tables[state.hosts[container.host].partition].rows[container.request->app->queue];
   }
 };
 
