@@ -34,3 +34,8 @@ add_unit(capacity_narrow "#define HEADROOM_WIDTH narrow\n" ${capacity} engine*.c
 add_unit(capacity_wide "#define HEADROOM_WIDTH wide\n" ${capacity})
 add_unit(plan "" plan/*.cpp host_tree.cpp)
 add_unit(batch "" batch/*.cpp)
+
+if(tuning AND NOT CMAKE_CROSSCOMPILING)
+  set(unit ${CMAKE_CURRENT_BINARY_DIR}/capacity_narrow.cpp)
+  add_subdirectory(${PROJECT_SOURCE_DIR}/cmake/training training)
+endif()
