@@ -12,12 +12,11 @@ constexpr std::size_t kHostsTriedForFairness = 16;
 
 using Nodes = boost::container::small_vector<const Node*, 32>;
 
-/// The children whose ceiling is at least this, in no order.
-void add_ceilings_from(double least, const Node& parent, Nodes& found, std::size_t at = 0) {
-  if (!std::exchange(parent.is_heap, true)) std::ranges::make_heap(parent.by_ceiling);
-  if (at >= parent.by_ceiling.size() || parent.by_ceiling[at].first < least) return;
-  found.push_back(parent.by_ceiling[at].second);
-  for (const std::size_t below : {2 * at + 1, 2 * at + 2}) add_ceilings_from(least, parent, found, below);
+void add_ceilings_from(double least, const Node& parent, Nodes& found) {
+  for (const auto& [rank, child] : parent.by_ceiling) {
+    if (child->ceiling < least) return;
+    found.push_back(child);
+  }
 }
 
 }  // namespace
@@ -167,6 +166,8 @@ bool Eviction::make_room() {
   if (fits()) return true;
   const bool by_right = state_.pools.nearest_cover(leaf_, view_, shape_, 0).depth > 0;
   const std::uint64_t search = state_.trial_step;
+  const bool among_equals = is_among_equals();
+  const double standing = state_.pools.standing(leaf_, view_, line_);
   std::size_t failures = 0;
   bool room = false;
   auto try_hosts = [&](TaskId unit) {
@@ -174,7 +175,7 @@ bool Eviction::make_room() {
     for (TaskId part = unit; part != kNone && !room; part = state_.units[part].next_part) {
       const HostId host = state_.engine.task(part).host;
       if (state_.tried_at[host] == search || !state_.hosts.serves(host, shape_)) continue;
-      room = clear(host, unit);
+      room = !(among_equals && victims_.empty() && is_hopeless(host, standing)) && clear(host, unit);
       if (room) break;
       state_.tried_at[host] = search;
       if (victims_.size() == victims) ++failures;

@@ -41,6 +41,9 @@ class Eviction {
   [[nodiscard]] bool owns_within(const Node& own) const;
   [[nodiscard]] Right right(const Node& own, const Node& other, bool owns) const;
   [[nodiscard]] bool is_only_fairer(const Node& leaf) const;
+  [[nodiscard]] bool is_among_equals() const;
+  [[nodiscard]] Resources most_to_gain(HostId host, double standing) const;
+  bool is_hopeless(HostId host, double standing);
   [[nodiscard]] std::optional<PreemptionRule> judge(const Line& line) const;
   std::optional<PreemptionRule> rule_by_amounts(TaskId id);
   /// Out of line, so that the searches that never need it stay tight.

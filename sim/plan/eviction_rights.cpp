@@ -25,6 +25,46 @@ bool Eviction::is_only_fairer(const Node& leaf) const {
   return right(*own, *other, owns_within(*own)) == Right::kIfRicher;
 }
 
+/// Whether it is one task, and has no more against its leaf's siblings than that they are richer.
+bool Eviction::is_among_equals() const {
+  return shape_.tasks == 1 && reach_ == Reach::kRivals && !owns_within(leaf_) &&
+         leaf_.parent->last_priority == leaf_.terms.priority;
+}
+
+/// What all on the host hold, but for those siblings that would be left with less than this standing.
+Resources Eviction::most_to_gain(HostId host, double standing) const {
+  const Engine& engine = state_.engine;
+  Resources most{};
+  for (TaskId task = engine.first_task_on(host); task != kNone; task = engine.task(task).on_host.after) {
+    const Unit& unit = state_.units[state_.units[task].first];
+    const Node* side = unit.line->leaf;
+    while (side != nullptr && side->parent != leaf_.parent) side = side->parent;
+    if (unit.claim != nullptr || (side != nullptr && state_.pools.most_without(*side, view_, *unit.line) < standing))
+      continue;
+    for (std::size_t metric = 0; metric < state_.pools.metrics(); ++metric) {
+      most[metric] += unit.line->shape->size[metric] * engine.task(task).count;
+    }
+  }
+  return most;
+}
+
+/// True only if a claimant among equals cannot clear the host. Its siblings all try the same few, the poorest first.
+bool Eviction::is_hopeless(HostId host, double standing) {
+  if (state_.hosts.is_exclusive(host)) return false;
+  state_.prospects.resize(state_.tried_at.size());
+  Prospect& known = state_.prospects[host];
+  const auto falls_short = [&] {
+    for (std::size_t metric = 0; metric < state_.pools.metrics(); ++metric) {
+      if (state_.hosts.free(host)[metric] + known.most[metric] < shape_.size[metric]) return true;
+    }
+    return false;
+  };
+  const bool holds = known.step == state_.notice_step && known.pool == leaf_.parent && known.standing <= standing;
+  if (holds && (known.standing == standing || falls_short())) return falls_short();
+  known = {state_.notice_step, leaf_.parent, standing, most_to_gain(host, standing)};
+  return falls_short();
+}
+
 /// None if the right of the line's running units is as good as the claimant's.
 std::optional<PreemptionRule> Eviction::judge(const Line& line) const {
   const Pools& pools = state_.pools;

@@ -1,6 +1,7 @@
 #include "sim/plan/pools.h"
 
 #include <ranges>
+#include <utility>
 
 namespace headroom::plan {
 namespace {
@@ -33,6 +34,7 @@ void Pools::add_node(const Configuration& configuration, QueueId id, Node* paren
   node.consumer = &consumer;
   if (parent != nullptr) {
     node.depth = parent->depth + 1;
+    node.branch = node.depth == 1 ? &node : parent->branch;
     parent->children.push_back(&node);
   }
   shortest_gate_ = std::min({shortest_gate_, consumer.lendout_grace, consumer.pool_grace});
@@ -67,6 +69,7 @@ void Pools::renew_terms() {
     }
   }
   top().cover = top().terms.owned;
+  for (Node* branch : top().children) note_change(*branch);
   for (Node& node : nodes_) {
     set_cover(node);
     node.last_priority = INT32_MIN;
@@ -83,7 +86,12 @@ void Pools::set_cover(Node& parent) const {
   }
 }
 
+void Pools::note_change(Node& branch) {
+  if (!std::exchange(branch.changed, true)) changed_.push_back(&branch);
+}
+
 void Pools::add(Node& leaf, View view, const Resources& amount, std::int64_t times) {
+  if (view == kProjected) note_change(*leaf.branch);
   for (std::size_t metric = 0; metric < metrics_; ++metric) {
     const std::int64_t used = amount[metric] * times;
     if (used == 0) continue;
@@ -239,13 +247,21 @@ double Pools::part_of_richest(const Node& parent, View view, const Node& leaf) c
   return part;
 }
 
-double Pools::standing(const Node& node, View view, const Line& line, std::int64_t more) const {
-  const Shape& shape = *line.shape;
+Resources Pools::held_with(const Node& node, View view, const Shape& shape, std::int64_t more) const {
   Resources held{};
   for (std::size_t metric = 0; metric < metrics_; ++metric) {
     held[metric] = node.use[view].held[metric] + growth(node, view, metric, shape.need[metric] * more);
   }
-  const Resources amount = borrowed(node, held);
+  return held;
+}
+
+double Pools::most_without(const Node& node, View view, const Line& line) const {
+  return share(node, held_with(node, view, *line.shape, -1), ~Metrics{0});
+}
+
+double Pools::standing(const Node& node, View view, const Line& line, std::int64_t more) const {
+  const Shape& shape = *line.shape;
+  const Resources amount = borrowed(node, held_with(node, view, shape, more));
   if (node.children.empty()) return share(node, amount, ~Metrics{0});
   const double dominant = share(node, amount, shape.dominant);
   const double other = share(node, amount, shape.used & ~shape.dominant);

@@ -41,6 +41,15 @@ class Pools {
   /// To a leaf and its ancestors.
   void add(Node& leaf, View view, const Resources& amount, std::int64_t times);
 
+  /// Visits those whose terms or projected use may have changed since the last call.
+  void take_changed_branches(auto visit) {
+    for (Node* branch : changed_) {
+      branch->changed = false;
+      visit(*branch);
+    }
+    changed_.clear();
+  }
+
   /// What keeps the leaf from holding `times` more units of this shape. With 0, from keeping one that it has been
   /// given.
   [[nodiscard]] std::optional<Bar> bar(const Node& leaf, View view, const Shape& shape, std::int64_t times) const;
@@ -61,6 +70,8 @@ class Pools {
   /// the unit's dominant metrics count in full. Its others count too, or two parents that are each richer in one would
   /// take from each other for ever; but less for a poorer leaf, so that a sibling's hoard of cores leaves it its GPUs.
   [[nodiscard]] double standing(const Node& node, View view, const Line& line, std::int64_t more = 0) const;
+  /// Its standing without one of the line's units is no higher than this, whatever else is taken from it.
+  [[nodiscard]] double most_without(const Node& node, View view, const Line& line) const;
   /// Whether it holds more of some metric than it owns.
   [[nodiscard]] bool borrows(const Node& node, View view) const;
   /// No standing of the consumer's is above this.
@@ -73,6 +84,8 @@ class Pools {
  private:
   void add_node(const Configuration& configuration, QueueId id, Node* parent);
   void renew_terms();
+  void note_change(Node& branch);
+  [[nodiscard]] Resources held_with(const Node& node, View view, const Shape& shape, std::int64_t more) const;
   /// The memory that goes with owned cores does not count against a share, though it is not owned.
   void borrow_in_proportion(const Node& node, const Resources& held, Resources& beyond) const;
   [[nodiscard]] double part_of_richest(const Node& parent, View view, const Node& leaf) const;
@@ -83,6 +96,7 @@ class Pools {
 
   std::uint32_t metrics_;  ///< Narrow, so that the compiler knows that writing an amount leaves it alone.
   std::deque<Node> nodes_;
+  std::vector<Node*> changed_;
   Resources capacity_{};
   Time shortest_gate_ = kNever;
   Ownership ownership_;

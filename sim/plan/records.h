@@ -141,6 +141,8 @@ struct Node {
   QueueId id = 0;
   std::uint32_t depth = 0;  ///< 0 for the plan.
   Node* parent = nullptr;
+  Node* branch = nullptr;  ///< The child of the plan that it is, or lies below.
+  bool changed = false;    ///< Of a branch: see Pools::take_changed_branches.
   std::vector<Node*> children;
   const Consumer* consumer = nullptr;
   Terms terms;  ///< Of this period, on the hosts that are up.
@@ -152,9 +154,7 @@ struct Node {
   mutable std::array<Known, 2> known;
   /// The best standing that it would keep if one of its leaves lost its newest unit; negative if none may be taken.
   double ceiling = -1;
-  /// Its children that have a ceiling, as a heap with the highest first. Until it is first searched, in no order.
-  mutable std::vector<std::pair<double, const Node*>> by_ceiling;
-  mutable bool is_heap = false;
+  Lineup<const Node> by_ceiling;   ///< Its children that have one, the highest first.
   std::int32_t last_priority = 0;  ///< The highest number among its children.
   /// Units under notice that are to leave it, and to come to it. While it loses it claims no share, and while it gains
   /// none is claimed from it, or each task that ends would set off another claim.

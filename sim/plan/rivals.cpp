@@ -1,25 +1,45 @@
 #include "sim/plan/rivals.h"
 
+#include <bit>
+#include <utility>
+
 namespace headroom::plan {
 
 void Rivals::survey() {
-  for (Node& node : state_.pools.nodes()) {
-    node.ceiling = -1;
-    if (!node.children.empty()) {
-      by_parent_[node.id] = {};
-      node.by_ceiling.clear();
-      node.is_heap = false;
-    }
-    if (node.newest != kNone) raise_ceilings(node);
-  }
-  for (const Node& node : state_.pools.nodes()) {
-    if (node.parent == nullptr || (node.ceiling < 0 && !state_.pools.borrows(node, kProjected))) continue;
-    if (node.ceiling >= 0) node.parent->by_ceiling.emplace_back(node.ceiling, &node);
-    Borrowers& borrowers = by_parent_[node.parent->id];
-    borrowers.priority = std::max(borrowers.priority, node.terms.priority);
-    borrowers.second = std::max(borrowers.second, std::min(borrowers.first, node.ceiling));
-    borrowers.first = std::max(borrowers.first, node.ceiling);
-  }
+  state_.pools.take_changed_branches([&](Node& branch) { survey(branch); });
+}
+
+void Rivals::survey(Node& node) {
+  node.ceiling = -1;
+  for (Node* child : node.children) survey(*child);
+  if (node.newest != kNone) raise_ceilings(node);
+  enter_ceiling(node);
+  enter_priority(node);
+}
+
+void Rivals::enter_ceiling(const Node& node) {
+  const double before = std::exchange(entries_[node.id].ceiling, node.ceiling);
+  if (before == node.ceiling) return;
+  // The bits of doubles that are not negative rise as they do.
+  const auto rank = [&](double ceiling) { return Rank{~std::bit_cast<std::uint64_t>(ceiling), node.id}; };
+  Lineup<const Node>& lineup = node.parent->by_ceiling;
+  if (before >= 0) lineup.erase(rank(before));
+  if (node.ceiling >= 0) lineup.insert(rank(node.ceiling), &node);
+  const auto ceiling_at = [&](std::size_t at) {
+    return at < lineup.size() ? entries_[lineup.begin()[at].item->id].ceiling : -1;
+  };
+  by_parent_[node.parent->id].first = ceiling_at(0);
+  by_parent_[node.parent->id].second = ceiling_at(1);
+}
+
+void Rivals::enter_priority(const Node& node) {
+  const std::int32_t priority = node.ceiling >= 0 || state_.pools.borrows(node, kProjected) ? node.terms.priority : 0;
+  const std::int32_t before = std::exchange(entries_[node.id].priority, priority);
+  if (before == priority) return;
+  Borrowers& borrowers = by_parent_[node.parent->id];
+  if (before > 0 && --borrowers.with_priority[before] == 0) borrowers.with_priority.erase(before);
+  if (priority > 0) ++borrowers.with_priority[priority];
+  borrowers.priority = borrowers.with_priority.empty() ? 0 : borrowers.with_priority.rbegin()->first;
 }
 
 /// From the leaf up to the consumer that owns its newest unit.

@@ -1,17 +1,11 @@
 #include "sim/plan/sorter.h"
 
-#include <tuple>
-
 namespace headroom::plan {
 namespace {
 
 constexpr std::int64_t kBorrowers = std::int64_t{1} << 32;
 
 }  // namespace
-
-bool Sorter::goes_later(const Key& a, const Key& b) {
-  return std::tie(a.tier, a.share, a.node->id) > std::tie(b.tier, b.share, b.node->id);
-}
 
 void Sorter::begin(std::span<Line* const> lines, View view, Metrics saturated) {
   ++pass_;
@@ -41,7 +35,7 @@ void Sorter::build(const Node& node) {
     build(*child.node);
     child = places_[child.node->id].key;
   }
-  std::ranges::make_heap(place.children, goes_later);
+  std::ranges::make_heap(place.children, GoesLater());
   if (node.parent == nullptr) return;
   if (!place.children.empty()) sum_first_tier(place);
   assess(node);
@@ -60,14 +54,14 @@ void Sorter::update(const Node& leaf, Line* line) {
     Place& parent = places_[node->parent->id];
     const bool summed = node->depth > 1;  // The plan is compared with nothing.
     if (summed) count(parent, place, -1);
-    std::ranges::pop_heap(parent.children, goes_later);
+    std::ranges::pop_heap(parent.children, GoesLater());
     if (blocked) {
       parent.children.pop_back();
     } else {
       assess(*node);
       if (summed) count(parent, place, 1);
       parent.children.back() = place.key;
-      std::ranges::push_heap(parent.children, goes_later);
+      std::ranges::push_heap(parent.children, GoesLater());
     }
     blocked = parent.children.empty();
     if (summed && !blocked && parent.children.front().tier != parent.summed_tier) sum_first_tier(parent);
@@ -91,12 +85,15 @@ void Sorter::assess(const Node& node) {
   const Shape& shape = *place.line->shape;
   place.owner = (!is_leaf && first.owner) || pools_.covers(node, view_, shape, 1);
 
+  place.key = {place.owner ? node.terms.rank : kBorrowers + node.terms.priority,
+               is_leaf ? pools_.borrowed_share(node, view_) : 0, node.id, &node};
+  if (is_leaf && node.depth == 1) return;
+
   const Resources borrowed = pools_.borrowed(node, node.use[view_].held);
   const Resources counted = is_leaf ? borrowed : pools_.borrowed(node, rescaled(node));
-  const double share = pools_.share(node, counted, is_leaf ? ~Metrics{0} : ~saturated_);
+  const double share = is_leaf ? place.key.share : pools_.share(node, counted, ~saturated_);
   // Rescaling alone would let a parent with many children take a unit for each before its share rose at all.
-  place.key = {place.owner ? node.terms.rank : kBorrowers + node.terms.priority,
-               is_leaf ? share : std::max(share, pools_.share(node, borrowed, shape.dominant)), &node};
+  if (!is_leaf) place.key.share = std::max(share, pools_.share(node, borrowed, shape.dominant));
   if (node.depth == 1) return;
   const bool scalable = share > 0 && node.terms.ratio > 0;
   for (std::size_t metric = 0; metric < pools_.metrics(); ++metric) {

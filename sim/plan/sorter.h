@@ -29,7 +29,15 @@ class Sorter {
   struct Key {
     std::int64_t tier = 0;  ///< Owners by rank, then borrowers by priority.
     double share = 0;
+    QueueId id = 0;
     const Node* node = nullptr;
+  };
+  struct GoesLater {
+    /// With no branch, since most siblings are about level.
+    bool operator()(const Key& a, const Key& b) const {
+      const bool by_share = (a.share > b.share) | ((a.share == b.share) & (a.id > b.id));
+      return a.tier + static_cast<int>(by_share) > b.tier;
+    }
   };
   using Fractions = std::array<double, kMaxResourceTypes>;
 
@@ -48,7 +56,6 @@ class Sorter {
     Fractions children_per_share{};
   };
 
-  static bool goes_later(const Key& a, const Key& b);
   void join(const Node& node);
   void build(const Node& node);
   void assess(const Node& node);
