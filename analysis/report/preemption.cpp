@@ -70,7 +70,8 @@ std::vector<RoundLines> read_rounds(const Evidence& run, const std::vector<Time>
       lines.guarantee.push_back(of(bounds[lines.series].value.guarantee));
       lines.ideal.push_back(of(row.ideal));
       lines.used.push_back(of(row.used));
-      lines.unrest += of(std::abs(row.used - row.ideal)) / of(sizes[lines.series.partition][lines.series.resource]);
+      lines.unrest +=
+          std::abs(lines.used.back() - lines.ideal.back()) / of(sizes[lines.series.partition][lines.series.resource]);
     }
   }
   std::erase_if(all, [](const RoundLines& lines) { return lines.unrest == 0; });

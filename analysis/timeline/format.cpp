@@ -5,6 +5,7 @@ namespace {
 
 constexpr Meaning kTime{.unit = "ms"};
 constexpr Meaning kAmount{.unit = "MiB of a size, else thousandths"};
+constexpr Meaning kTotal{.unit = kAmount.unit, .is_total = true};
 constexpr Meaning kAmountTime{.unit = "(MiB of a size, else thousandths) x ms"};
 constexpr Meaning kFraction{.unit = "fraction"};
 constexpr Meaning kTasks{.unit = "tasks"};
@@ -237,13 +238,13 @@ Layout<HostChange> host_changes() { return changes("host_changes"); }
 Layout<UseRow> queues() {
   return Layout<UseRow>("queues", [](auto add, const UseRow& row) {
     add_time_and_series(add, row);
-    add("used", row.value.used, kAmount);
-    add("reserved", row.value.reserved, kAmount);
-    add("pending", row.value.pending, kAmount);
+    add("used", row.value.used, kTotal);
+    add("reserved", row.value.reserved, kTotal);
+    add("pending", row.value.pending, kTotal);
     add("used_capacity", row.value.used_capacity, kFraction);
     add("absolute_used_capacity", row.value.absolute_used_capacity, kFraction);
     add("mean", row.mean, kAmount);
-    add("peak", row.peak, kAmount);
+    add("peak", row.peak, kTotal);
   });
 }
 

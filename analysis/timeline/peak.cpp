@@ -1,7 +1,6 @@
 #include "analysis/timeline/peak.h"
 
 #include <algorithm>
-
 #include <utility>
 
 #include "analysis/supply.h"
@@ -26,7 +25,9 @@ Time peak_allocation_time(const ResultsFile& file) {
     for (const UseRow* row = rows.row(); row != nullptr && row->time == time; rows.next(), row = rows.row()) {
       if (row->series.queue != kRootQueue) continue;
       const std::int64_t held = row->value.used - row->value.reserved;
-      allocated[row->series.resource] += held - std::exchange(last[row->series], held);
+      std::int64_t& sum = allocated[row->series.resource];
+      // Only a damaged file reaches either bound.
+      sum = std::clamp<std::int64_t>(sum + held - std::exchange(last[row->series], held), 0, kMostTotal);
     }
     const float share = largest_share(allocated, whole);
     if (at_peak) peak = time - steps.step;

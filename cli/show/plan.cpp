@@ -32,7 +32,7 @@ void plan(const ResultsFile& file, const Options& options, Warnings& warnings) {
       view.add_to(csv, moment.time);
       text += fmt::format("\n{}, in percent of the plan's {}, of which {} unallocated:\n{}",
                           printable(cluster.resources[type].name), words(view.whole),
-                          words(std::max<std::int64_t>(view.whole - state.used[type], 0)),
+                          words(view.whole - std::min(state.used[type], view.whole)),
                           view.text("consumer", "owned", "limit"));
     }
   }

@@ -240,6 +240,14 @@ def test_counts_and_steps_that_no_run_can_have_are_refused(site):
     assert "damaged, in 'step'" in site.error("export", "run.h5", "queues")
 
 
+@pytest.mark.parametrize("column", ["used", "reserved", "pending", "peak"])
+@pytest.mark.parametrize("value", [-1, 2**63 - 1])
+def test_amounts_that_no_queue_can_have_are_refused(site, column, value):
+    with h5py.File(site.folder / "run.h5", "r+") as file:
+        file[f"queues/{column}"][0] = value
+    assert f"damaged, in 'queues/{column}'" in site.error("show", "run.h5", "queues")
+
+
 def test_an_input_cannot_drive_the_terminal_through_a_warning_or_an_error(headroom):
     warned = headroom.call("run", *headroom.inputs(SCENARIO, "job,submit,duration,x\x1b[2J\nj,0,5,1\n")).stderr
     refused = headroom.error("run", *headroom.inputs(SCENARIO, "job,submit,duration\nj,0,5\x1b[2J\n"))

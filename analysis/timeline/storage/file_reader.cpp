@@ -46,6 +46,10 @@ bool are_counts_of_tasks(std::span<const std::byte> cells) {
   return all_cells<std::int32_t>(cells, [](std::int32_t count) { return count >= 1 && count <= kMaxTasksPerStage; });
 }
 
+bool are_totals(std::span<const std::byte> cells) {
+  return all_cells<std::int64_t>(cells, [](std::int64_t total) { return total >= 0 && total <= kMostTotal; });
+}
+
 void read_ragged(const H5::DataSet& dataset, Fields<std::byte> fields, hsize_t first) {
   const hsize_t count = fields.count;
   const H5::DataSpace space = dataset.getSpace();
@@ -159,6 +163,7 @@ void FileReader::check(const StoredColumn& column, std::span<const std::byte> ce
   const Meaning& meaning = column.meaning;
   if (meaning.unit == "ms") require(are_times(cells, meaning.optional), column.path);
   if (meaning.unit == "tasks") require(are_counts_of_tasks(cells), column.path);
+  if (meaning.is_total) require(are_totals(cells), column.path);
   if (meaning.row_of.empty() && meaning.values.empty()) return;
   const std::size_t limit = meaning.row_of.empty() ? meaning.values.size() : rows(std::string(meaning.row_of));
   for (std::size_t at = 0; at < cells.size(); at += column.codec.size) {

@@ -15,11 +15,15 @@
 
 namespace headroom {
 
+/// Above all that a queue can hold or ask for, and low enough that a few can be added.
+constexpr std::int64_t kMostTotal = std::numeric_limits<std::int64_t>::max() / 4;
+
 /// What a column's values stand for. It is stored with them, and checked when they are read.
 struct Meaning {
   std::string_view unit;
   std::string_view row_of;                   ///< The table that they are row numbers of.
   std::span<const std::string_view> values;  ///< The words that 0, 1 and so on stand for.
+  bool is_total = false;                     ///< They lie from 0 to kMostTotal.
   bool optional = false;                     ///< The type's largest value, or NaN, stands for none.
   bool may_be_absent = false;                ///< A file may lack the column; its field then keeps the row's default.
 };

@@ -1,5 +1,6 @@
 #include <fmt/core.h>
 
+#include "models/limits.h"
 #include "models/text.h"
 #include "models/units.h"
 #include "sim/describe.h"
@@ -10,6 +11,9 @@ namespace {
 
 /// For each percentage that is reserved, by its refusal: whether it is a part of something at any time of day.
 using Reservations = std::map<std::string, bool>;
+
+/// Stops far past what any plan has, so that the sum is refused and does not overflow.
+std::int64_t add_up(std::int64_t sum, std::int64_t more) { return std::min(sum + more, 10 * kMaxHosts * kMaxAmount); }
 
 class TermsReader {
  public:
@@ -40,8 +44,8 @@ class TermsReader {
     Terms sum;
     for (const QueueId child : children) {
       settle(child);
-      std::ranges::transform(sum.owned, terms(child).owned, sum.owned.begin(), std::plus());
-      std::ranges::transform(sum.reserved, terms(child).reserved, sum.reserved.begin(), std::plus());
+      std::ranges::transform(sum.owned, terms(child).owned, sum.owned.begin(), add_up);
+      std::ranges::transform(sum.reserved, terms(child).reserved, sum.reserved.begin(), add_up);
     }
     return sum;
   }

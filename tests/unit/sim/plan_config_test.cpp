@@ -47,6 +47,14 @@ TEST_CASE("a tree that owns or reserves more than there is is refused") {
                 "from 22:00 to 06:00");
 }
 
+TEST_CASE("owners of more than 63 bits can count are refused") {
+  std::string consumers = "{name: x}";
+  for (int owner = 0; owner < 1000; ++owner)
+    consumers += ", {owned: {cpu: 100%}, name: o" + std::to_string(owner) + "}";
+  const Story story = plan_story("100000x:ncpus=100000000,maxmem=1G", consumers, "j,0,x,1,1,1,0\n");
+  CHECK_THROWS_WITH_AS(Replay{story}, doctest::Contains("but its hosts have only"), InputError);
+}
+
 TEST_CASE("a setting that would come to nothing is refused or warned of") {
   check_refused("{name: a, owned: {cpu: 5}, reserved: {maxmem: 50%}}", "50% is a part of what it owns, and it owns no");
   check_refused("{name: a, owned_hosts: {all: 9%}}", "rounds down to no host");
