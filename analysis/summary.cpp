@@ -44,6 +44,14 @@ bool partly_finished(const Metrics& metrics) {
   return not_finished(metrics) > 0 && not_finished(metrics) < count_of(metrics, "jobs");
 }
 
+/// By their headings in the first row.
+void drop_columns(std::vector<std::vector<std::string>>& rows, std::initializer_list<std::string_view> headings) {
+  for (const std::string_view heading : headings) {
+    const auto column = std::ranges::find(rows.front(), heading) - rows.front().begin();
+    for (std::vector<std::string>& row : rows) row.erase(row.begin() + column);
+  }
+}
+
 struct QueueLine {
   QueueId queue;
   Metrics metrics;
@@ -178,11 +186,15 @@ class Summary {
     std::vector<std::vector<std::string>> rows{
         {"Queue", "jobs", "guarantee", "used", "wait p95", "delay p95", "starved", "preempted"}};
     for (const QueueLine& line : lines) rows.push_back(cells(line, resource));
+    const bool guarantees = has_guarantees(scenario_);
+    if (!guarantees) drop_columns(rows, {"guarantee", "starved"});
     std::string text = "\n" + text_table(rows);
     if (std::ranges::any_of(lines, partly_finished, &QueueLine::metrics)) text += "* Of only the jobs that finished.\n";
-    text += fmt::format("Guarantee and used are averages over the run, as percentages of the cluster's {}.\n",
+    text += fmt::format("{} of the cluster's {}.\n",
+                        guarantees ? "Guarantee and used are averages over the run, as percentages"
+                                   : "Used is the average over the run, as a percentage",
                         printable(scenario_.cluster.resources[resource].name));
-    text += "Starved is the time spent below the guarantee with work pending.\n";
+    if (guarantees) text += "Starved is the time spent below the guarantee with work pending.\n";
     if (lines.size() + 1 < result_.queues.size()) {
       text += fmt::format("These are the {} leaves that fared worst; --json has all {}.\n", lines.size(),
                           counted(std::ssize(result_.queues) - 1, "queue"));

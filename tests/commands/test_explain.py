@@ -119,9 +119,15 @@ def test_only_a_wait_on_the_longest_path_is_delay(headroom):
 def test_a_job_is_found_by_its_name_and_a_rejection_is_explained(headroom):
     trace = "job,name,submit,duration,cpu\n1,etl,0,9,1\n2,etl,0,9,1\n3,wide,0,9,64\n"
     headroom.run(ONE_HOST + "batch: {}\n", trace)
-    assert headroom("explain", "run.h5", "wide").startswith("3 (user, default) was rejected at 00:00:00: ")
+    assert "\n3,user,root.default," in headroom("export", "run.h5", "jobs")
+    assert headroom("explain", "run.h5", "wide").startswith("3 (user, root.default) was rejected at 00:00:00: ")
     assert "2 jobs are named 'etl'" in headroom.error("explain", "run.h5", "etl")
     assert "did you mean 'wide'?" in headroom.error("explain", "run.h5", "wids")
+
+
+def test_a_batch_summary_speaks_of_no_guarantee(headroom):
+    summary = headroom("run", *headroom.inputs(ONE_HOST + "batch: {}\n", "job,submit,duration\nj,0,9\n"))
+    assert "root.default" in summary and "uarantee" not in summary and "tarved" not in summary
 
 
 def test_a_replay_that_differs_says_so(headroom):
