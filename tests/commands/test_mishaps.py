@@ -2,6 +2,7 @@
 
 import fcntl
 import os
+import re
 import resource
 import shutil
 import signal
@@ -200,6 +201,19 @@ def test_a_damaged_or_newer_file_is_refused(site, harm, file, readers):
         error = site.error(*reader.format("bad.h5").split())
         assert error.startswith("error: bad.h5: ") and HARMS[harm] in error
     assert not (site.folder / "report.html").exists()
+
+
+def test_a_changed_byte_in_any_index_of_the_file_is_refused_or_harmless(site):
+    content = (site.folder / "run.h5").read_bytes()
+    sound = site("export", "run.h5", "jobs")
+    blocks = [block.start() for block in re.finditer(b"FRHP|FHDB|BTHD|BTLF", content)]
+    assert blocks
+    for block in blocks:
+        (site.folder / "bad.h5").write_bytes(
+            content[: block + 8] + bytes([content[block + 8] ^ 1]) + content[block + 9 :]
+        )
+        done = start(site, "export bad.h5 jobs")
+        assert (done.returncode, done.stdout) == (0, sound) or (done.returncode == 2 and "damaged" in done.stderr)
 
 
 @pytest.mark.parametrize("reader", [reader for reader in RUN_READERS if reader not in SWEEP_READERS])

@@ -25,6 +25,13 @@ std::optional<hsize_t> length_of(const H5::DataSet& dataset) {
   return (rank == 1 || rank == 2) && size[0] <= most ? std::optional(size[0]) : std::nullopt;
 }
 
+/// getObjnameByIdx would sort the names, and in HDF5 1.10 that crashes if their block fails its checksum.
+H5::DataSet any_column(const H5::Group& table) {
+  std::array<char, 256> name{};
+  H5Lget_name_by_idx(table.getId(), ".", H5_INDEX_NAME, H5_ITER_NATIVE, 0, name.data(), name.size(), H5P_DEFAULT);
+  return table.openDataSet(name.data());
+}
+
 template <class Cell>
 bool all_cells(std::span<const std::byte> cells, auto is_sound) {
   bool all = true;
@@ -116,8 +123,7 @@ std::size_t FileReader::rows(const StoredTable& table) const {
 
 std::size_t FileReader::rows(const std::string& table) const {
   return guarded(table, [&] {
-    const H5::Group group = file_->openGroup(table);
-    const std::optional<hsize_t> length = length_of(group.openDataSet(group.getObjnameByIdx(0)));
+    const std::optional<hsize_t> length = length_of(any_column(file_->openGroup(table)));
     require(length.has_value(), table);
     return *length;
   });

@@ -10,7 +10,7 @@
 namespace headroom {
 
 /// The rows in a chunk of a long table.
-constexpr std::size_t kChunkRows = 1 << 15;
+constexpr std::size_t kChunkRows = 1 << 14;
 
 /// Writes tables into a new HDF5 file, one dataset a column. Threads may call it at once: they compress side by side,
 /// and take turns at HDF5. A failure throws std::system_error, after which HDF5 crashes unless we leave by _Exit.
