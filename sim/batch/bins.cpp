@@ -1,5 +1,6 @@
 #include "sim/batch/bins.h"
 
+#include <functional>
 #include <limits>
 
 #include "sim/host_changes.h"
@@ -96,11 +97,23 @@ Demand Bins::demand(const Queue& queue, const Stage& stage, PartitionId partitio
   return {set, gang ? stage.tasks : 1, gang ? stage.tasks_per_host : 0, merged() ? least_ : stage.size};
 }
 
-bool Bins::could_hold(const Demand& demand) const {
+/// With so much of one bin taken.
+bool Bins::could_hold(const Demand& demand, BinId seat, const Resources& taken) const {
   Parts parts;
   Filling filling(demand, parts);
   return std::ranges::any_of(demand.bins->members, [&](BinId bin) {
-    return filling.offer(bin, tasks_in(std::span(capacities_[bin]).first(width_), demand.size, filling.left()));
+    Resources free = capacities_[bin];
+    if (bin == seat) std::ranges::transform(free, taken, free.begin(), std::minus());
+    return filling.offer(bin, tasks_in(std::span(free).first(width_), demand.size, filling.left()));
+  });
+}
+
+bool Bins::could_hold_beside(const Demand& master, const Demand& demand) const {
+  std::set<std::pair<Resources, bool>> kinds;  // Of the bins tried.
+  return std::ranges::any_of(master.bins->members, [&](BinId seat) {
+    return tasks_in(std::span(capacities_[seat]).first(width_), master.size, 1) > 0 &&
+           kinds.emplace(capacities_[seat], demand.bins->contains(seat)).second &&
+           could_hold(demand, seat, master.size);
   });
 }
 

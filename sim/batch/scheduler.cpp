@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include <map>
 #include <utility>
 
 #include "models/units.h"
@@ -41,7 +42,7 @@ class BatchScheduler final : public Scheduler {
     for (const StageId stage : trace_.stages_of(id)) {
       if (std::string rejection = admit(*queue, stage); !rejection.empty()) return {queue->id, std::move(rejection)};
     }
-    return {queue->id};
+    return {queue->id, why_never_beside_master(id)};
   }
 
   void ask(JobId /*job*/, std::span<const StageId> stages) override {
@@ -143,6 +144,30 @@ class BatchScheduler final : public Scheduler {
     return {};
   }
 
+  /// Empty if the job has none, or each of its units could run beside it. Else it would hold up others for ever.
+  std::string why_never_beside_master(JobId job) {
+    const auto stages = trace_.stages_of(job);
+    const auto master =
+        std::ranges::find(stages, StageKind::kMaster, [&](StageId id) { return trace_.stages[id].kind; });
+    if (master == stages.end()) return {};
+    const Line& seat = *requests_[*master].line;
+    const Queue& queue = *seat.queue;
+    for (const StageId stage : stages) {
+      if (stage == *master) continue;
+      const Line& line = *requests_[stage].line;
+      const char* unit = line.demand.tasks == 1 ? "a task" : "a gang";
+      if (queue.slots_per_user && seat.slots + line.slots > *queue.slots_per_user) {
+        return fmt::format("its master and {} need more slots than one user may hold; {}", unit,
+                           (queue.path / "slots_per_user").set_to(std::to_string(*queue.slots_per_user)));
+      }
+      const auto [verdict, added] = fit_together_.try_emplace({seat.demand, line.demand});
+      if (added) verdict->second = state_.bins.could_hold_beside(seat.demand, line.demand);
+      if (!verdict->second)
+        return fmt::format("the hosts of {} cannot hold its master and {} at once", queue.name, unit);
+    }
+    return {};
+  }
+
   /// Returns how long the scheduler is to expect it to run.
   Time set_limit(const Queue& queue, StageId id) {
     const Stage& stage = trace_.stages[id];
@@ -204,9 +229,10 @@ class BatchScheduler final : public Scheduler {
   Configuration configuration_;
   State state_;
   std::unique_ptr<Pass> pass_;
-  std::vector<Request> requests_;                          ///< By StageId.
-  std::vector<std::optional<const Queue*>> destinations_;  ///< By the name of a job's queue.
-  std::vector<Resources> capacities_;                      ///< By QueueId: of its hosts that are not down.
+  std::vector<Request> requests_;                           ///< By StageId.
+  std::vector<std::optional<const Queue*>> destinations_;   ///< By the name of a job's queue.
+  std::vector<Resources> capacities_;                       ///< By QueueId: of its hosts that are not down.
+  std::map<std::pair<Demand, Demand>, bool> fit_together_;  ///< A master and a unit.
   bool asked_ = false;
 };
 

@@ -182,6 +182,16 @@ TEST_CASE("the tasks of a running master do not wait behind a gang that needs it
   CHECK(ends(story) == Seconds{100, 120, 110});
 }
 
+TEST_CASE("a job whose tasks could never run beside its master is rejected, and holds up nobody") {
+  const std::string jobs = "job,submit,stage,kind,duration,cpu\na,0,am,master,,1\na,0,s,,10,4\nb,5,s,,10,1\n";
+  const Replay one_host({"hosts: ['1x:cpu=4']\nbatch: {}\n", jobs});
+  CHECK(one_host.reason("a") == "the hosts of default cannot hold its master and a task at once");
+  CHECK(one_host.job("b").end == 15 * kSecond);
+  CHECK(ends({"hosts: ['2x:cpu=4']\nbatch: {}\n", jobs}) == Seconds{10, 15});
+  const Replay limited({"hosts: ['2x:cpu=4']\nbatch: {queues: [{name: default, slots_per_user: 4}]}\n", jobs});
+  CHECK(limited.reason("a").starts_with("its master and a task need more slots than one user may hold"));
+}
+
 TEST_CASE("conservative preempts when it comes to help, and never for a reservation alone") {
   const std::string batch = "policy: conservative, queues: [{name: low}, {name: high, priority: 1, preempt: requeue}]";
   CHECK(starts(batch_story(kFourCores, batch, "l,0,2,900,low,u\nh,0,2,10,high,u\nall,1,4,10,high,u\n", kWithQueues)) ==
