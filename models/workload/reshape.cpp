@@ -273,8 +273,7 @@ void note_warm_up(Scenario& scenario) {
   if (warm == 0) return;
   if (warm == std::ssize(jobs))
     throw InputError("every job lies in the warm-up, so there is nothing to measure; shorten warm_up");
-  scenario.notes.push_back(
-      fmt::format("{} more jobs ran as a warm-up, and count in no figure but that of tasks.", warm));
+  scenario.notes.push_back(fmt::format("{} more jobs were a warm-up, and count in no figure but that of tasks.", warm));
 }
 
 }  // namespace

@@ -125,7 +125,8 @@ Obstacle Inquiry::when_active(const Request& request) const {
   const WalkNotes* notes = heartbeats_.notes(request.partition);
   const Request* ahead = notes == nullptr ? nullptr : notes->failed != nullptr ? notes->failed : notes->blocked;
   if (ahead == nullptr) return {.kind = CauseKind::kHeartbeat};
-  return {.kind = CauseKind::kJobAhead, .queue = ahead->app->queue, .ahead = ahead};
+  const Obstacle in_its_way = at_maximum(state_, *ahead).value_or(Obstacle{.queue = ahead->app->queue});
+  return {.kind = CauseKind::kJobAhead, .queue = in_its_way.queue, .limit = in_its_way.limit, .ahead = ahead};
 }
 
 Obstacle Inquiry::obstacle(StageId stage) const {

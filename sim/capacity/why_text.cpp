@@ -37,10 +37,7 @@ class Wording {
       case CauseKind::kLabel:
         return label();
       case CauseKind::kJobAhead:
-        if (obstacle_.ahead->gang) return behind_gang();
-        return {fmt::format("job {} is served first, and its {} does not fit under the maximum of {}", job_ahead(),
-                            text(obstacle_.ahead->size), queue_->path),
-                setting(in_label("maximum-capacity")), change(in_label("maximum-capacity"), 100)};
+        return behind_job();
       case CauseKind::kHeartbeat:
         return heartbeat();
       default:
@@ -153,9 +150,13 @@ class Wording {
             change("minimum-user-limit-percent", std::min(100.0, 2.0 * queue_->minimum_user_limit_percent))};
   }
 
-  [[nodiscard]] Explanation behind_gang() const {
-    return {fmt::format("job {} is served first, and its {} waits for room", job_ahead(), gang(*obstacle_.ahead)),
-            "hosts", "add hosts"};
+  [[nodiscard]] Explanation behind_job() const {
+    const Request& ahead = *obstacle_.ahead;
+    const std::string first =
+        fmt::format("job {} is served first, and its {}", job_ahead(), ahead.gang ? gang(ahead) : text(ahead.size));
+    if (obstacle_.limit.is_zero()) return {first + " waits for room", "hosts", "add hosts"};
+    return {fmt::format("{} does not fit under the maximum of {}", first, queue_->path),
+            setting(in_label("maximum-capacity")), change(in_label("maximum-capacity"), 100)};
   }
 
   [[nodiscard]] Explanation heartbeat() const {

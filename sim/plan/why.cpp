@@ -60,6 +60,15 @@ std::string what_hosts_lack(const State& state, const Plan& plan, const Shape& s
   return text;
 }
 
+/// A closed host still counts towards the plan, which may then seem to have room.
+bool has_open_host(const State& state, const Shape& shape) {
+  const auto is_open = [&](HostId host) { return state.engine.status(host) == HostStatus::kUp; };
+  return std::ranges::any_of(state.hosts.lots(), [&](const Lot& lot) {
+    return !lot.hosts.empty() && state.hosts.serves(lot.hosts.front(), shape) &&
+           std::ranges::any_of(lot.hosts, is_open);
+  });
+}
+
 }  // namespace
 
 Cause find_cause(const State& state, const Request& request) {
@@ -67,7 +76,7 @@ Cause find_cause(const State& state, const Request& request) {
   const Pools& pools = state.pools;
   if (claim_for(request) != nullptr) return {CauseKind::kReclaimGrace, line.leaf->id};
   const std::optional<Bar> bar = pools.bar(*line.leaf, kActual, *line.shape, 1);
-  if (!bar) return {CauseKind::kFragments, line.leaf->id};
+  if (!bar) return {has_open_host(state, *line.shape) ? CauseKind::kFragments : CauseKind::kHostsDown, line.leaf->id};
   if (bar->kind == Bar::Kind::kLimit) return {CauseKind::kQueueMaximum, bar->node->id};
   if (bar->kind == Bar::Kind::kNoShare) return {CauseKind::kNoShare, bar->node->id};
   if (bar->kind == Bar::Kind::kGate) return {CauseKind::kGraceGate, line.leaf->id};
@@ -92,7 +101,10 @@ Explanation explain(const State& state, const Configuration& configuration, std:
   const std::string& path = bar.node->consumer->path;
   const std::string in_use =
       fmt::format("{} in use + {} asked", amount(bar.node->use[kActual].used), amount(shape.need));
-  switch (find_cause(state, request).kind) {
+  const CauseKind cause = find_cause(state, request).kind;
+  if (cause == CauseKind::kHostsDown && !has_open_host(state, shape))
+    return {"every host that it may use is down or closed", "outages"};
+  switch (cause) {
     case CauseKind::kReclaimGrace: {
       const Node& borrower = slowest_borrower(state, *claim_for(request));
       return {fmt::format("{} has {} to give back {}", borrower.consumer->path,

@@ -125,6 +125,28 @@ def test_a_job_is_found_by_its_name_and_a_rejection_is_explained(headroom):
     assert "did you mean 'wide'?" in headroom.error("explain", "run.h5", "wids")
 
 
+def test_a_job_ahead_is_blamed_on_a_maximum_only_if_one_is_set(headroom):
+    jobs = "job,submit,queue,duration,memory\na,0,q,100,6G\nb,5,q,10,4G\nc,6,q,10,1G\n"
+    masters = ("-D", "yarn.scheduler.capacity.maximum-am-resource-percent=1")
+    headroom.run(ONE_HOST + "capacity: {queues: [{name: q, capacity: 100}]}\n", jobs, *masters)
+    story = headroom("explain", "run.h5", "c")
+    assert "job b is served first, and its 4 GiB waits for room" in story and "maximum-capacity" not in story
+
+    queues = (
+        "[{name: p, capacity: 50, maximum_capacity: 50, queues: [{name: q, capacity: 100}]}, {name: r, capacity: 50}]"
+    )
+    headroom.run(hosts(2, 8) + f"capacity: {{queues: {queues}}}\n", jobs, *masters)
+    assert "Try: -D yarn.scheduler.capacity.root.p.maximum-capacity=100" in headroom("explain", "run.h5", "c")
+
+
+def test_a_plan_whose_hosts_are_all_closed_blames_the_outage(headroom):
+    (headroom.folder / "outages.csv").write_text("host,down,up,status\nall,5,100,closed\n")
+    scenario = ONE_HOST + "outages: outages.csv\nplans: [{consumers: [{name: default}]}]\n"
+    headroom.run(scenario, "job,submit,tasks,duration,cpu,memory\na,0,3,10,4,1G\n")
+    causes = seconds_by_cause(headroom.json("explain", "run.h5", "a"))
+    assert causes["hosts_down"] == 90 and "fragments" not in causes
+
+
 def test_a_batch_summary_speaks_of_no_guarantee(headroom):
     summary = headroom("run", *headroom.inputs(ONE_HOST + "batch: {}\n", "job,submit,duration\nj,0,9\n"))
     assert "root.default" in summary and "uarantee" not in summary and "tarved" not in summary
