@@ -13,7 +13,7 @@ namespace {
 std::unique_ptr<Scheduler> make_scheduler(Engine& engine, const RunOptions& options, Warnings& warnings) {
   switch (policy_of(*engine.scenario().settings)) {
     case Policy::kPlan:
-      return plan::make_scheduler(engine, warnings);
+      return plan::make_scheduler(engine, options.exhaustive, warnings);
     case Policy::kBatch:
       return batch::make_scheduler(engine, warnings);
     case Policy::kRecorded:

@@ -9,7 +9,7 @@
 namespace headroom {
 
 struct RunOptions {
-  /// Simulates the heartbeats and rounds that can change nothing, too. The tables must come out the same.
+  /// Goes through the heartbeats, rounds and searches that can change nothing, too. The tables must come out the same.
   bool exhaustive = false;
   std::span<Onlooker* const> onlookers;
 };

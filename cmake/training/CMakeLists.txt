@@ -11,7 +11,8 @@ add_executable(train train.cpp)
 set(CMAKE_EXPORT_COMPILE_COMMANDS OFF)
 
 set(counts ${CMAKE_CURRENT_BINARY_DIR}/counts)
-# Both times alike, or the counts would not fit. ccache passes up the last flag, and so alters the paths of neither.
+# Both times alike, or the counts would not fit. ccache would rewrite the paths in just one.
+set(CMAKE_CXX_COMPILER_LAUNCHER "")
 add_compile_options(${tuning} "SHELL:-dumpbase \"${counts}\"" -fprofile-partial-training)
 
 add_library(counting OBJECT ${unit})
@@ -27,6 +28,6 @@ add_custom_command(OUTPUT ${counts}.gcda counted.h
   DEPENDS $<TARGET_OBJECTS:counting> train.cpp scenario.yaml)
 
 # The empty header has the unit compiled again after each count.
-add_library(trained STATIC ${unit} counted.h)
+add_library(trained OBJECT ${unit} counted.h)
 target_compile_options(trained PRIVATE -fprofile-use -include ${CMAKE_CURRENT_BINARY_DIR}/counted.h)
-target_link_libraries(sim INTERFACE trained $<TARGET_FILE:sim>) # Each of the two calls the other.
+target_link_libraries(sim INTERFACE $<TARGET_OBJECTS:trained>)

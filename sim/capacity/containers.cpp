@@ -10,6 +10,8 @@
 namespace headroom::capacity::HEADROOM_WIDTH {
 namespace {
 
+constexpr std::int32_t kFewContainers = 32;
+
 void post(State& state, const Request& request, PartitionId partition, const Ledger::Posting& posting) {
   state.engine.ledger().post(request.app->queue, partition, request.posted, posting);
 }
@@ -72,16 +74,22 @@ void count_master(const App& app, HostState& host, const Amount& amount) {
 
 /// One that was reserved first has an older number than those that started meanwhile.
 void enlist(State& state, Request& request, TaskId task, std::uint32_t number, HostId host) {
-  constexpr std::int64_t kFew = 32;
   if (task == state.containers.size()) state.containers.emplace_back();
   state.containers[task] = {.request = &request, .number = number, .host = host, .task = task};
   std::vector<Started>& started = request.started;
-  started.reserve(std::min<std::int64_t>(request.pending + 1, kFew));
-  if (std::ssize(started) > 2 * ++request.running + kFew)
-    std::erase_if(started, [&](const Started& each) { return !state.runs(each); });
-  const auto older =
-      std::find_if(started.rbegin(), started.rend(), [&](const Started& each) { return each.number < number; });
-  started.insert(older.base(), {task, state.engine.task(task).ticket, number});
+  if (started.empty()) started.reserve(std::min(request.pending + 1, kFewContainers));
+  const auto is_older = [&](const Started& each) { return each.number < number; };
+  started.insert(std::find_if(started.rbegin(), started.rend(), is_older).base(),
+                 {task, state.engine.task(task).ticket, number});
+  ++request.running;
+}
+
+/// To look for the one that ends would miss the cache, so those that have ended are swept out once they are most.
+void strike_off(State& state, Request& request) {
+  --request.running;
+  if (request.running == 0) request.started.clear();
+  if (std::ssize(request.started) > 2 * request.running + kFewContainers)
+    std::erase_if(request.started, [&](const Started& each) { return !state.runs(each); });
 }
 
 /// Runs one of the request's pending tasks. `charged` says if its room was taken already, by a reservation.
@@ -155,7 +163,7 @@ void start_container(State& state, Request& request, HostId host, bool swap) {
 [[gnu::flatten]] void end_container(State& state, const Task& task) {
   App& app = *state.apps[task.job];
   Request& request = app.request(task.stage);
-  if (state.settings.preemption.enabled && --request.running == 0) request.started.clear();
+  if (state.settings.preemption.enabled) strike_off(state, request);
   HostState& host = state.hosts[task.host];
   host.free += request.size;
   classify(state, task.host);

@@ -36,9 +36,8 @@ inline std::optional<Amount> user_overrun(const State& state, const App& app, Pa
   const Amount& used = app.user->in[partition].used;
   if (state.compare(used, limit) <= 0) return Amount{};
   const Amount unreserved = app.user->in[kDefaultPartition].used - app.in[kDefaultPartition].reserved;
-  if (state.settings.continue_looking && unreserved != used && state.compare(unreserved, limit) <= 0)
-    return used - limit;
-  return std::nullopt;
+  if (!state.settings.continue_looking || unreserved == used) return std::nullopt;  // No need to compare again.
+  return state.compare(unreserved, limit) <= 0 ? std::optional(used - limit) : std::nullopt;
 }
 
 /// If not, the request blocks its leaf, and the headroom is kept for it.

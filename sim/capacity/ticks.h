@@ -17,6 +17,7 @@ struct Tick {
 
   [[nodiscard]] Tick following() const { return {period, host + 1}; }
   bool operator==(const Tick&) const = default;
+  /// By period and then by host, with no branch.
   friend bool operator<(Tick a, Tick b) { return a.period - static_cast<int>(a.host < b.host) < b.period; }
   friend bool operator>(Tick a, Tick b) { return b < a; }
   friend bool operator<=(Tick a, Tick b) { return !(b < a); }

@@ -119,8 +119,7 @@ bool Eviction::candidates(const Node& within, Visit& visit) {
       return offer_units(other, right(*own, other, owns_within(*own)) == Right::kIfRicher, visit);
     };
     Nodes richer;
-    // Then `right` gives nothing but kIfRicher, and the others need no look.
-    const bool only_richer = !owns && pool->last_priority == own->terms.priority;
+    const bool only_richer = is_among_equals(*own);  // Then the others need no look.
     if (only_richer) add_ceilings_from(claimant, *pool, richer);
     const auto rivals = only_richer ? std::span<const Node* const>(richer.data(), richer.size()) : pool->children;
     if (richest_first(rivals, wanted, offer)) return true;
@@ -166,7 +165,7 @@ bool Eviction::make_room() {
   if (fits()) return true;
   const bool by_right = state_.pools.nearest_cover(leaf_, view_, shape_, 0).depth > 0;
   const std::uint64_t search = state_.trial_step;
-  const bool among_equals = is_among_equals();
+  const bool among_equals = shape_.tasks == 1 && reach_ == Reach::kRivals && is_among_equals(leaf_);
   const double standing = state_.pools.standing(leaf_, view_, line_);
   std::size_t failures = 0;
   bool room = false;

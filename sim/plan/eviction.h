@@ -41,7 +41,7 @@ class Eviction {
   [[nodiscard]] bool owns_within(const Node& own) const;
   [[nodiscard]] Right right(const Node& own, const Node& other, bool owns) const;
   [[nodiscard]] bool is_only_fairer(const Node& leaf) const;
-  [[nodiscard]] bool is_among_equals() const;
+  [[nodiscard]] bool is_among_equals(const Node& own) const;
   [[nodiscard]] Resources most_to_gain(HostId host, double standing) const;
   bool is_hopeless(HostId host, double standing);
   [[nodiscard]] std::optional<PreemptionRule> judge(const Line& line) const;

@@ -25,10 +25,9 @@ bool Eviction::is_only_fairer(const Node& leaf) const {
   return right(*own, *other, owns_within(*own)) == Right::kIfRicher;
 }
 
-/// Whether it is one task, and has no more against its leaf's siblings than that they are richer.
-bool Eviction::is_among_equals() const {
-  return shape_.tasks == 1 && reach_ == Reach::kRivals && !owns_within(leaf_) &&
-         leaf_.parent->last_priority == leaf_.terms.priority;
+/// Whether the claimant has no more against any sibling of `own` than that it is richer.
+bool Eviction::is_among_equals(const Node& own) const {
+  return own.parent->last_priority == own.terms.priority && !owns_within(own);
 }
 
 /// What all on the host hold, but for those siblings that would be left with less than this standing.
@@ -48,19 +47,22 @@ Resources Eviction::most_to_gain(HostId host, double standing) const {
   return most;
 }
 
-/// True only if a claimant among equals cannot clear the host. Its siblings all try the same few, the poorest first.
+/// True only if a claimant among equals cannot clear the host. What is too little for it is too little for a richer
+/// sibling, and those come next, to try the same few hosts.
 bool Eviction::is_hopeless(HostId host, double standing) {
-  if (state_.hosts.is_exclusive(host)) return false;
-  state_.prospects.resize(state_.tried_at.size());
-  Prospect& known = state_.prospects[host];
+  if (state_.exhaustive || state_.hosts.is_exclusive(host)) return false;
+  state_.yields.resize(state_.tried_at.size());
+  HostYield& known = state_.yields[host];
   const auto falls_short = [&] {
     for (std::size_t metric = 0; metric < state_.pools.metrics(); ++metric) {
       if (state_.hosts.free(host)[metric] + known.most[metric] < shape_.size[metric]) return true;
     }
     return false;
   };
-  const bool holds = known.step == state_.notice_step && known.pool == leaf_.parent && known.standing <= standing;
-  if (holds && (known.standing == standing || falls_short())) return falls_short();
+  if (known.step == state_.notice_step && known.pool == leaf_.parent && known.standing <= standing) {
+    if (falls_short()) return true;
+    if (known.standing == standing) return false;
+  }
   known = {state_.notice_step, leaf_.parent, standing, most_to_gain(host, standing)};
   return falls_short();
 }

@@ -69,7 +69,7 @@ void Pools::renew_terms() {
     }
   }
   top().cover = top().terms.owned;
-  for (Node* branch : top().children) note_change(*branch);
+  note_all_changed();
   for (Node& node : nodes_) {
     set_cover(node);
     node.last_priority = INT32_MIN;
@@ -88,6 +88,10 @@ void Pools::set_cover(Node& parent) const {
 
 void Pools::note_change(Node& branch) {
   if (!std::exchange(branch.changed, true)) changed_.push_back(&branch);
+}
+
+void Pools::note_all_changed() {
+  for (Node* branch : top().children) note_change(*branch);
 }
 
 void Pools::add(Node& leaf, View view, const Resources& amount, std::int64_t times) {

@@ -41,7 +41,9 @@ class Pools {
   /// To a leaf and its ancestors.
   void add(Node& leaf, View view, const Resources& amount, std::int64_t times);
 
-  /// Visits those whose terms or projected use may have changed since the last call.
+  void note_all_changed();
+  /// Visits those whose terms or projected use may have changed since the last call. Their `gaining` and `newest`
+  /// change only along with that use.
   void take_changed_branches(auto visit) {
     for (Node* branch : changed_) {
       branch->changed = false;
@@ -70,7 +72,8 @@ class Pools {
   /// the unit's dominant metrics count in full. Its others count too, or two parents that are each richer in one would
   /// take from each other for ever; but less for a poorer leaf, so that a sibling's hoard of cores leaves it its GPUs.
   [[nodiscard]] double standing(const Node& node, View view, const Line& line, std::int64_t more = 0) const;
-  /// Its standing without one of the line's units is no higher than this, whatever else is taken from it.
+  /// Its standing without one of the line's units is no higher than this, whatever else is taken from it,
+  /// as it borrows no more than it holds.
   [[nodiscard]] double most_without(const Node& node, View view, const Line& line) const;
   /// Whether it holds more of some metric than it owns.
   [[nodiscard]] bool borrows(const Node& node, View view) const;

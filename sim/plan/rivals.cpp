@@ -6,6 +6,7 @@
 namespace headroom::plan {
 
 void Rivals::survey() {
+  if (state_.exhaustive) state_.pools.note_all_changed();
   state_.pools.take_changed_branches([&](Node& branch) { survey(branch); });
 }
 

@@ -29,7 +29,7 @@ class Rivals {
     double first = -1;  ///< The highest ceiling.
     double second = -1;
     std::int32_t priority = 0;  ///< The lowest, which is the highest number; 0 if none borrows.
-    std::map<std::int32_t, std::int32_t> with_priority;
+    std::map<std::int32_t, std::int32_t> with_priority;  ///< How many have each.
   };
 
   void survey(Node& node);

@@ -11,7 +11,7 @@ namespace {
 /// Hands the engine's events to the plan that each concerns, and keeps the plans to the time of day.
 class PlanScheduler final : public Scheduler {
  public:
-  PlanScheduler(Engine& engine, Warnings& warnings)
+  PlanScheduler(Engine& engine, bool exhaustive, Warnings& warnings)
       : engine_(engine),
         configuration_(engine.scenario(), warnings),
         nodes_(configuration_.consumers.size()),
@@ -22,6 +22,7 @@ class PlanScheduler final : public Scheduler {
     for (const Consumer& consumer : configuration_.consumers) engine.ledger().add_queue(consumer.path, consumer.parent);
     for (const Plan& plan : configuration_.plans) {
       Allocator& allocator = plans_.emplace_back(engine, configuration_, plan, units_);
+      allocator.state.exhaustive = exhaustive;
       admissions_.emplace_back(engine.scenario(), configuration_, allocator.state, plan);
       for (Node& node : allocator.state.pools.nodes()) nodes_[node.id] = &node;
     }
@@ -207,8 +208,8 @@ class PlanScheduler final : public Scheduler {
 
 }  // namespace
 
-std::unique_ptr<Scheduler> make_scheduler(Engine& engine, Warnings& warnings) {
-  return std::make_unique<PlanScheduler>(engine, warnings);
+std::unique_ptr<Scheduler> make_scheduler(Engine& engine, bool exhaustive, Warnings& warnings) {
+  return std::make_unique<PlanScheduler>(engine, exhaustive, warnings);
 }
 
 }  // namespace headroom::plan

@@ -8,6 +8,6 @@
 namespace headroom::plan {
 
 /// Multidimensional resource plans.
-std::unique_ptr<Scheduler> make_scheduler(Engine& engine, Warnings& warnings);
+std::unique_ptr<Scheduler> make_scheduler(Engine& engine, bool exhaustive, Warnings& warnings);
 
 }  // namespace headroom::plan

@@ -9,7 +9,7 @@
 namespace headroom::plan {
 
 /// The most that a claimant in this pool could free on a host, with this standing or a higher one.
-struct Prospect {
+struct HostYield {
   std::uint64_t step = 0;  ///< It holds while State::notice_step is this.
   const Node* pool = nullptr;
   double standing = 0;
@@ -48,12 +48,13 @@ class State {
   Pools pools;
   Hosts hosts;
   std::vector<Unit>& units;     ///< By TaskId, for all plans.
+  bool exhaustive = false;      ///< Every survey is whole, and no host is passed over.
   bool shares_settled = false;  ///< No more claims to a share are made for now.
   /// Rises with each Eviction and each unit that it moves. What was found at one step need not be worked out again.
   std::uint64_t trial_step = 0;
   std::vector<std::uint64_t> tried_at;  ///< By HostId: the step at which the last search that failed there began.
   std::uint64_t notice_step = 0;        ///< Rises with each round of notice, and each change to a claim.
-  std::vector<Prospect> prospects;      ///< By HostId; empty until one is needed.
+  std::vector<HostYield> yields;        ///< By HostId; empty until one is needed.
 
  private:
   void add_waiting(Request& request, std::int32_t more);

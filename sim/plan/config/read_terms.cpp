@@ -12,8 +12,14 @@ namespace {
 /// For each percentage that is reserved, by its refusal: whether it is a part of something at any time of day.
 using Reservations = std::map<std::string, bool>;
 
-/// Stops far past what any plan has, so that the sum is refused and does not overflow.
-std::int64_t add_up(std::int64_t sum, std::int64_t more) { return std::min(sum + more, 10 * kMaxHosts * kMaxAmount); }
+/// Far past what any plan has. Sums stop here, so that they are refused and do not overflow.
+constexpr std::int64_t kTooMuch = 10 * kMaxHosts * kMaxAmount;
+
+std::int64_t add_up(std::int64_t sum, std::int64_t more) { return std::min(sum + more, kTooMuch); }
+
+std::string describe_sum(std::int64_t sum, const ResourceType& type) {
+  return (sum == kTooMuch ? "at least " : "") + describe(sum, type);
+}
 
 class TermsReader {
  public:
@@ -110,7 +116,7 @@ class TermsReader {
       if (given[metric] >= needed[metric]) continue;
       const ResourceType& type = reading_.cluster.resources[metric];
       const std::string text =
-          fmt::format(fmt::runtime(wording), describe(needed[metric], type), describe(given[metric], type));
+          fmt::format(fmt::runtime(wording), describe_sum(needed[metric], type), describe_sum(given[metric], type));
       messages.push_back(reading_.written[id].path.say(text + reading_.when(period_)));
     }
     return messages;

@@ -52,7 +52,8 @@ TEST_CASE("owners of more than 63 bits can count are refused") {
   for (int owner = 0; owner < 1000; ++owner)
     consumers += ", {owned: {cpu: 100%}, name: o" + std::to_string(owner) + "}";
   const Story story = plan_story("100000x:ncpus=100000000,maxmem=1G", consumers, "j,0,x,1,1,1,0\n");
-  CHECK_THROWS_WITH_AS(Replay{story}, doctest::Contains("but its hosts have only"), InputError);
+  CHECK_THROWS_WITH_AS(Replay{story}, doctest::Contains("own at least 1000000000000000 cores, but its hosts have only"),
+                       InputError);
 }
 
 TEST_CASE("a setting that would come to nothing is refused or warned of") {

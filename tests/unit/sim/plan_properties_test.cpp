@@ -155,7 +155,41 @@ void check_nothing_allowed_waits(const RandomPlan& plan, const Moment& moment) {
   }
 }
 
+/// Many siblings of one priority that want more than there is, in units of all sizes.
+Story crowd(std::uint32_t seed) {
+  std::mt19937 random(seed);
+  std::string consumers;
+  for (int parent = 0; parent < 2; ++parent) {
+    std::string leaves;
+    for (int leaf = 8 * parent; leaf < 8 * (parent + 1); ++leaf)
+      leaves += fmt::format("{{name: c{}, ratio: {}}},", leaf, 1 + random() % 2);
+    consumers += random() % 2 == 0 ? leaves : fmt::format("{{name: p{}, consumers: [{}]}},", parent, leaves);
+  }
+  std::string rows;
+  for (int job = 0; job < 60; ++job) {
+    const std::array draws{random() % 16, 1 + random() % 30, 20 + random() % 200, 1 + random() % 3, 1 + random() % 12};
+    rows += fmt::format("j{},{},c{},{},{},{},{}\n", job, 5 * job, draws[0], draws[1], draws[2], draws[3], draws[4]);
+  }
+  return plan_story("24x:cpu=8,memory=16", consumers, rows);
+}
+
+void check_as_if_exhaustive(const Story& story) {
+  CAPTURE(story.yaml + story.trace);
+  const auto facts = [](const TaskRecord& task) { return std::tie(task.stage, task.host, task.start, task.end); };
+  const Replay run(story, {}, kNever);
+  const Replay exhaustive(story, {.exhaustive = true}, kNever);
+  CHECK(std::ranges::equal(run.ended, exhaustive.ended, {}, facts, facts));
+  CHECK(run.preemptions.size() == exhaustive.preemptions.size());
+}
+
 }  // namespace
+
+TEST_CASE("what surveys and searches pass over makes no difference") {
+  for (std::uint32_t seed = 501; seed <= 530; ++seed) {
+    check_as_if_exhaustive(crowd(seed));
+    check_as_if_exhaustive(RandomPlan(seed, Demand::kMixed, seed > 520).story);
+  }
+}
 
 TEST_CASE("no limit is passed, nothing reserved is lent, and no host is idle that an allowed unit would fit") {
   for (std::uint32_t seed = 1; seed <= 90; ++seed) {

@@ -11,7 +11,7 @@ class Asker : public Recorder {
  public:
   explicit Asker(const Story& story) : run_(story) {
     Engine engine(run_.scenario, *this);
-    const std::unique_ptr<Scheduler> scheduler = plan::make_scheduler(engine, run_.warnings);
+    const std::unique_ptr<Scheduler> scheduler = plan::make_scheduler(engine, false, run_.warnings);
     engine_ = &engine;
     scheduler_ = scheduler.get();
     engine.run(*scheduler);
