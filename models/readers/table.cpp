@@ -221,6 +221,7 @@ void Table::refuse_truncated() const {
 }
 
 void Table::refuse(Column column, std::string_view why) const {
+  if (column == kAbsent) throw InputError(origin(), fmt::format("the header lacks {}", fmt::join(missing_, ", ")));
   throw InputError(origin(), fmt::format("{}: {}", names_[column], why));
 }
 

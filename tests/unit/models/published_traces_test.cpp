@@ -132,6 +132,12 @@ TEST_CASE_FIXTURE(InputFixture, "Alibaba's public tables give their known facts"
   CHECK_REFUSED(load(), "lacks creation_time");
 }
 
+TEST_CASE_FIXTURE(InputFixture, "a pod list is refused if its times are named only below its header") {
+  CHECK_REFUSED(trace_of("name,cpu_milli,memory_mib,num_gpu,gpu_milli\np,1000,1024,0,0\n"
+                         "creation_time,deletion_time,scheduled_time,,\n"),
+                "no record can be used");
+}
+
 TEST_CASE_FIXTURE(InputFixture, "Google's public tables give their known facts") {
   const std::string tables = "../shared/data/google/";
   if (!std::filesystem::exists(tables)) return;
