@@ -9,6 +9,7 @@ from pathlib import Path
 from harness import Bench, Benchmark, Command, Cost, Row
 
 ORACLE = Path(__file__).resolve().parents[2] / "conformance"
+DAY = 86_400
 TASK_COLUMNS = ["job", "stage", "host", "start", "end", "outcome"]
 
 
@@ -53,9 +54,25 @@ def beside_hadoop(workload: str, scale: float, bench: Bench) -> Row:
     return Row(describe(bench, case, scale), ours, "Hadoop 3.4.2", theirs, same_tasks(bench))
 
 
-def tenfold(workload: str, scale: float, bench: Bench) -> Row:
-    tenth = run_headroom(bench, write_case(bench, workload, scale / 10))
-    case = write_case(bench, workload, scale)
+def repeat_daily(case: Path, days: int) -> None:
+    with (case / "jobs.csv").open() as jobs:
+        stages = list(csv.DictReader(jobs))
+    with (case / "jobs.csv").open("w") as jobs:
+        table = csv.DictWriter(jobs, list(stages[0]))
+        table.writeheader()
+        for day in range(days):
+            for stage in stages:
+                table.writerow(stage | {"job": f"{stage['job']}-{day}", "submit": float(stage["submit"]) + day * DAY})
+
+
+def tenfold(workload: str, scale: float, bench: Bench, repeated: bool = False) -> Row:
+    """Of a trace ten times as long, or of its first tenth on each of ten days, which keeps the load the same."""
+    case = write_case(bench, workload, scale / 10)
+    tenth = run_headroom(bench, case)
+    if repeated:
+        repeat_daily(case, 10)
+    else:
+        write_case(bench, workload, scale)
     whole = run_headroom(bench, case)
     words = f"{describe(bench, case, scale)}: {whole.seconds / tenth.seconds:.1f} times as long"
     return Row(words, whole, "a tenth of it", tenth)
@@ -66,6 +83,7 @@ BENCHMARKS: dict[str, Benchmark] = {
     "busy": partial(beside_hadoop, "busy", 0.3),
     "limited": partial(beside_hadoop, "limited", 0.2),
     "tenfold-alibaba": partial(tenfold, "alibaba", 1),
+    "tenfold-alibaba-repeated": partial(tenfold, "alibaba", 1, repeated=True),
     "tenfold-busy": partial(tenfold, "busy", 3),
     "tenfold-limited": partial(tenfold, "limited", 2),
 }
