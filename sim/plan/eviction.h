@@ -43,7 +43,7 @@ class Eviction {
   [[nodiscard]] bool is_only_fairer(const Node& leaf) const;
   [[nodiscard]] bool is_among_equals(const Node& own) const;
   [[nodiscard]] Resources most_to_gain(HostId host, double standing) const;
-  bool is_hopeless(HostId host, double standing);
+  bool clear_unless_hopeless(HostId host, TaskId first_choice, double standing);
   [[nodiscard]] std::optional<PreemptionRule> judge(const Line& line) const;
   std::optional<PreemptionRule> rule_by_amounts(TaskId id);
   /// Out of line, so that the searches that never need it stay tight.

@@ -47,24 +47,21 @@ Resources Eviction::most_to_gain(HostId host, double standing) const {
   return most;
 }
 
-/// True only if a claimant among equals cannot clear the host. What is too little for it is too little for a richer
-/// sibling, and those come next, to try the same few hosts.
-bool Eviction::is_hopeless(HostId host, double standing) {
-  if (state_.exhaustive || state_.hosts.is_exclusive(host)) return false;
+/// As `clear`, for one task among equals. What is too little for it is too little for a richer sibling, and those come
+/// next, to try the same few hosts.
+bool Eviction::clear_unless_hopeless(HostId host, TaskId first_choice, double standing) {
   state_.yields.resize(state_.tried_at.size());
   HostYield& known = state_.yields[host];
-  const auto falls_short = [&] {
-    for (std::size_t metric = 0; metric < state_.pools.metrics(); ++metric) {
-      if (state_.hosts.free(host)[metric] + known.most[metric] < shape_.size[metric]) return true;
-    }
-    return false;
-  };
-  if (known.step == state_.notice_step && known.pool == leaf_.parent && known.standing <= standing) {
-    if (falls_short()) return true;
-    if (known.standing == standing) return false;
+  const bool holds = known.step == state_.notice_step && known.pool == leaf_.parent && known.standing <= standing;
+  for (std::size_t metric = 0; holds && metric < state_.pools.metrics(); ++metric) {
+    if (state_.hosts.free(host)[metric] + known.most[metric] < shape_.size[metric]) return false;
   }
-  known = {state_.notice_step, leaf_.parent, standing, most_to_gain(host, standing)};
-  return falls_short();
+  if (clear(host, first_choice)) return true;
+  // Most hosts fail but once before something changes.
+  if (std::exchange(known.failed_at, state_.notice_step) != state_.notice_step) return false;
+  if (!holds || known.standing < standing)
+    known = {state_.notice_step, state_.notice_step, leaf_.parent, standing, most_to_gain(host, standing)};
+  return false;
 }
 
 /// None if the right of the line's running units is as good as the claimant's.

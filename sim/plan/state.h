@@ -10,7 +10,8 @@ namespace headroom::plan {
 
 /// The most that a claimant in this pool could free on a host, with this standing or a higher one.
 struct HostYield {
-  std::uint64_t step = 0;  ///< It holds while State::notice_step is this.
+  std::uint64_t failed_at = 0;  ///< The last State::notice_step at which the host could not be cleared.
+  std::uint64_t step = 0;       ///< The rest holds while State::notice_step is this.
   const Node* pool = nullptr;
   double standing = 0;
   Resources most{};
