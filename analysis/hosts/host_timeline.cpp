@@ -1,6 +1,7 @@
 #include "analysis/hosts/host_timeline.h"
 
 #include <algorithm>
+#include <utility>
 
 #include "analysis/timeline/format.h"
 #include "analysis/timeline/storage/file_writer.h"
@@ -76,6 +77,7 @@ void HostTimeline::advance_to(Time time) {
     BlockMerge<Event>& events = time_of(pauses_.item()) < time_of(starts_.item()) ? pauses_ : starts_;
     const Time next = std::min({time_of(events.item()), task == nullptr ? kNever : task->end, time_of(change)});
     if (next > time) break;
+    file_.reader().require(next >= std::exchange(now_, next), next == time_of(change) ? "host_changes" : "tasks");
     if (task != nullptr && task->end == next) {
       if (next > horizons_[task->host]) apply({next, task->stage, task->host, -task->count, -task->count});
       ends_.next();

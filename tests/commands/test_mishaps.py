@@ -262,6 +262,12 @@ def test_amounts_that_no_queue_can_have_are_refused(site, column, value):
     assert f"damaged, in 'queues/{column}'" in site.error("show", "run.h5", "queues")
 
 
+def test_tasks_that_are_not_in_the_order_of_their_ends_are_refused(site):
+    with h5py.File(site.folder / "run.h5", "r+") as file:
+        file["tasks/end"][2] = 1
+    assert "damaged, in 'tasks'" in site.error("show", "run.h5", "hosts", "--at", "100")
+
+
 def test_an_input_cannot_drive_the_terminal_through_a_warning_or_an_error(headroom):
     warned = headroom.call("run", *headroom.inputs(SCENARIO, "job,submit,duration,x\x1b[2J\nj,0,5,1\n")).stderr
     refused = headroom.error("run", *headroom.inputs(SCENARIO, "job,submit,duration\nj,0,5\x1b[2J\n"))
