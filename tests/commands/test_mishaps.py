@@ -265,7 +265,7 @@ def test_amounts_that_no_queue_can_have_are_refused(site, column, value):
 def test_tasks_that_are_not_in_the_order_of_their_ends_are_refused(site):
     with h5py.File(site.folder / "run.h5", "r+") as file:
         file["tasks/end"][2] = 1
-    assert "damaged, in 'tasks'" in site.error("show", "run.h5", "hosts", "--at", "100")
+    assert "damaged, in 'tasks'" in site.error("show", "run.h5", "hosts", "--at", "70")
 
 
 def test_an_input_cannot_drive_the_terminal_through_a_warning_or_an_error(headroom):
