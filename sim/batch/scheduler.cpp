@@ -39,10 +39,12 @@ class BatchScheduler final : public Scheduler {
   Acceptance submit(JobId id) override {
     const Queue* queue = queue_of(trace_.jobs[id]);
     if (queue == nullptr) return {kNone, configuration_.why_not_found(trace_.names[trace_.jobs[id].queue])};
+    const StageId master = master_of(id);
     for (const StageId stage : trace_.stages_of(id)) {
-      if (std::string rejection = admit(*queue, stage); !rejection.empty()) return {queue->id, std::move(rejection)};
+      std::string rejection = admit(*queue, stage, master != kNone && stage != master);
+      if (!rejection.empty()) return {queue->id, std::move(rejection)};
     }
-    return {queue->id, why_never_beside_master(id)};
+    return {queue->id, master == kNone ? "" : why_never_beside(master, id)};
   }
 
   void ask(JobId /*job*/, std::span<const StageId> stages) override {
@@ -114,8 +116,15 @@ class BatchScheduler final : public Scheduler {
     return *destination;
   }
 
-  /// Returns why not, or nothing.
-  std::string admit(const Queue& queue, StageId id) {
+  [[nodiscard]] StageId master_of(JobId job) const {
+    for (const StageId stage : trace_.stages_of(job)) {
+      if (trace_.stages[stage].kind == StageKind::kMaster) return stage;
+    }
+    return kNone;
+  }
+
+  /// Returns why not, or nothing. A stage is `under_way` if its job's master runs before it.
+  std::string admit(const Queue& queue, StageId id, bool under_way) {
     const Stage& stage = trace_.stages[id];
     const Job& job = trace_.jobs[stage.job];
     const PartitionId partition = partition_of(engine_.scenario(), stage);
@@ -129,8 +138,6 @@ class BatchScheduler final : public Scheduler {
       return "it needs more slots than one user may hold; " +
              (queue.path / "slots_per_user").set_to(std::to_string(*queue.slots_per_user));
     }
-    const auto is_master = [&](StageId each) { return trace_.stages[each].kind == StageKind::kMaster; };
-    const bool under_way = !is_master(id) && std::ranges::any_of(trace_.stages_of(stage.job), is_master);
     Line& line = state_.backlog.line_for(queue, trace_, job, demand, slots, under_way);
     line.fits_ever = line.fits_ever || state_.bins.could_hold(demand);
     if (!line.fits_ever) {
@@ -144,16 +151,12 @@ class BatchScheduler final : public Scheduler {
     return {};
   }
 
-  /// Empty if the job has none, or each of its units could run beside it. Else it would hold up others for ever.
-  std::string why_never_beside_master(JobId job) {
-    const auto stages = trace_.stages_of(job);
-    const auto master =
-        std::ranges::find(stages, StageKind::kMaster, [&](StageId id) { return trace_.stages[id].kind; });
-    if (master == stages.end()) return {};
-    const Line& seat = *requests_[*master].line;
+  /// Empty if each of the job's units could run beside its master. Else it would hold up others for ever.
+  std::string why_never_beside(StageId master, JobId job) {
+    const Line& seat = *requests_[master].line;
     const Queue& queue = *seat.queue;
-    for (const StageId stage : stages) {
-      if (stage == *master) continue;
+    for (const StageId stage : trace_.stages_of(job)) {
+      if (stage == master) continue;
       const Line& line = *requests_[stage].line;
       const char* unit = line.demand.tasks == 1 ? "a task" : "a gang";
       if (queue.slots_per_user && seat.slots + line.slots > *queue.slots_per_user) {

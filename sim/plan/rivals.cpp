@@ -11,31 +11,27 @@ void Rivals::survey() {
 }
 
 void Rivals::survey(Node& node) {
-  node.ceiling = -1;
+  const double before = std::exchange(node.ceiling, -1);
   for (Node* child : node.children) survey(*child);
   if (node.newest != kNone) raise_ceilings(node);
-  enter_ceiling(node);
+  if (node.ceiling != before) enter_ceiling(node, before);
   enter_priority(node);
 }
 
-void Rivals::enter_ceiling(const Node& node) {
-  const double before = std::exchange(entries_[node.id].ceiling, node.ceiling);
-  if (before == node.ceiling) return;
+void Rivals::enter_ceiling(const Node& node, double before) {
   // The bits of doubles that are not negative rise as they do.
   const auto rank = [&](double ceiling) { return Rank{~std::bit_cast<std::uint64_t>(ceiling), node.id}; };
   Lineup<const Node>& lineup = node.parent->by_ceiling;
   if (before >= 0) lineup.erase(rank(before));
   if (node.ceiling >= 0) lineup.insert(rank(node.ceiling), &node);
-  const auto ceiling_at = [&](std::size_t at) {
-    return at < lineup.size() ? entries_[lineup.begin()[at].item->id].ceiling : -1;
-  };
+  const auto ceiling_at = [&](std::size_t at) { return at < lineup.size() ? lineup.begin()[at].item->ceiling : -1; };
   by_parent_[node.parent->id].first = ceiling_at(0);
   by_parent_[node.parent->id].second = ceiling_at(1);
 }
 
 void Rivals::enter_priority(const Node& node) {
   const std::int32_t priority = node.ceiling >= 0 || state_.pools.borrows(node, kProjected) ? node.terms.priority : 0;
-  const std::int32_t before = std::exchange(entries_[node.id].priority, priority);
+  const std::int32_t before = std::exchange(priorities_[node.id], priority);
   if (before == priority) return;
   Borrowers& borrowers = by_parent_[node.parent->id];
   if (before > 0 && --borrowers.with_priority[before] == 0) borrowers.with_priority.erase(before);

@@ -10,7 +10,7 @@ namespace headroom::plan {
 /// A survey of who borrows, which spares most waiting units a search for victims.
 class Rivals {
  public:
-  Rivals(State& state, std::size_t consumers) : state_(state), entries_(consumers), by_parent_(consumers) {}
+  Rivals(State& state, std::size_t consumers) : state_(state), priorities_(consumers), by_parent_(consumers) {}
 
   /// Also sets each node's `ceiling` and `by_ceiling`. It looks only at the branches that have changed.
   void survey();
@@ -18,12 +18,6 @@ class Rivals {
   [[nodiscard]] bool may_yield_to(const Line& line) const;
 
  private:
-  /// How a consumer counts in its parent's Borrowers.
-  struct Entry {
-    double ceiling = -1;
-    std::int32_t priority = 0;  ///< 0 if it does not borrow.
-  };
-
   /// Those of a parent's children that borrow.
   struct Borrowers {
     double first = -1;  ///< The highest ceiling.
@@ -34,11 +28,11 @@ class Rivals {
 
   void survey(Node& node);
   void raise_ceilings(Node& leaf) const;
-  void enter_ceiling(const Node& node);
+  void enter_ceiling(const Node& node, double before);
   void enter_priority(const Node& node);
 
   State& state_;
-  std::vector<Entry> entries_;  ///< By QueueId.
+  std::vector<std::int32_t> priorities_;  ///< By QueueId, as its parent's Borrowers count it; 0 if it does not borrow.
   std::vector<Borrowers> by_parent_;
 };
 
