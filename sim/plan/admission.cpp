@@ -2,8 +2,6 @@
 
 #include <fmt/core.h>
 
-#include <set>
-
 #include "sim/describe.h"
 #include "sim/plan/config/slots.h"
 
@@ -43,8 +41,8 @@ Shape Admission::shape_of(const Node& leaf, const Stage& stage) const {
 }
 
 const Admission::Verdict& Admission::decide(const Node& leaf, const Stage& stage) {
-  const auto [entry, added] = verdicts_.try_emplace({leaf.id, shape_of(leaf, stage)});
-  const Shape& shape = entry->first.second;
+  const Shape& shape = *shapes_.insert(shape_of(leaf, stage)).first;
+  const auto [entry, added] = verdicts_.try_emplace({leaf.id, &shape});
   if (added) entry->second = {&shape, why_never(leaf, shape)};
   return entry->second;
 }
@@ -74,7 +72,7 @@ std::string Admission::why_never(const Node& leaf, const Shape& shape) {
 }
 
 const std::string& Admission::decide_together(const Node& leaf, const Shape& master, const Shape& unit) {
-  const auto [entry, added] = joint_verdicts_.try_emplace({&master, &unit});
+  const auto [entry, added] = joint_verdicts_.try_emplace({leaf.id, &master, &unit});
   if (!added) return entry->second;
   Shape both{.used = master.used | unit.used};
   std::ranges::transform(master.need, unit.need, both.need.begin(), std::plus());

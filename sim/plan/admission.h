@@ -2,6 +2,7 @@
 
 #include <deque>
 #include <map>
+#include <set>
 #include <string>
 
 #include "sim/plan/state.h"
@@ -34,8 +35,9 @@ class Admission {
   Hosts empty_hosts_;
   std::vector<HostId> kinds_of_host_;  ///< One of each size and label.
   std::deque<Pools> empty_pools_;      ///< By period, once a master has come.
-  std::map<std::pair<QueueId, Shape>, Verdict> verdicts_;
-  std::map<std::pair<const Shape*, const Shape*>, std::string> joint_verdicts_;
+  std::set<Shape> shapes_;
+  std::map<std::pair<QueueId, const Shape*>, Verdict> verdicts_;
+  std::map<std::tuple<QueueId, const Shape*, const Shape*>, std::string> joint_verdicts_;
 };
 
 }  // namespace headroom::plan

@@ -126,7 +126,6 @@ void Claims::resume(Claim& claim, const Claim* stronger) {
 /// Enters the claim in the books, or with -1 takes it out. It must not change in between.
 void Claims::apply(Claim& claim, std::int32_t sign) {
   Node& leaf = *claim.line->leaf;
-  ++state_.notice_step;
   state_.pools.add(leaf, kProjected, claim.line->shape->need, sign);
   for (const TaskId id : claim.victims) {
     Unit& victim = state_.units[id];

@@ -24,14 +24,14 @@ void add_ceilings_from(double least, const Node& parent, Nodes& found) {
 Eviction::Eviction(State& state, Line& line, View view, Reach reach)
     : state_(state), line_(line), leaf_(*line.leaf), shape_(*line.shape), view_(view), reach_(reach) {
   ++state_.trial_step;
-  state_.pools.add(leaf_, view_, shape_.need, 1);  // Both sides are compared as they would be after the move.
+  state_.pools.suppose(leaf_, view_, shape_.need, 1);  // Both sides are compared as they would be after the move.
 }
 
 void Eviction::undo() {
   if (std::exchange(undone_, true)) return;
   if (placed_) state_.hosts.vacate(leaf_, shape_, parts_);
   for (const Victim& victim : victims_ | std::views::reverse) move(victim.unit, 1);
-  state_.pools.add(leaf_, view_, shape_.need, -1);
+  state_.pools.suppose(leaf_, view_, shape_.need, -1);
 }
 
 bool Eviction::evict(TaskId id) {
@@ -63,7 +63,7 @@ void Eviction::move(TaskId unit, std::int32_t sign) {
   const Line& line = *state_.units[unit].line;
   ++state_.trial_step;
   state_.units[unit].on_trial = sign < 0;
-  state_.pools.add(*line.leaf, view_, line.shape->need, sign);
+  state_.pools.suppose(*line.leaf, view_, line.shape->need, sign);
   for (TaskId part = unit; part != kNone; part = state_.units[part].next_part) {
     const Task& task = state_.engine.task(part);
     state_.hosts.occupy(*line.leaf, line.shape->size, task.host, task.count * sign);
@@ -176,7 +176,7 @@ bool Eviction::make_room() {
       const HostId host = state_.engine.task(part).host;
       if (state_.tried_at[host] == search || !state_.hosts.serves(host, shape_)) continue;
       const bool plain = among_equals && victims_.empty() && !state_.hosts.is_exclusive(host);
-      room = plain ? clear_unless_hopeless(host, unit, standing) : clear(host, unit);
+      room = plain ? clear_unless_hopeless(part, standing) : clear(host, unit);
       if (room) break;
       state_.tried_at[host] = search;
       if (victims_.size() == victims) ++failures;

@@ -42,8 +42,6 @@ class Eviction {
   [[nodiscard]] Right right(const Node& own, const Node& other, bool owns) const;
   [[nodiscard]] bool is_only_fairer(const Node& leaf) const;
   [[nodiscard]] bool is_among_equals(const Node& own) const;
-  [[nodiscard]] Resources most_to_gain(HostId host, double standing) const;
-  bool clear_unless_hopeless(HostId host, TaskId first_choice, double standing);
   [[nodiscard]] std::optional<PreemptionRule> judge(const Line& line) const;
   std::optional<PreemptionRule> rule_by_amounts(TaskId id);
   /// Out of line, so that the searches that never need it stay tight.
@@ -61,6 +59,13 @@ class Eviction {
   void move(TaskId unit, std::int32_t sign);
   void spare_from(std::size_t count);
   [[nodiscard]] bool can_spare(TaskId unit) const;
+
+  /// As `clear`, for one task among equals, on the host of this part of a unit.
+  bool clear_unless_hopeless(TaskId part, double standing);
+  void list_holdings(HostYield& yield) const;
+  bool is_hopeless(const HostYield& yield, double standing);
+  bool spares_outsiders(Resources lost);
+  [[nodiscard]] bool spares_siblings_of(const Node& own) const;
 
   bool relieve(const Bar& bar);
   bool make_room();
@@ -86,6 +91,7 @@ class Eviction {
   bool placed_ = false;
   Victims victims_;
   Parts parts_;
+  std::optional<Resources> harmless_loss_;  ///< The most for which `spares_outsiders` has been true.
 };
 
 }  // namespace headroom::plan

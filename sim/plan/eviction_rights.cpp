@@ -30,40 +30,6 @@ bool Eviction::is_among_equals(const Node& own) const {
   return own.parent->last_priority == own.terms.priority && !owns_within(own);
 }
 
-/// What all on the host hold, but for those siblings that would be left with less than this standing.
-Resources Eviction::most_to_gain(HostId host, double standing) const {
-  const Engine& engine = state_.engine;
-  Resources most{};
-  for (TaskId task = engine.first_task_on(host); task != kNone; task = engine.task(task).on_host.after) {
-    const Unit& unit = state_.units[state_.units[task].first];
-    const Node* side = unit.line->leaf;
-    while (side != nullptr && side->parent != leaf_.parent) side = side->parent;
-    if (unit.claim != nullptr || (side != nullptr && state_.pools.most_without(*side, view_, *unit.line) < standing))
-      continue;
-    for (std::size_t metric = 0; metric < state_.pools.metrics(); ++metric) {
-      most[metric] += unit.line->shape->size[metric] * engine.task(task).count;
-    }
-  }
-  return most;
-}
-
-/// As `clear`, for one task among equals. What is too little for it is too little for a richer sibling, and those come
-/// next, to try the same few hosts.
-bool Eviction::clear_unless_hopeless(HostId host, TaskId first_choice, double standing) {
-  state_.yields.resize(state_.tried_at.size());
-  HostYield& known = state_.yields[host];
-  const bool holds = known.step == state_.notice_step && known.pool == leaf_.parent && known.standing <= standing;
-  for (std::size_t metric = 0; holds && metric < state_.pools.metrics(); ++metric) {
-    if (state_.hosts.free(host)[metric] + known.most[metric] < shape_.size[metric]) return false;
-  }
-  if (clear(host, first_choice)) return true;
-  // Most hosts fail but once before something changes.
-  if (std::exchange(known.failed_at, state_.notice_step) != state_.notice_step) return false;
-  if (!holds || known.standing < standing)
-    known = {state_.notice_step, state_.notice_step, leaf_.parent, standing, most_to_gain(host, standing)};
-  return false;
-}
-
 /// None if the right of the line's running units is as good as the claimant's.
 std::optional<PreemptionRule> Eviction::judge(const Line& line) const {
   const Pools& pools = state_.pools;

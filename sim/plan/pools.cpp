@@ -57,6 +57,7 @@ void Pools::renew_terms() {
   for (Node& node : nodes_ | std::views::reverse) {
     node.owned = node.limited = 0;
     node.known = {};
+    node.version = ++versions_;
     for (std::size_t metric = 0; metric < metrics_; ++metric) {
       if (node.terms.owned[metric] > 0 && node.parent != nullptr) node.owned |= 1U << metric;
       if (node.terms.limit[metric] != kUnlimited) node.limited |= 1U << metric;
@@ -95,7 +96,13 @@ void Pools::note_all_changed() {
 }
 
 void Pools::add(Node& leaf, View view, const Resources& amount, std::int64_t times) {
-  if (view == kProjected) note_change(*leaf.branch);
+  suppose(leaf, view, amount, times);
+  if (view != kProjected) return;
+  note_change(*leaf.branch);
+  for (Node* node = leaf.parent; node != nullptr; node = node->parent) node->version = ++versions_;
+}
+
+void Pools::suppose(Node& leaf, View view, const Resources& amount, std::int64_t times) {
   for (std::size_t metric = 0; metric < metrics_; ++metric) {
     const std::int64_t used = amount[metric] * times;
     if (used == 0) continue;
@@ -259,8 +266,13 @@ Resources Pools::held_with(const Node& node, View view, const Shape& shape, std:
   return held;
 }
 
-double Pools::most_without(const Node& node, View view, const Line& line) const {
-  return share(node, held_with(node, view, *line.shape, -1), ~Metrics{0});
+double Pools::most_without(const Node& node, View view, const Shape& shape, std::int64_t units) const {
+  const Resources held = held_with(node, view, shape, -units);
+  return share(node, borrows_steadily(node) ? borrowed(node, held) : held, ~Metrics{0});
+}
+
+double Pools::least_standing(const Node& node, View view, const Shape& shape) const {
+  return borrows_steadily(node) ? share(node, borrowed(node, node.use[view].held), shape.dominant) : 0;
 }
 
 double Pools::standing(const Node& node, View view, const Line& line, std::int64_t more) const {

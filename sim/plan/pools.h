@@ -40,6 +40,10 @@ class Pools {
   void set_down(HostId host, const Resources& size, bool down);
   /// To a leaf and its ancestors.
   void add(Node& leaf, View view, const Resources& amount, std::int64_t times);
+  /// The same in a trial, which is undone, and so counts as no change.
+  void suppose(Node& leaf, View view, const Resources& amount, std::int64_t times);
+  /// Every shape must be announced before a unit of it is added.
+  void expect(const Shape& shape) { always_used_ &= shape.used; }
 
   void note_all_changed();
   /// Visits those whose terms or projected use may have changed since the last call. Their `gaining` and `newest`
@@ -72,9 +76,14 @@ class Pools {
   /// the unit's dominant metrics count in full. Its others count too, or two parents that are each richer in one would
   /// take from each other for ever; but less for a poorer leaf, so that a sibling's hoard of cores leaves it its GPUs.
   [[nodiscard]] double standing(const Node& node, View view, const Line& line, std::int64_t more = 0) const;
-  /// Its standing without one of the line's units is no higher than this, whatever else is taken from it,
-  /// as it borrows no more than it holds.
-  [[nodiscard]] double most_without(const Node& node, View view, const Line& line) const;
+  /// Its standing is no higher than this, whatever is taken from it.
+  [[nodiscard]] double most_standing(const Node& node, View view) const {
+    return borrows_steadily(node) ? borrowed_share(node, view) : share(node, node.use[view].held, ~Metrics{0});
+  }
+  /// Likewise, once it has lost so many units of this shape.
+  [[nodiscard]] double most_without(const Node& node, View view, const Shape& shape, std::int64_t units) const;
+  /// Its standing over such a unit is no lower than this, whatever is added to it.
+  [[nodiscard]] double least_standing(const Node& node, View view, const Shape& shape) const;
   /// Whether it holds more of some metric than it owns.
   [[nodiscard]] bool borrows(const Node& node, View view) const;
   /// No standing of the consumer's is above this.
@@ -88,6 +97,10 @@ class Pools {
   void add_node(const Configuration& configuration, QueueId id, Node* parent);
   void renew_terms();
   void note_change(Node& branch);
+  /// Whether it never borrows more for holding less. One that owns only GPUs does, when its last GPU task goes.
+  [[nodiscard]] bool borrows_steadily(const Node& node) const {
+    return node.owned == 0 || node.owned == (1U << metrics_) - 1 || (node.owned & always_used_) != 0;
+  }
   [[nodiscard]] Resources held_with(const Node& node, View view, const Shape& shape, std::int64_t more) const;
   /// The memory that goes with owned cores does not count against a share, though it is not owned.
   void borrow_in_proportion(const Node& node, const Resources& held, Resources& beyond) const;
@@ -98,6 +111,8 @@ class Pools {
   [[nodiscard]] std::int64_t closed_to(const Node& node, View view, Time grace, std::size_t metric) const;
 
   std::uint32_t metrics_;  ///< Narrow, so that the compiler knows that writing an amount leaves it alone.
+  Metrics always_used_ = ~Metrics{0};
+  std::uint64_t versions_ = 0;
   std::deque<Node> nodes_;
   std::vector<Node*> changed_;
   Resources capacity_{};

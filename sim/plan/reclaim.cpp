@@ -46,7 +46,6 @@ void Reclaim::give_notice() {
   notice_may_have_lapsed_ = false;
   if (state_.demanding().empty()) return;
   const std::uint64_t claims_before = claims_.made();
-  ++state_.notice_step;
   state_.shares_settled = rounds_ >= kMostRounds;
   survey_rivals();
   lines_.clear();

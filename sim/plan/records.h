@@ -141,8 +141,9 @@ struct Node {
   QueueId id = 0;
   std::uint32_t depth = 0;  ///< 0 for the plan.
   Node* parent = nullptr;
-  Node* branch = nullptr;  ///< The child of the plan that it is, or lies below.
-  bool changed = false;    ///< Of a branch: see Pools::take_changed_branches.
+  Node* branch = nullptr;     ///< The child of the plan that it is, or lies below.
+  bool changed = false;       ///< Of a branch: see Pools::take_changed_branches.
+  std::uint64_t version = 0;  ///< Of a parent: new, and like no other's, whenever its terms or projected use change.
   std::vector<Node*> children;
   const Consumer* consumer = nullptr;
   Terms terms;  ///< Of this period, on the hosts that are up.

@@ -56,6 +56,7 @@ class PlanScheduler final : public Scheduler {
       Line& line = leaf.lines.try_emplace(verdict.shape, Line{.leaf = &leaf, .shape = verdict.shape}).first->second;
       requests_[stage] = {&line, stage, {by_falling(job.priority.value_or(0)), std::uint64_t{id} << 32U | stage}};
       plans_[leaf.consumer->plan].state.hosts.expect(verdict.shape->size);
+      plans_[leaf.consumer->plan].state.pools.expect(*verdict.shape);
       engine_.grant(stage, verdict.shape->size);
     }
     if (master != nullptr) {

@@ -8,13 +8,18 @@
 
 namespace headroom::plan {
 
-/// The most that a claimant in this pool could free on a host, with this standing or a higher one.
+/// What the children of one consumer hold on a host that one of them has failed to clear.
 struct HostYield {
-  std::uint64_t failed_at = 0;  ///< The last State::notice_step at which the host could not be cleared.
-  std::uint64_t step = 0;       ///< The rest holds while State::notice_step is this.
-  const Node* pool = nullptr;
-  double standing = 0;
-  Resources most{};
+  struct Holding {
+    double standing;  ///< The most that its child would keep without it, and those of its line before it.
+    const Line* line;
+    std::int32_t tasks;
+  };
+
+  std::uint64_t pool_version = 0;  ///< It holds while this is the consumer's Node::version.
+  HostId host = kNone;
+  bool listed = false;
+  boost::container::small_vector<Holding, 2> holdings;  ///< The richest first, once `listed`.
 };
 
 /// One plan's books: what waits, and what runs where. Nothing here checks a limit.
@@ -54,8 +59,7 @@ class State {
   /// Rises with each Eviction and each unit that it moves. What was found at one step need not be worked out again.
   std::uint64_t trial_step = 0;
   std::vector<std::uint64_t> tried_at;  ///< By HostId: the step at which the last search that failed there began.
-  std::uint64_t notice_step = 0;        ///< Rises with each round of notice, and each change to a claim.
-  std::vector<HostYield> yields;        ///< By HostId; empty until one is needed.
+  std::vector<HostYield> yields;        ///< By the TaskId that led to the host; empty until one is needed.
 
  private:
   void add_waiting(Request& request, std::int32_t more);

@@ -155,16 +155,20 @@ void check_nothing_allowed_waits(const RandomPlan& plan, const Moment& moment) {
   }
 }
 
-/// Many siblings of one priority that want more than there is, in units of all sizes.
+/// So many leaves, which lie under parents or not as chance has it. Some own or reserve a little.
+std::string crowd_of(int first, int leaves, std::mt19937& random) {
+  const std::array terms{"ratio: 1", "ratio: 1", "ratio: 2", "owned: {cpu: 2}", "owned: {cpu: 6}, reserved: {cpu: 6}"};
+  if (leaves == 1) return fmt::format("{{name: c{}, {}}},", first, terms[random() % terms.size()]);
+  std::string halves = crowd_of(first, leaves / 2, random);
+  halves += crowd_of(first + leaves / 2, leaves / 2, random);
+  if (leaves == 16 || random() % 2 == 0) return halves;
+  return fmt::format("{{name: p{}of{}, consumers: [{}]}},", first, leaves, halves);
+}
+
+/// Many consumers of one priority that want more than there is, in units of all sizes.
 Story crowd(std::uint32_t seed) {
   std::mt19937 random(seed);
-  std::string consumers;
-  for (int parent = 0; parent < 2; ++parent) {
-    std::string leaves;
-    for (int leaf = 8 * parent; leaf < 8 * (parent + 1); ++leaf)
-      leaves += fmt::format("{{name: c{}, ratio: {}}},", leaf, 1 + random() % 2);
-    consumers += random() % 2 == 0 ? leaves : fmt::format("{{name: p{}, consumers: [{}]}},", parent, leaves);
-  }
+  const std::string consumers = crowd_of(0, 16, random);
   std::string rows;
   for (int job = 0; job < 60; ++job) {
     const std::array draws{random() % 16, 1 + random() % 30, 20 + random() % 200, 1 + random() % 3, 1 + random() % 12};

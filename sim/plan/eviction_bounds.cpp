@@ -1,0 +1,84 @@
+// Spares a claimant the hosts that it cannot clear. In a full plan the same few are tried by one sibling after another,
+// instant after instant.
+
+#include <utility>
+
+#include "sim/plan/eviction.h"
+
+namespace headroom::plan {
+
+bool Eviction::clear_unless_hopeless(TaskId part, double standing) {
+  const HostId host = state_.engine.task(part).host;
+  if (part >= state_.yields.size()) state_.yields.resize(state_.units.size());
+  HostYield& yield = state_.yields[part];
+  const bool failed_before = yield.host == host && yield.pool_version == leaf_.parent->version;
+  if (failed_before) {  // Most hosts fail but once before something changes.
+    if (!std::exchange(yield.listed, true)) list_holdings(yield);
+    if (is_hopeless(yield, standing)) return false;
+  }
+  if (clear(host, state_.units[part].first)) return true;
+  if (!failed_before) {
+    yield.host = host;
+    yield.pool_version = leaf_.parent->version;
+    yield.listed = false;
+  }
+  return false;
+}
+
+void Eviction::list_holdings(HostYield& yield) const {
+  const Engine& engine = state_.engine;
+  yield.holdings.clear();
+  for (TaskId task = engine.first_task_on(yield.host); task != kNone; task = engine.task(task).on_host.after) {
+    const Unit& unit = state_.units[state_.units[task].first];
+    const Node* side = unit.line->leaf;
+    while (side != nullptr && side->parent != leaf_.parent) side = side->parent;
+    if (side == nullptr || side->gaining > 0 || unit.claim != nullptr) continue;
+    // A parent may hold no less for an earlier unit's loss, if that lay within a reservation.
+    const std::int64_t earlier =
+        side->children.empty() ? std::ranges::count(yield.holdings, unit.line, &HostYield::Holding::line) : 0;
+    const double standing = state_.pools.most_without(*side, view_, *unit.line->shape, earlier + 1);
+    yield.holdings.push_back({standing, unit.line, engine.task(task).count});
+  }
+  std::ranges::sort(yield.holdings, std::greater(), &HostYield::Holding::standing);
+}
+
+/// Whether all that the claimant's richer siblings hold on the host is too little, and nobody else need give any.
+bool Eviction::is_hopeless(const HostYield& yield, double standing) {
+  const std::size_t metrics = state_.pools.metrics();
+  Resources room = state_.hosts.free(yield.host);
+  Resources lost{};
+  for (const HostYield::Holding& holding : yield.holdings) {
+    if (holding.standing < standing) break;
+    for (std::size_t metric = 0; metric < metrics; ++metric) {
+      room[metric] += holding.line->shape->size[metric] * holding.tasks;
+      lost[metric] += holding.line->shape->need[metric];
+    }
+  }
+  if (copies(std::span(shape_.size).first(metrics), room.data(), 1) > 0) return false;
+  return leaf_.depth == 1 || spares_outsiders(lost);
+}
+
+/// Whether the claimant has no right to anything outside its parent, even once its siblings have lost so much.
+bool Eviction::spares_outsiders(Resources lost) {
+  if (harmless_loss_ && std::ranges::equal(lost, *harmless_loss_, std::less_equal())) return true;
+  // The worst of both, so that one answer does for most hosts.
+  if (harmless_loss_) std::ranges::transform(lost, *harmless_loss_, lost.begin(), std::ranges::max);
+  state_.pools.suppose(*leaf_.parent, view_, lost, -1);
+  const Node* own = leaf_.parent;
+  while (own->parent != nullptr && spares_siblings_of(*own)) own = own->parent;
+  state_.pools.suppose(*leaf_.parent, view_, lost, 1);
+  if (own->parent != nullptr) return false;
+  harmless_loss_ = lost;
+  return true;
+}
+
+bool Eviction::spares_siblings_of(const Node& own) const {
+  const bool owns = owns_within(own);
+  const double claimant = state_.pools.least_standing(own, view_, shape_);
+  return std::ranges::none_of(own.parent->children, [&](const Node* other) {
+    const Right claim = right(own, *other, owns);
+    return claim == Right::kIfRicher ? state_.pools.most_standing(*other, view_) >= claimant : claim != Right::kNone;
+  });
+}
+
+}  // namespace headroom::plan
