@@ -80,17 +80,17 @@ struct Claim {
 };
 
 /// A leaf's waiting units of one shape: if the first cannot start, none can.
-struct Line {
+struct alignas(64) Line {
   using ClaimList = boost::intrusive::list<Claim, boost::intrusive::member_hook<Claim, Claim::Hook, &Claim::in_line>>;
 
   Node* leaf = nullptr;
   const Shape* shape = nullptr;
-  std::map<Rank, Request*> requests;
   std::int64_t waiting = 0;
   std::uint64_t failed_in = 0;   ///< The last pass in which it could not start a unit.
   std::uint64_t cramped_at = 0;  ///< Hosts::gains when the hosts last had no room for one.
   ClaimList claims;              ///< Oldest first.
-  Time earliest_due = 0;         ///< Of its next claim, since the last one came to nothing.
+  std::map<Rank, Request*> requests;
+  Time earliest_due = 0;  ///< Of its next claim, since the last one came to nothing.
   /// The rule under which the claimant on trial may take its running units, as it stood at that step of the trial.
   std::optional<PreemptionRule> verdict;
   std::uint64_t judged_at = 0;
@@ -122,7 +122,7 @@ struct Unit {
 enum View : std::uint8_t { kActual, kProjected };
 
 /// A plan, or one of its consumers.
-struct Node {
+struct alignas(64) Node {
   struct Use {
     Resources used{};
     Resources below{};  ///< What its children hold; for a leaf, `used`.
@@ -138,40 +138,43 @@ struct Node {
   [[nodiscard]] bool is_exclusive() const { return consumer->placement == Placement::kExclusive; }
   [[nodiscard]] bool owns(HostId host) const { return std::ranges::binary_search(hosts, host); }
 
+  // Each instant reads the first of these in every leaf that waits, so they lie together.
   QueueId id = 0;
   std::uint32_t depth = 0;  ///< 0 for the plan.
   Node* parent = nullptr;
-  Node* branch = nullptr;     ///< The child of the plan that it is, or lies below.
-  bool changed = false;       ///< Of a branch: see Pools::take_changed_branches.
-  std::uint64_t version = 0;  ///< Of a parent: new, and like no other's, whenever its terms or projected use change.
   std::vector<Node*> children;
-  const Consumer* consumer = nullptr;
-  Terms terms;  ///< Of this period, on the hosts that are up.
+  Lineup<Line> waiting;  ///< Of a leaf: the lines that are not empty, by their first request.
   Metrics owned = 0;
   Metrics limited = 0;
-  /// How far work counts as owned: `terms.owned`, and in each metric that it does not own, what no sibling owns either.
-  Resources cover{};
-  std::array<Use, 2> use;
-  mutable std::array<Known, 2> known;
-  /// The best standing that it would keep if one of its leaves lost its newest unit; negative if none may be taken.
-  double ceiling = -1;
-  Lineup<const Node> by_ceiling;   ///< Its children that have one, the highest first.
-  std::int32_t last_priority = 0;  ///< The highest number among its children.
   /// Units under notice that are to leave it, and to come to it. While it loses it claims no share, and while it gains
   /// none is claimed from it, or each task that ends would set off another claim.
   std::int32_t losing = 0;
   std::int32_t gaining = 0;
+  /// The best standing that it would keep if one of its leaves lost its newest unit; negative if none may be taken.
+  double ceiling = -1;
+  mutable std::array<Known, 2> known;
   bool has_own_hosts = false;  ///< It or an ancestor owns whole hosts in this period.
+  bool changed = false;        ///< Of a branch: see Pools::take_changed_branches.
+  const Consumer* consumer = nullptr;
+  Terms terms;  ///< Of this period, on the hosts that are up.
+
+  Node* branch = nullptr;  ///< The child of the plan that it is, or lies below.
+  /// How far work counts as owned: `terms.owned`, and in each metric that it does not own, what no sibling owns either.
+  Resources cover{};
+  std::array<Use, 2> use;
+  std::span<const HostId> hosts;  ///< The whole hosts that it and those below it own in this period.
+
+  // Of a parent.
+  std::uint64_t version = 0;       ///< New, and like no other's, whenever its terms or projected use change.
+  Lineup<const Node> by_ceiling;   ///< Its children that have one, the highest first.
+  std::int32_t last_priority = 0;  ///< The highest number among its children.
 
   // Of a leaf.
   std::map<const Shape*, Line> lines;
-  Lineup<Line> waiting;  ///< The lines that are not empty, by their first request.
   Resources smallest{};  ///< The least of each metric that a waiting task needs.
   Resources smallest_nonzero{};
   TaskId newest = kNone;
   TaskId last_relisted = kNone;  ///< Units are reprieved in runs of about one age, so the next belongs near it.
-
-  std::span<const HostId> hosts;  ///< The whole hosts that it and those below it own in this period.
 };
 
 /// The two consumers at which the paths of two leaves part.

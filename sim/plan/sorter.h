@@ -46,14 +46,16 @@ class Sorter {
     Line* line = nullptr;  ///< The one that it would serve next.
     bool owner = false;    ///< That line's unit is covered here or further down.
     Key key;
-    Fractions borrowed{};
-    Fractions per_share{};  ///< What it borrows for each unit of its share.
 
     // Of a parent: its children that are not blocked, as a heap, and sums over those of the first tier.
     std::vector<Key> children;
     std::int64_t summed_tier = 0;
     Fractions children_borrowed{};
     Fractions children_per_share{};
+
+    // Below the plan's own children.
+    Fractions borrowed{};
+    Fractions per_share{};  ///< What it borrows for each unit of its share.
   };
 
   void join(const Node& node);

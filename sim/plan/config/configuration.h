@@ -19,14 +19,14 @@ enum class Placement : std::uint8_t { kStacked, kBalanced, kExclusive };
 
 /// What a consumer is entitled to in one period of the day.
 struct Terms {
+  std::int32_t rank = 0;
+  std::int32_t priority = 5;
+  double ratio = 1;
   /// No less than its children's together. That of a plan is all that its hosts offer.
   Resources owned{};
   /// No more than `owned`, and no less than its children's together.
   Resources reserved{};
   Resources limit{};  ///< kUnlimited in each metric that has none.
-  std::int32_t rank = 0;
-  std::int32_t priority = 5;
-  double ratio = 1;
 };
 
 /// A node of the tree. Root has a child for each plan, and each of those has that plan's top consumers.
