@@ -42,17 +42,16 @@ class Backfill final : public Pass {
   }
 
   void start_all_that_fit() {
-    blocked_.clear();
+    ++passes_;
     const auto entry_of = [&](Line& line) {
-      const bool hopeless =
-          line.queue->preempt == Preempt::kNone ? !fits(line) : std::ranges::count(blocked_, &line) > 0;
+      const bool hopeless = line.queue->preempt == Preempt::kNone ? !fits(line) : line.failed_in == passes_;
       return hopeless ? Entry() : in_turn(line);
     };
     state_.backlog.select(
         lines_, [&](const Line& line) { return state_.configuration.preempts || state_.has_places(line); },
         [](const Line&) { return true; });
     agenda_.serve(lines_, entry_of, [&](Line& line) {
-      if (!start_first(line)) blocked_.push_back(&line);
+      if (!start_first(line)) line.failed_in = passes_;
       return true;
     });
   }
@@ -121,7 +120,6 @@ class Backfill final : public Pass {
 
   Agenda agenda_;
   std::vector<Line*> lines_;
-  std::vector<const Line*> blocked_;
   const Line* head_ = nullptr;
   std::uint64_t passes_ = 0;
   std::optional<Time> shadow_;  ///< Of this pass.

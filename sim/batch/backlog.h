@@ -97,7 +97,8 @@ struct Line {
   Rank in_class;
   std::map<std::uint64_t, Request*> by_turn;
   std::map<std::pair<Time, std::uint64_t>, Request*> by_limit;
-  bool fits_ever = false;  ///< Known to fit the hosts when they are empty.
+  bool fits_ever = false;       ///< Known to fit the hosts when they are empty.
+  std::uint64_t failed_in = 0;  ///< The last pass of `first-fit` in which it could not start a unit.
   std::uint64_t first_turn = 0;
   Time shortest = 0;  ///< Of its limits.
 

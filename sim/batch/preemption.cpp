@@ -1,7 +1,5 @@
 #include "sim/batch/preemption.h"
 
-#include <ranges>
-
 namespace headroom::batch {
 namespace {
 
@@ -16,14 +14,9 @@ class Trial {
     for (const Run* victim : victims_) move(*victim, 1);
   }
 
-  /// The fewest of the candidates, taken in order, that make room; none if they cannot.
-  std::vector<Run*> choose(const std::vector<Run*>& candidates, Parts& parts) {
-    const bool enough = std::ranges::any_of(candidates, [&](Run* candidate) {
-      move(*candidate, -1);
-      victims_.push_back(candidate);
-      return state_.find_room(line_, parts);
-    });
-    if (!enough) return {};
+  /// The fewest of those that may give way, taken by their standing, that make room; none if they cannot.
+  std::vector<Run*> choose(Parts& parts) {
+    if (!take_until_room(/*running=*/false, parts) && !take_until_room(/*running=*/true, parts)) return {};
     for (std::size_t index = victims_.size() - 1; index-- > 0;) {
       move(*victims_[index], 1);
       if (state_.find_room(line_, parts)) {
@@ -37,6 +30,17 @@ class Trial {
   }
 
  private:
+  bool take_until_room(bool running, Parts& parts) {
+    const auto& runs = state_.preemptable();
+    const auto end = runs.lower_bound({running, line_.queue->priority, INT64_MIN});
+    return std::any_of(runs.lower_bound({running, INT32_MIN, INT64_MIN}), end, [&](const auto& entry) {
+      if (!may_give_way(*entry.second, line_)) return false;
+      move(*entry.second, -1);
+      victims_.push_back(entry.second);
+      return state_.find_room(line_, parts);
+    });
+  }
+
   void move(const Run& run, std::int64_t sign) {
     Resources freed = run.line().demand.size;
     if (suspends_) {
@@ -52,32 +56,30 @@ class Trial {
   std::vector<Run*> victims_;
 };
 
-/// What is suspended already, then the lowest queue, then the latest start.
-std::vector<Run*> candidates(State& state, const Line& line) {
-  std::vector<Run*> found;
-  for (Run& run : state.runs() | std::views::reverse) {
-    if (may_give_way(run, line)) found.push_back(&run);
-  }
-  std::ranges::stable_sort(found, {}, [](const Run* run) {
-    return std::pair(run->pause == Run::Pause::kNone, run->line().queue->priority);
+/// Whether preemption has failed for a line that asked for no more, and had no fewer to take from.
+bool is_beyond_help(const State& state, const Line& line) {
+  return std::ranges::any_of(state.beyond_help, [&](const Line* failed) {
+    return failed->demand.bins == line.demand.bins && failed->demand.tasks <= line.demand.tasks &&
+           failed->queue->priority >= line.queue->priority && failed->queue->preempt == line.queue->preempt &&
+           std::ranges::equal(failed->demand.size, line.demand.size, std::less_equal());
   });
-  return found;
 }
 
 }  // namespace
 
 bool may_give_way(const Run& run, const Line& line) {
   const Queue& queue = *run.line().queue;
-  const auto in_the_way = [&](const Part& part) {
-    return std::ranges::binary_search(line.demand.bins->members, part.where);
-  };
+  const auto in_the_way = [&](const Part& part) { return line.demand.bins->contains(part.where); };
   return queue.preemptable && queue.priority < line.queue->priority &&
          std::ranges::any_of(run.booking.parts, in_the_way);
 }
 
 bool preempt_for(State& state, const Line& line, Parts& parts) {
-  if (line.queue->preempt == Preempt::kNone || state.find_room(line, parts)) return false;
-  const std::vector<Run*> victims = Trial(state, line).choose(candidates(state, line), parts);
+  if (line.queue->preempt == Preempt::kNone || is_beyond_help(state, line) || state.find_room(line, parts))
+    return false;
+  const std::vector<Run*> victims = Trial(state, line).choose(parts);
+  // Load changes by itself, and a span may fail where a larger unit would not.
+  if (victims.empty() && state.loads.empty() && line.demand.tasks_per_host == 0) state.beyond_help.push_back(&line);
   for (Run* victim : victims) {
     if (line.queue->preempt == Preempt::kRequeue) {
       state.engine.preempt(victim->task, PreemptionRule::kQueuePriority);
@@ -89,12 +91,16 @@ bool preempt_for(State& state, const Line& line, Parts& parts) {
 }
 
 void resume_preempted(State& state) {
-  std::vector<Run*> waiting = state.suspended();
+  const auto may_resume = [&](const Run* run) {
+    return run->pause == Run::Pause::kForQueue && state.has_its_cores(*run);
+  };
+  std::vector<Run*> waiting;
+  std::ranges::copy_if(state.suspended(), std::back_inserter(waiting), may_resume);
   std::ranges::sort(waiting, {}, [](const Run* run) {
     return std::tuple(-std::int64_t{run->line().queue->priority}, run->started, run->request->turn, run->task);
   });
   for (Run* run : waiting) {
-    if (run->pause == Run::Pause::kForQueue && state.has_its_cores(*run)) state.resume(*run);
+    if (may_resume(run)) state.resume(*run);  // One before it may have taken the cores.
   }
 }
 

@@ -48,6 +48,7 @@ void State::book(const Run& run, std::int64_t sign) {
 
 void State::set_open(HostId host, bool open) {
   free.set_open(host, open);
+  beyond_help.clear();
   if (planner) planner->add_capacity(host, engine.cluster().hosts[host].size, open ? 1 : -1);
   if (shadow) shadow->set_open(host, open);
 }
@@ -74,6 +75,8 @@ void State::start(Request& request, const Parts& parts) {
   free.occupy(line.demand.size, parts);
   bins.take_hosts(parts, on_hosts_);
   Run& run = *place = {&request, now, {now, now + request.limit, parts}, kNone, on_hosts_.size()};
+  run.number = ++starts_;
+  if (configuration.preempts && line.queue->preemptable) preemptable_.emplace(run.standing(), &run);
   book(run, 1);
   add_load(run, 1, 1);
   if (line.account != nullptr) line.account->add_running(now, line.slots);
@@ -97,6 +100,8 @@ void State::release(TaskId id, const Task& task) {
 void State::end(Run& run) {
   const Line& line = run.line();
   if (run.pause != Run::Pause::kNone) count_as_idle(run, -1);
+  preemptable_.erase(run.standing());
+  beyond_help.clear();
   free.occupy(line.demand.size, run.booking.parts, -1);
   book(run, -1);
   add_load(run, -1, -1);
@@ -122,8 +127,14 @@ void State::count_as_idle(Run& run, std::int64_t sign) {
     suspended_.push_back(&run);
   } else {
     std::erase(suspended_, &run);
-    run.pause = Run::Pause::kNone;
+    set_pause(run, Run::Pause::kNone);
   }
+}
+
+void State::set_pause(Run& run, Run::Pause pause) {
+  const bool listed = preemptable_.erase(run.standing()) > 0;
+  run.pause = pause;
+  if (listed) preemptable_.emplace(run.standing(), &run);
 }
 
 void State::suspend(Run& run, Run::Pause pause) {
@@ -132,7 +143,7 @@ void State::suspend(Run& run, Run::Pause pause) {
   } else {
     count_as_idle(run, -1);
   }
-  run.pause = pause;
+  set_pause(run, pause);
   count_as_idle(run, 1);
   engine.suspend(run.task,
                  pause == Run::Pause::kForLoad ? PreemptionRule::kLoadThreshold : PreemptionRule::kQueuePriority);

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <list>
+#include <map>
 #include <optional>
 
 #include "sim/batch/backlog.h"
@@ -16,6 +17,9 @@ namespace headroom::batch {
 struct Run {
   enum class Pause : std::uint8_t { kNone, kForLoad, kForQueue };
 
+  /// The lower gives way first: what is suspended already, then the lowest queue, then the latest start.
+  using Standing = std::tuple<bool, std::int32_t, std::int64_t>;
+
   Request* request = nullptr;
   Time started = 0;
   Booking booking;  ///< Until its limit.
@@ -23,8 +27,10 @@ struct Run {
   std::size_t tasks_left = 0;  ///< Of the engine's, which are one for each host.
   Pause pause = Pause::kNone;
   Time paused_at = 0;
+  std::int64_t number = 0;  ///< Counts starts.
 
   [[nodiscard]] const Line& line() const { return *request->line; }
+  [[nodiscard]] Standing standing() const { return {pause == Pause::kNone, line().queue->priority, -number}; }
 };
 
 /// The books: what waits, what runs where, and what is free now and later.
@@ -60,6 +66,8 @@ class State {
   [[nodiscard]] const std::list<Run>& runs() const { return runs_; }
   [[nodiscard]] Run& run_of(TaskId task) { return *run_of_[task]; }
   [[nodiscard]] const std::vector<Run*>& suspended() const { return suspended_; }
+  /// Those that some queue may preempt.
+  [[nodiscard]] const std::map<Run::Standing, Run*>& preemptable() const { return preemptable_; }
   /// Whether suspended work could run again without its hosts running more than they have cores for.
   [[nodiscard]] bool has_its_cores(const Run& run) const;
 
@@ -72,6 +80,8 @@ class State {
   Backlog backlog;
   std::vector<HostLoad> loads;  ///< By HostId; empty if there are no thresholds.
   Time load_changed = 0;
+  /// Lines for which preemption could make no room, since a run last ended or a host changed.
+  std::vector<const Line*> beyond_help;
 
  private:
   [[nodiscard]] const Stage& stage_of(const Run& run) const { return engine.trace().stages[run.request->stage()]; }
@@ -79,12 +89,15 @@ class State {
   void book(const Run& run, std::int64_t sign);
   void add_load(const Run& run, std::int64_t running, std::int64_t resident);
   void count_as_idle(Run& run, std::int64_t sign);
+  void set_pause(Run& run, Run::Pause pause);
   void end(Run& run);
 
   std::list<Run> runs_;
   std::list<Run> spare_runs_;
   std::vector<std::list<Run>::iterator> run_of_;  ///< By TaskId.
   std::vector<Run*> suspended_;
+  std::map<Run::Standing, Run*> preemptable_;
+  std::int64_t starts_ = 0;
   std::vector<std::int64_t> idle_cores_;  ///< By HostId: what suspended work holds.
   Parts on_hosts_;
 };
