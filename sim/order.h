@@ -74,6 +74,8 @@ class WaitingLine {
   enum class Answer : std::uint8_t { kTaken, kRefused, kAllRefused };
 
   [[nodiscard]] std::size_t size() const { return all_.size(); }
+  /// Null if it is empty.
+  [[nodiscard]] const Item* first() const { return heads_.empty() ? nullptr : std::get<2>(*heads_.begin()); }
 
   void add(std::uint64_t group, const Rank& rank, Item* item) {
     const auto added = all_.emplace(group, rank, item).first;

@@ -1,5 +1,7 @@
 #include "sim/capacity/activation.h"
 
+#include <optional>
+
 #include "sim/capacity/config/master_limits.h"
 #include "sim/capacity/job_order.h"
 #include "sim/capacity/user_limit.h"
@@ -88,60 +90,27 @@ void activate_jobs(State& state, Leaf& leaf) {
   });
 }
 
-std::optional<Gate::Full> Gate::obstacle(const App& app) const {
-  if (admitted_[app.user->name] >= app.user->parallel_apps) return Full{kNone, app.user->parallel_apps};
-  for (const Node* node = app.leaf->node; node != nullptr; node = node->parent) {
-    if (node->admitted >= node->queue->parallel_apps) return Full{node->id, node->queue->parallel_apps};
-  }
-  return std::nullopt;
-}
-
-void Gate::enter(App& app) {
-  come_to_know(*app.leaf, *app.user);
-  ++state_.changes;
-  if (!obstacle(app)) {
-    admit(app);
-    return;
-  }
-  app.phase = App::Phase::kHeld;
-  ++app.leaf->held;
-  held_.add(std::uint64_t{app.queue} << 32U | app.user->name, {app.started}, &app);
-}
-
-void Gate::admit(App& app) {
+void await_activation(State& state, App& app) {
   Leaf& leaf = *app.leaf;
   come_to_know(leaf, *app.user);
-  count(app, 1);
   count_jobs(leaf, *app.user, 1, 0);
   app.phase = App::Phase::kWaiting;
   const std::size_t shape = shape_of(leaf, app.master);
   ++leaf.master_shapes[shape].waiting;
   leaf.waiting.add(shape << 32U | app.user->name, app.fifo_rank(), &app);
-  if (!state_.totals.cluster.is_zero()) activate_jobs(state_, leaf);
+  if (!state.totals.cluster.is_zero()) activate_jobs(state, leaf);
 }
 
-void Gate::leave(App& app) {
+void deactivate(State& state, App& app) {
   Leaf& leaf = *app.leaf;
   User& user = *app.user;
   leave_active(app);
   leaf.in[app.master.partition].masters -= app.master.size;
   user.in[app.master.partition].masters -= app.master.size;
-  count(app, -1);
   count_jobs(leaf, user, 0, -1);
   if (user.waiting + user.active == 0) forget(leaf, user);
-  ++state_.changes;
-  activate_jobs(state_, leaf);
-  held_.serve([&](App& held) {
-    if (obstacle(held)) return Answer::kRefused;
-    --held.leaf->held;
-    admit(held);
-    return Answer::kTaken;
-  });
-}
-
-void Gate::count(const App& app, std::int32_t jobs) {
-  admitted_[app.user->name] += jobs;
-  for (Node* node = app.leaf->node; node != nullptr; node = node->parent) node->admitted += jobs;
+  ++state.changes;
+  activate_jobs(state, leaf);
 }
 
 }  // namespace headroom::capacity::HEADROOM_WIDTH

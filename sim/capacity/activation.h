@@ -1,8 +1,6 @@
 #pragma once
 
-// The two gates before a job is served: `max-parallel-apps`, and the limits on masters.
-
-#include <optional>
+// The limits on masters, which a job must pass before it is served.
 
 #include "sim/capacity/state.h"
 
@@ -22,32 +20,9 @@ Amount user_master_limit(const State& state, const Leaf& leaf, PartitionId parti
 
 /// Makes active each waiting job whose master the limits let in.
 void activate_jobs(State& state, Leaf& leaf);
-
-/// Holds back attempts while their user or a queue runs as many jobs as it may.
-class Gate {
- public:
-  /// A limit on jobs at once that has been reached.
-  struct Full {
-    QueueId queue;  ///< kNone if it is the user's.
-    std::int32_t limit;
-  };
-
-  explicit Gate(State& state) : state_(state), admitted_(state.engine.trace().names.size()) {}
-
-  [[nodiscard]] std::optional<Full> obstacle(const App& app) const;
-
-  /// A new attempt is held, or waits, or is active at once.
-  void enter(App& app);
-  /// An active attempt has ended, which may let others in.
-  void leave(App& app);
-
- private:
-  void admit(App& app);
-  void count(const App& app, std::int32_t jobs);
-
-  State& state_;
-  std::vector<std::int32_t> admitted_;  ///< By user, over all queues.
-  WaitingLine<App> held_;
-};
+/// An attempt that the Gate has let in waits for those limits, or is active at once.
+void await_activation(State& state, App& app);
+/// An active attempt has ended, which may make others active.
+void deactivate(State& state, App& app);
 
 }  // namespace headroom::capacity::HEADROOM_WIDTH

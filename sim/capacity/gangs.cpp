@@ -20,31 +20,29 @@ std::int32_t tasks_that_fit(const State& state, const Amount& size, const Amount
   return static_cast<std::int32_t>(most);
 }
 
-/// Deals the gang out over its partition's hosts in order, and says whether all of it found room.
+/// Deals the gang out over some hosts in order, and says whether all of it found room.
 /// With `tasks_per_host`, each host takes exactly so many, but for one that takes what is left over.
-bool deal(const State& state, const Stage& gang, const Amount& size, PartitionId partition, auto room_on, auto take) {
+bool deal(const State& state, const Stage& gang, const Amount& size, const HostSet& hosts, auto room_on, auto take) {
   const std::int32_t span = gang.tasks_per_host;
   std::int32_t odd = span == 0 ? 0 : gang.tasks % span;
   std::int32_t left = gang.tasks - odd;
-  for (HostId id = 0; id < state.hosts.size() && left + odd > 0; ++id) {
-    const HostState& host = state.hosts[id];
-    if (host.partition != partition) continue;
-    const std::int32_t fit = tasks_that_fit(state, size, room_on(host), span == 0 ? left : span);
+  return hosts.any([&](HostId id) {
+    const std::int32_t fit = tasks_that_fit(state, size, room_on(state.hosts[id]), span == 0 ? left : span);
     if (fit > 0 && left > 0 && fit >= span) {
       left -= fit;
       take(id, fit);
     } else if (odd > 0 && fit >= odd) {
       take(id, std::exchange(odd, 0));
     }
-  }
-  return left + odd == 0;
+    return left + odd == 0;
+  });
 }
 
 void take_nothing(HostId /*host*/, std::int32_t /*tasks*/) {}
 
-bool deal(const State& state, const Request& gang, auto room_on, auto take) {
-  const auto if_open = [&](const HostState& host) { return host.up && !host.reserved() ? room_on(host) : Amount{}; };
-  return deal(state, state.engine.trace().stages[gang.stage], gang.size, gang.partition, if_open, take);
+bool deal_free_room(const State& state, const Request& gang, auto take) {
+  const auto free_on = [](const HostState& host) { return host.free; };
+  return deal(state, state.engine.trace().stages[gang.stage], gang.size, state.open[gang.partition], free_on, take);
 }
 
 /// Whether the gang's user could start each of its containers in turn under this limit.
@@ -52,14 +50,16 @@ bool within_user_limit(const State& state, const Request& gang, const Amount& li
   return state.compare(gang.app->user->in[gang.partition].used + whole(gang) - gang.size, limit) <= 0;
 }
 
-Amount free_on(const HostState& host) { return host.free; }
-
 /// Masters and reservations may be waiting for the very work that the gang holds back, so they are taken to stay.
 bool fits_once_tasks_end(const State& state, const Request& gang) {
   for (const Usage* usage = &gang.app->usage[gang.partition]; usage != nullptr; usage = usage->parent) {
     if (!state.calculator.fits(usage->masters + usage->reserved + whole(gang), usage->maximum)) return false;
   }
-  return deal(state, gang, [](const HostState& host) { return host.size - host.masters; }, take_nothing);
+  const auto room_on = [](const HostState& host) {
+    return host.up && !host.reserved() ? host.size - host.masters : Amount{};
+  };
+  return deal(state, state.engine.trace().stages[gang.stage], gang.size, state.members[gang.partition], room_on,
+              take_nothing);
 }
 
 }  // namespace
@@ -83,7 +83,7 @@ Reach reach_of(const State& state, const Request& gang) {
   return within ? Reach::kWithinGuarantee : Reach::kPastGuarantee;
 }
 
-bool fits_hosts(const State& state, const Request& gang) { return deal(state, gang, free_on, take_nothing); }
+bool fits_hosts(const State& state, const Request& gang) { return deal_free_room(state, gang, take_nothing); }
 
 bool holds_back_leaf(const State& state, const Request& gang, Reach reach) {
   return reach <= Reach::kPastGuarantee && fits_once_tasks_end(state, gang);
@@ -114,7 +114,7 @@ Demand demand_of(const State& state, const App& app, PartitionId partition) {
 }
 
 void start_gang(State& state, Request& gang) {
-  deal(state, gang, free_on, [&](HostId host, std::int32_t tasks) {
+  deal_free_room(state, gang, [&](HostId host, std::int32_t tasks) {
     for (; tasks > 0; --tasks) start_container(state, gang, host, false);
   });
 }
@@ -152,7 +152,7 @@ std::string GangAdmission::rejection(JobId job, const Verdict& verdict) const {
 std::string GangAdmission::past_hosts(const Gang& gang) const {
   const auto size_of = [](const HostState& host) { return host.size; };
   const bool fits =
-      deal(state_, gang.stage, gang.size, gang.partition, size_of, take_nothing) &&
+      deal(state_, gang.stage, gang.size, state_.members[gang.partition], size_of, take_nothing) &&
       state_.calculator.fits(gang.master + gang.size * gang.stage.tasks, ceilings_[kRootQueue][gang.partition].maximum);
   return fits ? "" : "the hosts of its partition cannot hold it";
 }

@@ -1,9 +1,9 @@
 #include "sim/capacity/scheduler.h"
 
-#include "sim/capacity/activation.h"
 #include "sim/capacity/config/placement/monitors.h"
 #include "sim/capacity/containers.h"
 #include "sim/capacity/gangs.h"
+#include "sim/capacity/gate.h"
 #include "sim/capacity/heartbeats.h"
 #include "sim/capacity/job_order.h"
 #include "sim/capacity/preemption/monitor.h"

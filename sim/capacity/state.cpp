@@ -46,7 +46,8 @@ State::State(Engine& engine, const Configuration& configuration, bool exhaustive
              {configuration.totals.partitions.begin(), configuration.totals.partitions.end()}},
       hosts_up(static_cast<std::uint32_t>(engine.cluster().hosts.size())),
       apps(engine.trace().jobs.size()),
-      open(engine.cluster().partitions.size(), HostSet(hosts_up)),
+      members(engine.cluster().partitions.size(), HostSet(hosts_up)),
+      open(members),
       ready(hosts_up) {
   for (PartitionId partition = 0; partition < partitions(); ++partition) {
     lending.push_back(partition != kDefaultPartition && !engine.cluster().partitions[partition].exclusive ? 1 : 0);
@@ -54,6 +55,7 @@ State::State(Engine& engine, const Configuration& configuration, bool exhaustive
   }
   for (const Host& host : engine.cluster().hosts) {
     const Amount size = settings.types.supply(host.size);
+    members[host.partition].set(static_cast<HostId>(hosts.size()), true);
     open[host.partition].set(static_cast<HostId>(hosts.size()), calculator.fits(step, size));
     hosts.push_back({.free = size, .partition = host.partition, .size = size});
   }

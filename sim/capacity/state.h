@@ -53,9 +53,10 @@ struct State {
   std::vector<Container> containers;       ///< By TaskId, if preemption is on.
   std::vector<HostState> hosts;
 
-  std::vector<HostSet> open;  ///< By partition: hosts that are up, unreserved, and have a step free.
-  HostSet ready;              ///< Reserved hosts whose next heartbeat may end the reservation.
-  Tick position;              ///< Earlier heartbeats are past.
+  std::vector<HostSet> members;  ///< By partition.
+  std::vector<HostSet> open;     ///< By partition: hosts that are up, unreserved, and have a step free.
+  HostSet ready;                 ///< Reserved hosts whose next heartbeat may end the reservation.
+  Tick position;                 ///< Earlier heartbeats are past.
   /// Rises with all that could make a heartbeat or a round end otherwise than the last one did.
   std::uint64_t changes = 1;
   std::uint64_t refreshes = 0;  ///< Rises when the shares change.

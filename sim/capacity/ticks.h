@@ -64,6 +64,16 @@ class HostSet {
     end_ = std::max(end_, host + 1);
   }
 
+  /// Offers the members in order, until `visit` returns true. It may remove the one that it is offered.
+  bool any(auto visit) const {
+    for (HostId word = first_ / 64; word * 64 < end_; ++word) {
+      for (std::uint64_t bits = words_[word]; bits != 0; bits &= bits - 1) {
+        if (visit(word * 64 + std::countr_zero(bits))) return true;
+      }
+    }
+    return false;
+  }
+
   /// Removes the lowest member; kNone if there is none.
   HostId take_first() {
     if (empty()) return kNone;

@@ -44,6 +44,7 @@ const Proposal& Walk::propose(HostId host, WalkNotes& notes) {
   proposal_.request = nullptr;
   spare_gang_ = nullptr;
   gang_waits_ = false;
+  homeless_.clear();
   if (run_pass(kOwnPass)) return proposal_;
   if (spare_gang_ != nullptr && !gang_waits_) return proposal_ = {spare_gang_, Proposal::Kind::kGang};
   if (state_.lends(partition_)) run_pass(kBorrowingPass);
@@ -172,7 +173,7 @@ Walk::Result Walk::try_gang(Request& gang, const Amount& headroom) {
   const bool spare = reach != Reach::kWithinGuarantee;
   const bool fits = reach != Reach::kPastUserCap && state_.calculator.fits(whole(gang), headroom) &&
                     first_past_maximum(state_, gang.app->usage[partition_], pass_, whole(gang)) == nullptr &&
-                    fits_hosts(state_, gang);
+                    has_hosts(gang);
   if (fits && !spare) {
     proposal_ = {&gang, Proposal::Kind::kGang};
     return Result::kProposed;
@@ -187,6 +188,17 @@ Walk::Result Walk::try_gang(Request& gang, const Amount& headroom) {
   }
   gang_waits_ |= !spare;
   return spare ? Result::kPaused : Result::kBlocked;
+}
+
+/// Where one gang finds no room, no larger one does.
+bool Walk::has_hosts(const Request& gang) {
+  const auto is_no_larger = [&](const Request* other) {
+    return other->pending <= gang.pending && state_.calculator.fits(other->size, gang.size);
+  };
+  if (std::ranges::any_of(homeless_, is_no_larger)) return false;
+  if (fits_hosts(state_, gang)) return true;
+  if (state_.engine.trace().stages[gang.stage].tasks_per_host == 0) homeless_.push_back(&gang);
+  return false;
 }
 
 bool Walk::try_host(Request& request, const Amount& headroom, const Amount& over) {

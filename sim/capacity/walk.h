@@ -62,6 +62,7 @@ class Walk {
   Request* first_request(const App& app);
   Result try_request(Request& request, const Amount& headroom, const Amount& over);
   Result try_gang(Request& gang, const Amount& headroom);
+  bool has_hosts(const Request& gang);
   bool try_host(Request& request, const Amount& headroom, const Amount& over);
   bool may_grow(Request& request);
 
@@ -74,6 +75,7 @@ class Walk {
   Proposal proposal_;
   Request* spare_gang_ = nullptr;  ///< The first that fits but is past its share. It starts if nothing else would.
   bool gang_waits_ = false;        ///< One within its share does, so no room is spare.
+  std::vector<const Request*> homeless_;  ///< Gangs that may lie anywhere, and for which the hosts had no room.
 };
 
 /// Carries out a proposal if it passes the last checks, which look at each resource type by itself.

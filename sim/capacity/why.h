@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "sim/capacity/activation.h"
+#include "sim/capacity/gate.h"
 #include "sim/capacity/heartbeats.h"
 #include "sim/cause.h"
 

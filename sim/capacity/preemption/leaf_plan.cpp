@@ -25,15 +25,11 @@ LeafPlan::LeafPlan(const Round& round, Leaf& leaf, PartitionId partition)
       state_(round.state),
       user_first_(state_.settings.preemption.within_queue.user_first) {
   const Amount& base_limit = read_base_limit_among_all(state_, leaf, partition);
-  for (const App* app : leaf.waiting.items()) add(*app, base_limit);
+  jobs_.reserve(leaf.active.size() + leaf.waiting.size());
   for (const auto& [rank, app] : leaf.active) add(*app, base_limit);
-  if (leaf.queue->fair && user_first_) {
-    for (JobPlan& job : jobs_)
-      join_line(line, &job, [&](const JobPlan* a, const JobPlan* b) { return precedes(*a, *b); });
-  } else {
-    for (JobPlan& job : jobs_) line.push_back(&job);
-    std::ranges::sort(line, {}, [](const JobPlan* job) { return job->app->fifo_rank(); });
-  }
+  if (!could_give()) return;
+  for (const App* app : leaf.waiting.items()) add(*app, base_limit);
+  line_up();
 
   const Row& row = round.snapshot.tables[partition].rows[leaf.node->id];
   set_ideals(round, row.used - row.target - leaf.in[partition].masters);
@@ -54,6 +50,44 @@ void LeafPlan::add(const App& app, const Amount& base_limit) {
   const bool has_master = app.master.partition == partition && !awaits_master(app);
   jobs_.push_back(
       {.app = &app, .user = &user, .used = app.in[partition].used, .master = has_master ? app.master.size : Amount{}});
+}
+
+/// False only if no active job would give anything, whatever the others need. So it is in most leaves.
+bool LeafPlan::could_give() const {
+  std::int32_t top_priority = leaf.waiting.first() == nullptr ? INT32_MIN : leaf.waiting.first()->priority;
+  for (const JobPlan& job : jobs_) top_priority = std::max(top_priority, job.app->priority);
+  return std::ranges::any_of(jobs_, [&](const JobPlan& job) {
+    return above_zero(job.used) &&
+           (!user_first_ || job.app->priority < top_priority || state_.compare(job.user->work, job.user->limit) > 0);
+  });
+}
+
+void LeafPlan::line_up() {
+  std::vector<JobPlan*> jobs;
+  jobs.reserve(jobs_.size());
+  for (JobPlan& job : jobs_) jobs.push_back(&job);
+  const auto active = std::ranges::rotate(jobs, jobs.begin() + std::ssize(leaf.active));  // The waiting join first.
+  if (leaf.queue->fair && user_first_) return line_up_fairly(jobs);
+  const auto fifo_rank = [](const JobPlan* job) { return job->app->fifo_rank(); };
+  if (leaf.queue->fair) std::ranges::sort(active, {}, fifo_rank);
+  std::ranges::inplace_merge(jobs, active.begin(), {}, fifo_rank);
+  line = std::move(jobs);
+}
+
+/// As if each joined in turn. It would pass all whose users have more work, and cycles arise only among users who tie.
+void LeafPlan::line_up_fairly(std::span<JobPlan*> jobs) {
+  const auto has_less_work = [&](const JobPlan* a, const JobPlan* b) {
+    return state_.compare(a->user->work, b->user->work) < 0;
+  };
+  const auto goes_first = [&](const JobPlan* a, const JobPlan* b) { return precedes(*a, *b); };
+  std::ranges::stable_sort(jobs, has_less_work);
+  while (!jobs.empty()) {
+    const std::span tied(jobs.begin(), std::ranges::upper_bound(jobs, jobs.front(), has_less_work));
+    if (std::ranges::count(tied, tied.front()->user, &JobPlan::user) == std::ssize(tied))
+      std::ranges::stable_sort(tied, goes_first);
+    for (JobPlan* job : tied) join_line(line, job, goes_first);
+    jobs = jobs.subspan(tied.size());
+  }
 }
 
 bool LeafPlan::precedes(const JobPlan& a, const JobPlan& b) const {

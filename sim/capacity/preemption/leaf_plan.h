@@ -1,6 +1,5 @@
 #pragma once
 
-#include <deque>
 #include <unordered_map>
 #include <vector>
 
@@ -38,10 +37,13 @@ class LeafPlan {
   const Leaf& leaf;
   const PartitionId partition;
   std::unordered_map<const User*, UserPlan> users;
-  std::vector<JobPlan*> line;  ///< Those with the best claim first.
+  std::vector<JobPlan*> line;  ///< Those with the best claim first. Empty if none could give anything.
 
  private:
   void add(const App& app, const Amount& base_limit);
+  [[nodiscard]] bool could_give() const;
+  void line_up();
+  void line_up_fairly(std::span<JobPlan*> jobs);
   [[nodiscard]] bool precedes(const JobPlan& a, const JobPlan& b) const;
   void set_ideals(const Round& round, Amount pool);
   void set_spares(Amount cap);
@@ -51,7 +53,7 @@ class LeafPlan {
 
   const State& state_;
   const bool user_first_;
-  std::deque<JobPlan> jobs_;
+  std::vector<JobPlan> jobs_;     ///< The active ones first.
   std::vector<JobPlan*> givers_;  ///< Those with something to spare, from the back of the line.
 };
 
