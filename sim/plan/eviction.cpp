@@ -165,9 +165,8 @@ bool Eviction::make_room() {
   if (fits()) return true;
   const bool by_right = state_.pools.nearest_cover(leaf_, view_, shape_, 0).depth > 0;
   const std::uint64_t search = state_.trial_step;
-  const bool among_equals =
-      !state_.exhaustive && shape_.tasks == 1 && reach_ == Reach::kRivals && is_among_equals(leaf_);
-  const double standing = state_.pools.standing(leaf_, view_, line_);
+  const bool has_bounds = !state_.exhaustive && shape_.tasks == 1 && reach_ == Reach::kRivals;
+  const HostYield::Exposure least = least_exposure();
   std::size_t failures = 0;
   bool room = false;
   auto try_hosts = [&](TaskId unit) {
@@ -175,8 +174,7 @@ bool Eviction::make_room() {
     for (TaskId part = unit; part != kNone && !room; part = state_.units[part].next_part) {
       const HostId host = state_.engine.task(part).host;
       if (state_.tried_at[host] == search || !state_.hosts.serves(host, shape_)) continue;
-      const bool plain = among_equals && victims_.empty() && !state_.hosts.is_exclusive(host);
-      room = plain ? clear_unless_hopeless(part, standing) : clear(host, unit);
+      room = has_bounds && victims_.empty() ? clear_unless_hopeless(part, least) : clear(host, unit);
       if (room) break;
       state_.tried_at[host] = search;
       if (victims_.size() == victims) ++failures;

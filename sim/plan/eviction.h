@@ -60,10 +60,11 @@ class Eviction {
   void spare_from(std::size_t count);
   [[nodiscard]] bool can_spare(TaskId unit) const;
 
-  /// As `clear`, for one task among equals, on the host of this part of a unit.
-  bool clear_unless_hopeless(TaskId part, double standing);
+  /// As `clear`, for one task that claims from rivals, on the host of this part of a unit.
+  bool clear_unless_hopeless(TaskId part, const HostYield::Exposure& least);
+  [[nodiscard]] HostYield::Exposure least_exposure() const;
   void list_holdings(HostYield& yield) const;
-  bool is_hopeless(const HostYield& yield, double standing);
+  bool is_hopeless(const HostYield& yield, const HostYield::Exposure& least);
   bool spares_outsiders(Resources lost);
   [[nodiscard]] bool spares_siblings_of(const Node& own) const;
 

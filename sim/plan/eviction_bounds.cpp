@@ -7,14 +7,20 @@
 
 namespace headroom::plan {
 
-bool Eviction::clear_unless_hopeless(TaskId part, double standing) {
+/// Of what the claimant may take from its siblings.
+HostYield::Exposure Eviction::least_exposure() const {
+  if (owns_within(leaf_)) return {INT32_MIN, 0};
+  return {leaf_.terms.priority, state_.pools.standing(leaf_, view_, line_)};
+}
+
+bool Eviction::clear_unless_hopeless(TaskId part, const HostYield::Exposure& least) {
   const HostId host = state_.engine.task(part).host;
   if (part >= state_.yields.size()) state_.yields.resize(state_.units.size());
   HostYield& yield = state_.yields[part];
   const bool failed_before = yield.host == host && yield.pool_version == leaf_.parent->version;
   if (failed_before) {  // Most hosts fail but once before something changes.
     if (!std::exchange(yield.listed, true)) list_holdings(yield);
-    if (is_hopeless(yield, standing)) return false;
+    if (is_hopeless(yield, least)) return false;
   }
   if (clear(host, state_.units[part].first)) return true;
   if (!failed_before) {
@@ -32,23 +38,25 @@ void Eviction::list_holdings(HostYield& yield) const {
     const Unit& unit = state_.units[state_.units[task].first];
     const Node* side = unit.line->leaf;
     while (side != nullptr && side->parent != leaf_.parent) side = side->parent;
-    if (side == nullptr || side->gaining > 0 || unit.claim != nullptr) continue;
+    if (side == nullptr || unit.claim != nullptr) continue;
+    const Line& line = *unit.line;
     // A parent may hold no less for an earlier unit's loss, if that lay within a reservation.
     const std::int64_t earlier =
-        side->children.empty() ? std::ranges::count(yield.holdings, unit.line, &HostYield::Holding::line) : 0;
-    const double standing = state_.pools.most_without(*side, view_, *unit.line->shape, earlier + 1);
-    yield.holdings.push_back({standing, unit.line, engine.task(task).count});
+        side == line.leaf ? std::ranges::count(yield.holdings, &line, &HostYield::Holding::line) : 0;
+    if (state_.pools.nearest_cover(*line.leaf, view_, *line.shape, -earlier).depth >= side->depth) continue;
+    const double standing = side->gaining > 0 ? -1 : state_.pools.most_without(*side, view_, *line.shape, earlier + 1);
+    yield.holdings.push_back({{side->terms.priority, standing}, &line, engine.task(task).count});
   }
-  std::ranges::sort(yield.holdings, std::greater(), &HostYield::Holding::standing);
+  std::ranges::sort(yield.holdings, std::greater(), &HostYield::Holding::exposure);
 }
 
-/// Whether all that the claimant's richer siblings hold on the host is too little, and nobody else need give any.
-bool Eviction::is_hopeless(const HostYield& yield, double standing) {
+/// Whether all that the claimant may take from its siblings on the host is too little, and nobody else need give any.
+bool Eviction::is_hopeless(const HostYield& yield, const HostYield::Exposure& least) {
   const std::size_t metrics = state_.pools.metrics();
   Resources room = state_.hosts.free(yield.host);
   Resources lost{};
   for (const HostYield::Holding& holding : yield.holdings) {
-    if (holding.standing < standing) break;
+    if (holding.exposure < least) break;
     for (std::size_t metric = 0; metric < metrics; ++metric) {
       room[metric] += holding.line->shape->size[metric] * holding.tasks;
       lost[metric] += holding.line->shape->need[metric];

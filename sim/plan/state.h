@@ -10,8 +10,11 @@ namespace headroom::plan {
 
 /// What the children of one consumer hold on a host that one of them has failed to clear.
 struct HostYield {
+  /// A priority and a standing. A sibling may take only from those whose are at least as high as its own.
+  using Exposure = std::pair<std::int32_t, double>;
+
   struct Holding {
-    double standing;  ///< The most that its child would keep without it, and those of its line before it.
+    Exposure exposure;  ///< The most that its child would keep without it, and those of its line before it.
     const Line* line;
     std::int32_t tasks;
   };
@@ -19,7 +22,7 @@ struct HostYield {
   std::uint64_t pool_version = 0;  ///< It holds while this is the consumer's Node::version.
   HostId host = kNone;
   bool listed = false;
-  boost::container::small_vector<Holding, 2> holdings;  ///< The richest first, once `listed`.
+  boost::container::small_vector<Holding, 2> holdings;  ///< The most exposed first, once `listed`.
 };
 
 /// One plan's books: what waits, and what runs where. Nothing here checks a limit.

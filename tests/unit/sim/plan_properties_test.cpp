@@ -155,9 +155,10 @@ void check_nothing_allowed_waits(const RandomPlan& plan, const Moment& moment) {
   }
 }
 
-/// So many leaves, which lie under parents or not as chance has it. Some own or reserve a little.
+/// So many leaves, which lie under parents or not as chance has it. Some own or reserve a little, or come last.
 std::string crowd_of(int first, int leaves, std::mt19937& random) {
-  const std::array terms{"ratio: 1", "ratio: 1", "ratio: 2", "owned: {cpu: 2}", "owned: {cpu: 6}, reserved: {cpu: 6}"};
+  const std::array terms{"ratio: 1",    "ratio: 1",        "ratio: 2",
+                         "priority: 6", "owned: {cpu: 2}", "owned: {cpu: 6}, reserved: {cpu: 6}"};
   if (leaves == 1) return fmt::format("{{name: c{}, {}}},", first, terms[random() % terms.size()]);
   std::string halves = crowd_of(first, leaves / 2, random);
   halves += crowd_of(first + leaves / 2, leaves / 2, random);
@@ -165,7 +166,7 @@ std::string crowd_of(int first, int leaves, std::mt19937& random) {
   return fmt::format("{{name: p{}of{}, consumers: [{}]}},", first, leaves, halves);
 }
 
-/// Many consumers of one priority that want more than there is, in units of all sizes.
+/// Many consumers that want more than there is, in units of all sizes.
 Story crowd(std::uint32_t seed) {
   std::mt19937 random(seed);
   const std::string consumers = crowd_of(0, 16, random);
