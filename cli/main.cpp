@@ -1,3 +1,5 @@
+#include <malloc.h>
+
 #include <cerrno>
 #include <csignal>
 #include <cstdio>
@@ -6,7 +8,6 @@
 #include <system_error>
 
 #include "cli/commands.h"
-#include "cli/heap.h"
 #include "cli/message.h"
 #include "cli/parse.h"
 
@@ -32,6 +33,14 @@ ExitStatus execute(std::span<char*> words, Warnings& warnings) {
   return status;
 }
 
+/// Giving pages back and faulting them in again would be a tenth of a short run. Huge pages are no help: a virtual
+/// machine hands those that lie free to its host, and takes milliseconds to get each one back.
+void keep_freed_memory() {
+  constexpr int kLargestOnHeap = 31 << 20;  // Near the most that glibc takes.
+  mallopt(M_MMAP_THRESHOLD, kLargestOnHeap);
+  mallopt(M_TRIM_THRESHOLD, 4 * kLargestOnHeap);
+}
+
 const char* words_for(const std::exception& error) {
   if (dynamic_cast<const std::bad_alloc*>(&error) == nullptr) return error.what();
   return "there is not enough memory for this input; allow more, or give a part of it";
@@ -43,17 +52,17 @@ const char* words_for(const std::exception& error) {
 int main(int count, char** words) {
   std::signal(SIGPIPE, SIG_DFL);  // A closed pipe ends us quietly, even under a parent that ignores it.
   std::signal(SIGXFSZ, SIG_IGN);  // A file past its size limit is a failed write like any other.
-  headroom::prepare_heap();
+  headroom::keep_freed_memory();
   headroom::Warnings warnings;
+  headroom::ExitStatus status = headroom::ExitStatus::kBadInput;
   try {
-    const headroom::ExitStatus status = headroom::execute({words, words + count}, warnings);
+    status = headroom::execute({words, words + count}, warnings);
     headroom::print_warnings(warnings);
-    return static_cast<int>(status);
   } catch (const std::exception& error) {
     std::fflush(stdout);
     headroom::print_warnings(warnings);
     headroom::print_message(std::string("error: ") + headroom::words_for(error));
-    // After a failed write, HDF5 crashes in its exit handler.
-    std::_Exit(static_cast<int>(headroom::ExitStatus::kBadInput));
   }
+  // HDF5's exit handler is a tenth of a small run, and crashes after a failed write.
+  std::_Exit(static_cast<int>(status));
 }

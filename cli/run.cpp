@@ -1,5 +1,7 @@
 #include <fmt/core.h>
 
+#include <future>
+
 #include "analysis/not_finished.h"
 #include "analysis/summary.h"
 #include "analysis/targets.h"
@@ -49,25 +51,31 @@ class Run final : public Command {
       throw InputError("there are no jobs to run; give a trace that has some, with --trace FILE or under 'traces'");
     }
     targets_of(scenario);  // To refuse a bad one before the run.
-    const RunResult result = record(scenario, warnings);
+    const auto [summary, stuck] = record(scenario, warnings);
     print_warnings(warnings);
-    if (json_) {
-      fmt::print("{}", summary_json(scenario, result));
-    } else {
-      fmt::print("{}\nResults are in {}.\n", summary_text(scenario, result), output_);
-    }
-    const bool stuck = count_jobs(result, JobState::kStuck) > 0;
+    fmt::print("{}", summary);
     return stuck ? ExitStatus::kStuck : ExitStatus::kDone;
   }
 
  private:
-  RunResult record(const Scenario& scenario, Warnings& warnings) const {
+  struct Ending {
+    std::string summary;
+    bool stuck;
+  };
+
+  Ending record(const Scenario& scenario, Warnings& warnings) const {
     OutputFile file(output_, kHdf5File, scenario.input_files);
     RecorderWithProgress recorder(file.draft(), scenario);
-    RunResult result = simulate(scenario, recorder, warnings, options_);
+    const RunResult result = simulate(scenario, recorder, warnings, options_);
+    std::future<std::string> summary = std::async(std::launch::async, [&] { return summarize(scenario, result); });
     recorder.finish(result);
     file.publish();
-    return result;
+    return {summary.get(), count_jobs(result, JobState::kStuck) > 0};
+  }
+
+  [[nodiscard]] std::string summarize(const Scenario& scenario, const RunResult& result) const {
+    if (json_) return summary_json(scenario, result);
+    return fmt::format("{}\nResults are in {}.\n", summary_text(scenario, result), output_);
   }
 
   Inputs inputs_;

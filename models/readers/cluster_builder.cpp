@@ -6,7 +6,6 @@
 
 #include "models/host_groups.h"
 #include "models/limits.h"
-#include "models/readers/reserve_room.h"
 #include "models/text.h"
 
 namespace headroom {
@@ -41,7 +40,7 @@ void check_values(const HostRecord& record) {
 }  // namespace
 
 void ClusterBuilder::expect(std::size_t hosts) {
-  if (cluster_.hosts.empty()) reserve_room(cluster_.hosts, std::min<std::size_t>(hosts, kMaxHosts));
+  if (cluster_.hosts.empty()) cluster_.hosts.reserve(std::min<std::size_t>(hosts, kMaxHosts));
 }
 
 void ClusterBuilder::add(const HostRecord& record) {

@@ -6,7 +6,6 @@
 #include <utility>
 
 #include "models/limits.h"
-#include "models/readers/reserve_room.h"
 #include "models/readers/stage_graph.h"
 
 namespace headroom {
@@ -35,8 +34,8 @@ TraceBuilder::TraceBuilder(const ResourceTypes& resources) {
 
 void TraceBuilder::begin_file(const std::string& path, bool by_rules, std::size_t expected_stages) {
   if (sources_.empty()) {
-    reserve_room(trace_.stages, std::min(expected_stages, kMostStagesReserved));
-    reserve_room(trace_.jobs, trace_.stages.capacity());
+    trace_.stages.reserve(std::min(expected_stages, kMostStagesReserved));
+    trace_.jobs.reserve(trace_.stages.capacity());
     lines_.reserve(trace_.stages.capacity());
   }
   sources_.push_back(

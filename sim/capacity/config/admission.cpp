@@ -48,7 +48,9 @@ bool Admission::take_requests(JobId job) {
 bool Admission::take_request(const Stage& stage) {
   const Settings& settings = configuration_.settings;
   Amount size = settings.types.request(stage.size);
-  if (low(size, maximum_allocation()) != size) return reject(why_too_large(stage, size));
+  for (std::size_t type = 0; type < settings.types.names.size(); ++type) {
+    if (size[type] > maximum_allocation()[type]) return reject(why_too_large(stage, size, type));
+  }
   const PartitionId partition = partition_for(stage);
   if (partition == kNone) return reject(why_no_partition(stage));
   if (stage.kind == StageKind::kMaster) {
@@ -132,11 +134,9 @@ bool Admission::leaf_takes(const Job& job, const Route& route, const JobCounts& 
   return true;
 }
 
-std::string Admission::why_too_large(const Stage& stage, const Amount& asked) const {
+std::string Admission::why_too_large(const Stage& stage, const Amount& asked, std::size_t type) const {
   const Settings& settings = configuration_.settings;
   const Amount& most = maximum_allocation();
-  std::size_t type = 0;
-  while (asked[type] <= most[type]) ++type;
   const std::string unit = type == kMemory ? "MiB" : (type == kCpu ? "vcores" : settings.types.names[type]);
   if (new_leaf_) {
     return fmt::format("stage '{}' asks for {} {}, and the cluster's maximum allocation is {}",

@@ -61,7 +61,7 @@ class Admission {
 
   [[nodiscard]] PartitionId partition_for(const Stage& stage);
   [[nodiscard]] const std::string& label_for(const Stage& stage) const;
-  [[nodiscard]] std::string why_too_large(const Stage& stage, const Amount& asked) const;
+  [[nodiscard]] std::string why_too_large(const Stage& stage, const Amount& asked, std::size_t type) const;
   [[nodiscard]] std::string why_no_partition(const Stage& stage) const;
   [[nodiscard]] const Queue& leaf() const { return configuration_.tree[verdict_.queue]; }
   [[nodiscard]] const Amount& maximum_allocation() const;

@@ -23,12 +23,12 @@ LeafPlan::LeafPlan(const Round& round, Leaf& leaf, PartitionId partition)
     : leaf(leaf),
       partition(partition),
       state_(round.state),
-      user_first_(state_.settings.preemption.within_queue.user_first) {
-  const Amount& base_limit = read_base_limit_among_all(state_, leaf, partition);
-  jobs_.reserve(leaf.active.size() + leaf.waiting.size());
-  for (const auto& [rank, app] : leaf.active) add(*app, base_limit);
+      user_first_(state_.settings.preemption.within_queue.user_first),
+      base_limit_(read_base_limit_among_all(state_, leaf, partition)) {
   if (!could_give()) return;
-  for (const App* app : leaf.waiting.items()) add(*app, base_limit);
+  jobs_.reserve(leaf.waiting.size() + leaf.active.size());
+  for (const App* app : leaf.waiting.items()) add(*app);
+  for (const auto& [rank, app] : leaf.active) add(*app);
   line_up();
 
   const Row& row = round.snapshot.tables[partition].rows[leaf.node->id];
@@ -38,15 +38,17 @@ LeafPlan::LeafPlan(const Round& round, Leaf& leaf, PartitionId partition)
   for (JobPlan* job : line) meet_need(*job);
 }
 
-void LeafPlan::add(const App& app, const Amount& base_limit) {
-  const auto [entry, added] = users.try_emplace(app.user);
+Amount LeafPlan::whole_limit(const User& user) const { return limit_of(state_, user, base_limit_); }
+
+LeafPlan::UserPlan LeafPlan::plan_of(const User& user) const {
+  const User::InPartition& own = user.in[partition];
+  return {.limit = whole_limit(user) - own.masters, .work = own.used - own.masters};
+}
+
+void LeafPlan::add(const App& app) {
+  const auto [entry, added] = users_.try_emplace(app.user);
   UserPlan& user = entry->second;
-  if (added) {
-    const User::InPartition& own = app.user->in[partition];
-    user.whole_limit = limit_of(state_, *app.user, base_limit);
-    user.limit = user.whole_limit - own.masters;
-    user.work = own.used - own.masters;
-  }
+  if (added) user = plan_of(*app.user);
   const bool has_master = app.master.partition == partition && !awaits_master(app);
   jobs_.push_back(
       {.app = &app, .user = &user, .used = app.in[partition].used, .master = has_master ? app.master.size : Amount{}});
@@ -55,10 +57,12 @@ void LeafPlan::add(const App& app, const Amount& base_limit) {
 /// False only if no active job would give anything, whatever the others need. So it is in most leaves.
 bool LeafPlan::could_give() const {
   std::int32_t top_priority = leaf.waiting.first() == nullptr ? INT32_MIN : leaf.waiting.first()->priority;
-  for (const JobPlan& job : jobs_) top_priority = std::max(top_priority, job.app->priority);
-  return std::ranges::any_of(jobs_, [&](const JobPlan& job) {
-    return above_zero(job.used) &&
-           (!user_first_ || job.app->priority < top_priority || state_.compare(job.user->work, job.user->limit) > 0);
+  for (const auto& [rank, app] : leaf.active) top_priority = std::max(top_priority, app->priority);
+  return std::ranges::any_of(leaf.active, [&](const auto& entry) {
+    const App& app = *entry.item;
+    const UserPlan user = plan_of(*app.user);
+    return above_zero(app.in[partition].used) &&
+           (!user_first_ || app.priority < top_priority || state_.compare(user.work, user.limit) > 0);
   });
 }
 
@@ -66,11 +70,11 @@ void LeafPlan::line_up() {
   std::vector<JobPlan*> jobs;
   jobs.reserve(jobs_.size());
   for (JobPlan& job : jobs_) jobs.push_back(&job);
-  const auto active = std::ranges::rotate(jobs, jobs.begin() + std::ssize(leaf.active));  // The waiting join first.
   if (leaf.queue->fair && user_first_) return line_up_fairly(jobs);
   const auto fifo_rank = [](const JobPlan* job) { return job->app->fifo_rank(); };
-  if (leaf.queue->fair) std::ranges::sort(active, {}, fifo_rank);
-  std::ranges::inplace_merge(jobs, active.begin(), {}, fifo_rank);
+  const auto active = jobs.end() - std::ssize(leaf.active);
+  if (leaf.queue->fair) std::ranges::sort(active, jobs.end(), {}, fifo_rank);
+  std::ranges::inplace_merge(jobs, active, {}, fifo_rank);
   line = std::move(jobs);
 }
 

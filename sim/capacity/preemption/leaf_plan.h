@@ -11,8 +11,7 @@ namespace headroom::capacity::HEADROOM_WIDTH {
 class LeafPlan {
  public:
   struct UserPlan {
-    Amount whole_limit;  ///< Shared among all the users that the leaf knows.
-    Amount limit;        ///< This and `work` leave out their masters.
+    Amount limit;  ///< This and `work` leave out their masters.
     Amount work;
     Amount chosen;
     Amount ideal;
@@ -34,13 +33,16 @@ class LeafPlan {
   /// Reads a user limit through the leaf's cache.
   LeafPlan(const Round& round, Leaf& leaf, PartitionId partition);
 
+  /// Shared among all the users that the leaf knows.
+  [[nodiscard]] Amount whole_limit(const User& user) const;
+
   const Leaf& leaf;
   const PartitionId partition;
-  std::unordered_map<const User*, UserPlan> users;
   std::vector<JobPlan*> line;  ///< Those with the best claim first. Empty if none could give anything.
 
  private:
-  void add(const App& app, const Amount& base_limit);
+  [[nodiscard]] UserPlan plan_of(const User& user) const;
+  void add(const App& app);
   [[nodiscard]] bool could_give() const;
   void line_up();
   void line_up_fairly(std::span<JobPlan*> jobs);
@@ -53,7 +55,9 @@ class LeafPlan {
 
   const State& state_;
   const bool user_first_;
-  std::vector<JobPlan> jobs_;     ///< The active ones first.
+  const Amount base_limit_;
+  std::unordered_map<const User*, UserPlan> users_;
+  std::vector<JobPlan> jobs_;     ///< The waiting ones first.
   std::vector<JobPlan*> givers_;  ///< Those with something to spare, from the back of the line.
 };
 

@@ -68,7 +68,7 @@ class WithinQueueSelector {
       if (container.request->is_master() || round_.is_chosen(container)) return true;
       const Amount& size = container.request->size;
       const LeafPlan* plan = settings_.within_queue.user_first ? plan_of(container) : nullptr;
-      if (plan != nullptr && state_.compare(kept - size, plan->users.at(app.user).whole_limit) <= 0) return false;
+      if (plan != nullptr && state_.compare(kept - size, plan->whole_limit(*app.user)) <= 0) return false;
       if (round_.take(container, wanted, settings_.within_queue.conservative, PreemptionRule::kWithinQueue))
         kept -= size;
       return true;
