@@ -58,7 +58,7 @@ void count_asking(State& state, const Request& request, std::int64_t requests) {
 void add_pending(State& state, Request& request, std::int32_t tasks) {
   if (request.pending == 0) begin_asking(state, request);
   request.pending += tasks;
-  request.retries.planned = false;
+  replan(request);
   request.app->pending_memory += request.size[kMemory] * tasks;
   if (request.pending == 0) stop_asking(state, request);
   ++state.changes;

@@ -51,6 +51,7 @@ void count_skipped_retries(const State& state, Request& request) {
     counted += to.period - from.period + (host < to.host ? 1 : 0) - (host < from.host ? 1 : 0);
   }
   request.retries = {.counted = counted, .counted_to = to};
+  replan(request);
 }
 
 }  // namespace headroom::capacity::HEADROOM_WIDTH

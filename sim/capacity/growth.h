@@ -22,11 +22,17 @@ inline Tick growth_tick(const State& state, Request& request) {
   return retries.enough_at;
 }
 
+/// What the request waits for, or how long it has waited, has changed.
+inline void replan(Request& request) {
+  request.retries.planned = false;
+  ++request.app->leaf->request_changes;
+}
+
 /// The request has gained or lost a reservation.
 inline void reset_retries(const State& state, Request& request) {
   request.retries.counted = 0;
   request.retries.counted_to = state.position;
-  request.retries.planned = false;
+  replan(request);
 }
 
 /// Counts the skipped ticks so far. Call it before the request's hosts change in a way that keeps its retries.

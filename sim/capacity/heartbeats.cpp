@@ -1,6 +1,7 @@
 #include "sim/capacity/heartbeats.h"
 
 #include "sim/capacity/containers.h"
+#include "sim/capacity/growth.h"
 
 namespace headroom::capacity::HEADROOM_WIDTH {
 
@@ -114,7 +115,7 @@ void Heartbeats::beat_reserved(HostId host, bool regular) {
     state_.ready.set(host, false);
     if (regular && !state_.exhaustive) return;  // It is counted with the ticks that are skipped.
     ++request.retries.counted;
-    request.retries.planned = false;
+    replan(request);
     if (!regular) ++state_.changes;
   }
 }

@@ -30,6 +30,7 @@ void leave_active(App& app) {
 
 void join_asking(App& app) {
   app.leaf->asking.insert(app.rank, &app);
+  ++app.leaf->request_changes;
   if (app.user->asking++ == 0) ++app.leaf->asking_users;
 }
 

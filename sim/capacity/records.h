@@ -4,6 +4,7 @@
 
 #include <boost/container/small_vector.hpp>
 #include <memory>
+#include <optional>
 #include <unordered_map>
 #include <vector>
 
@@ -184,7 +185,14 @@ struct Leaf {
     Amount base;
     std::uint64_t version = 0;
   };
+  /// A visit that found nothing for a host. While the leaf stays as it is, the next ones find nothing either.
+  struct Lull {
+    std::uint64_t version = 0;
+    Tick until = kNoTick;            ///< Then a request may reserve one more host.
+    std::optional<Amount> smallest;  ///< No request could swap a reservation for a host with less free.
+  };
   struct InPartition {
+    Lull lull;
     float ratio_sum = 0;
     Amount sharers_used;
     Amount floor;  ///< The guarantee, or the step if that is more.
@@ -199,14 +207,18 @@ struct Leaf {
     std::int64_t waiting = 0;
   };
 
+  /// Rises with all within the leaf that could make a visit end otherwise.
+  [[nodiscard]] std::uint64_t version() const { return limits_version + request_changes; }
+
   Node* node = nullptr;
   const Queue* queue = nullptr;
   ShortList<InPartition> in;
   std::uint64_t limits_version = 1;  ///< Raising it expires the cached limits.
-  Amount maximum;                    ///< In the default partition, in whole steps.
-  Amount seen_limit;                 ///< As the last walk or refresh left it.
-  std::int32_t seen_waiters = 0;     ///< As it was when a limit was last worked out.
-  std::int32_t waiters = 0;          ///< Users with a waiting job and no active one.
+  std::uint64_t request_changes = 0;
+  Amount maximum;                 ///< In the default partition, in whole steps.
+  Amount seen_limit;              ///< As the last walk or refresh left it.
+  std::int32_t seen_waiters = 0;  ///< As it was when a limit was last worked out.
+  std::int32_t waiters = 0;       ///< Users with a waiting job and no active one.
   std::int32_t listed_users = 0;
   std::int32_t asking_users = 0;
   std::int64_t held = 0;

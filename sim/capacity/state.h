@@ -35,6 +35,7 @@ struct State {
   const Settings& settings;
   const Calculator calculator;
   const Amount step;
+  const Amount largest = settings.maximum_allocation;  ///< Of any container.
   const Calculator::Step rounding{step};
   const bool exhaustive;  ///< No heartbeat or round is skipped.
 

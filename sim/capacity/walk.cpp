@@ -97,13 +97,44 @@ Walk::Result Walk::visit_leaf(Usage& usage, const Amount& given, const Amount& l
 
   const Amount& base_limit = look_at_limits(leaf, given);
   const Amount headroom = limit - usage.used;
+  if (is_in_lull(leaf, headroom)) return Result::kNothing;
+  leaf_growth_ = kNoTick;
+  leaf_has_gang_ = false;
+  const std::size_t first_candidate = notes_->candidates.size();
   std::int32_t users_left = leaf.asking_users;
   for (const auto& [rank, app] : leaf.asking) {
     if (app->user->refused_in == number_) continue;
     if (const Result result = visit_job(*app, base_limit, headroom); result != Result::kNothing) return result;
     if (app->user->refused_in == number_ && --users_left == 0) break;
   }
+  note_lull(leaf, headroom, first_candidate);
   return Result::kNothing;
+}
+
+/// If so, leaves the notes that a visit would.
+bool Walk::is_in_lull(const Leaf& leaf, const Amount& headroom) {
+  const Leaf::Lull& lull = leaf.in[partition_].lull;
+  if (lull.version != leaf.version() || lull.until <= state_.position) return false;
+  if (!state_.calculator.fits(state_.largest, headroom)) return false;
+  if (lull.smallest) {
+    if (state_.calculator.fits(*lull.smallest, host_->free)) return false;
+    notes_->candidates.emplace_back() = {&*lull.smallest, true, false};
+  }
+  notes_->growth = std::min(notes_->growth, lull.until);
+  return true;
+}
+
+/// Only what hangs on the leaf alone is kept: not a gang's fate, a chance to borrow, or a request that headroom limits.
+[[gnu::noinline]] void Walk::note_lull(Leaf& leaf, const Amount& headroom, std::size_t first_candidate) {
+  if (leaf_has_gang_ || state_.exhaustive || !state_.lending_partitions.empty() ||
+      !state_.calculator.fits(state_.largest, headroom))
+    return;
+  std::optional<Amount> smallest;
+  for (const WalkNotes::Candidate& candidate : std::span(notes_->candidates).subspan(first_candidate)) {
+    if (!candidate.needs_free) return;
+    smallest = low(smallest.value_or(*candidate.size), *candidate.size);
+  }
+  leaf.in[partition_].lull = {leaf.version(), leaf_growth_, smallest};
 }
 
 /// A leaf at its limit goes on only as far as its jobs have reservations to give up, those that ask for nothing too.
@@ -168,6 +199,7 @@ Walk::Result Walk::try_request(Request& request, const Amount& headroom, const A
 
 /// The answer is the same for every host of the partition.
 Walk::Result Walk::try_gang(Request& gang, const Amount& headroom) {
+  leaf_has_gang_ = true;
   if (pass_ == kBorrowingPass) return Result::kNothing;
   const Reach reach = reach_of(state_, gang);
   const bool spare = reach != Reach::kWithinGuarantee;
@@ -223,6 +255,7 @@ bool Walk::may_grow(Request& request) {
   const Tick from = growth_tick(state_, request);
   if (from <= state_.position) return true;
   notes_->growth = std::min(notes_->growth, from);
+  leaf_growth_ = std::min(leaf_growth_, from);
   return false;
 }
 

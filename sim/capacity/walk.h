@@ -57,6 +57,8 @@ class Walk {
   Result visit_children(Usage& parent, const Amount& given, Amount& blocked);
   Result visit_leaf(Usage& usage, const Amount& given, const Amount& limit);
   Result visit_full_leaf(Usage& usage, const Amount& given, const Amount& limit);
+  bool is_in_lull(const Leaf& leaf, const Amount& headroom);
+  void note_lull(Leaf& leaf, const Amount& headroom, std::size_t first_candidate);
   const Amount& look_at_limits(Leaf& leaf, const Amount& given);
   Result visit_job(App& app, const Amount& base_limit, const Amount& headroom);
   Request* first_request(const App& app);
@@ -72,6 +74,8 @@ class Walk {
   Pass pass_ = kOwnPass;
   WalkNotes* notes_ = nullptr;
   std::uint64_t number_ = 0;  ///< Counts passes.
+  Tick leaf_growth_;          ///< As WalkNotes::growth, but of the leaf that is being visited.
+  bool leaf_has_gang_ = false;
   Proposal proposal_;
   Request* spare_gang_ = nullptr;  ///< The first that fits but is past its share. It starts if nothing else would.
   bool gang_waits_ = false;        ///< One within its share does, so no room is spare.
