@@ -29,7 +29,6 @@ class BatchScheduler final : public Scheduler {
     for (const Queue& queue : configuration_.queues) engine.ledger().add_queue("root." + queue.name, kRootQueue);
     for (HostId host = 0; host < engine.cluster().hosts.size(); ++host) add_capacity(host, 1);
     post_limits();
-    note_guessed_limits();
   }
 
   void begin_instant() override {
@@ -37,14 +36,10 @@ class BatchScheduler final : public Scheduler {
   }
 
   Acceptance submit(JobId id) override {
-    const Queue* queue = queue_of(trace_.jobs[id]);
-    if (queue == nullptr) return {kNone, configuration_.why_not_found(trace_.names[trace_.jobs[id].queue])};
-    const StageId master = master_of(id);
-    for (const StageId stage : trace_.stages_of(id)) {
-      std::string rejection = admit(*queue, stage, master != kNone && stage != master);
-      if (!rejection.empty()) return {queue->id, std::move(rejection)};
-    }
-    return {queue->id, master == kNone ? "" : why_never_beside(master, id)};
+    Acceptance acceptance = decide(id);
+    if (acceptance.rejection.empty()) count_missing_limit(id);
+    if (id + 1 == trace_.jobs.size()) note_missing_limits();
+    return acceptance;
   }
 
   void ask(JobId /*job*/, std::span<const StageId> stages) override {
@@ -110,6 +105,17 @@ class BatchScheduler final : public Scheduler {
   }
 
  private:
+  Acceptance decide(JobId id) {
+    const Queue* queue = queue_of(trace_.jobs[id]);
+    if (queue == nullptr) return {kNone, configuration_.why_not_found(trace_.names[trace_.jobs[id].queue])};
+    const StageId master = master_of(id);
+    for (const StageId stage : trace_.stages_of(id)) {
+      std::string rejection = admit(*queue, stage, master != kNone && stage != master);
+      if (!rejection.empty()) return {queue->id, std::move(rejection)};
+    }
+    return {queue->id, master == kNone ? "" : why_never_beside(master, id)};
+  }
+
   const Queue* queue_of(const Job& job) {
     std::optional<const Queue*>& destination = destinations_[job.queue];
     if (!destination) destination = configuration_.find(trace_.names[job.queue]);
@@ -207,23 +213,22 @@ class BatchScheduler final : public Scheduler {
     }
   }
 
-  void note_guessed_limits() {
-    std::int64_t guessed = 0;
-    std::int64_t defaulted = 0;
-    for (JobId job = 0; job < trace_.jobs.size(); ++job) {
-      const auto lacks_one = [&](StageId id) {
-        return trace_.stages[id].limit == kNever && trace_.stages[id].kind != StageKind::kMaster;
-      };
-      const Queue* queue = std::ranges::any_of(trace_.stages_of(job), lacks_one) ? queue_of(trace_.jobs[job]) : nullptr;
-      if (queue != nullptr) ++(queue->default_limit == kNever ? guessed : defaulted);
-    }
-    if (defaulted > 0)
-      engine_.note(fmt::format("{} of the jobs had no limit, and took their queue's default_limit.", defaulted));
-    if (guessed > 0) {
+  void count_missing_limit(JobId job) {
+    const auto lacks_one = [&](StageId id) {
+      return trace_.stages[id].limit == kNever && trace_.stages[id].kind != StageKind::kMaster;
+    };
+    if (std::ranges::none_of(trace_.stages_of(job), lacks_one)) return;
+    ++(queue_of(trace_.jobs[job])->default_limit == kNever ? guessed_ : defaulted_);
+  }
+
+  void note_missing_limits() {
+    if (defaulted_ > 0)
+      engine_.note(fmt::format("{} of the jobs had no limit, and took their queue's default_limit.", defaulted_));
+    if (guessed_ > 0) {
       engine_.note(
           fmt::format("{} of the jobs had no limit, so their durations stood in. That flatters backfilling; set a "
                       "queue's default_limit.",
-                      guessed));
+                      guessed_));
     }
   }
 
@@ -236,6 +241,8 @@ class BatchScheduler final : public Scheduler {
   std::vector<std::optional<const Queue*>> destinations_;   ///< By the name of a job's queue.
   std::vector<Resources> capacities_;                       ///< By QueueId: of its hosts that are not down.
   std::map<std::pair<Demand, Demand>, bool> fit_together_;  ///< A master and a unit.
+  std::int64_t guessed_ = 0;                                ///< Accepted jobs with no limit, whose durations stand in.
+  std::int64_t defaulted_ = 0;                              ///< Those that take their queue's.
   bool asked_ = false;
 };
 

@@ -102,7 +102,7 @@ TEST_CASE("queues have priorities, hosts, limits and slot limits") {
   CHECK(run.reason("d") == "the hosts of high cannot hold 5 tasks of 1 core");
   CHECK(run.reason("e").find("batch.queues.low.maximum_limit = 1h") != std::string::npos);
   CHECK(run.reason("f") == "there is no queue 'lwo'; did you mean 'low'?");
-  CHECK(run.result.notes.at(0).starts_with("4 of the jobs had no limit"));
+  CHECK(run.result.notes.at(0).starts_with("3 of the jobs had no limit"));  // Not d, which was rejected.
 }
 
 TEST_CASE("fair share serves the user who has had least of late") {
