@@ -32,10 +32,9 @@ void export_jobs(const ResultsFile& file, CsvWriter& csv) {
   for (JobId id = 0; id < trace.jobs.size(); ++id) {
     const Job& job = trace.jobs[id];
     const JobResult& ran = result.jobs[id];
-    const QueueId queue = ran.counted_queue();
     const Time end = ran.state == JobState::kFinished ? ran.end : kNever;
     csv.text(job.id).text(trace.names[job.user]);
-    csv.text(queue != kNone ? result.queues[queue].path : trace.names[job.queue]);
+    csv.text(queue_name(trace, job, result, ran));
     csv.time(job.submit).time(ran.start).time(end);
     csv.seconds(between(job.submit, ran.start)).seconds(between(job.submit + ran.ideal, end));
     csv.text(word(format::kJobStates, ran.state)).text(result.reasons[ran.reason]).seconds(between(job.submit, end));

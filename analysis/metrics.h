@@ -27,6 +27,12 @@ inline Time delay_of(const Job& job, const JobResult& ran) {
   return ran.state == JobState::kFinished ? ran.end - job.submit - ran.ideal : kNever;
 }
 
+/// The path of the queue that a job counts in, or else the name that it asked for.
+inline const std::string& queue_name(const Trace& trace, const Job& job, const RunResult& result,
+                                     const JobResult& ran) {
+  return ran.counted_queue() == kNone ? trace.names[job.queue] : result.queues[ran.counted_queue()].path;
+}
+
 /// By nearest rank: the least value that so many percent of them do not exceed. It reorders them.
 double percentile(std::vector<double>& values, std::size_t percent);
 

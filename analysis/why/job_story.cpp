@@ -69,9 +69,8 @@ JobStory::JobStory(const Scenario& scenario, const RunResult& result, JobId job,
 
 std::string JobStory::opening() const {
   const Trace& trace = *scenario_.trace;
-  const QueueId counted = ran_.counted_queue();
-  const std::string& queue = counted == kNone ? trace.names[job_.queue] : result_.queues[counted].path;
-  const std::string who = fmt::format("{} ({}, {})", job_.id, trace.names[job_.user], queue);
+  const std::string who =
+      fmt::format("{} ({}, {})", job_.id, trace.names[job_.user], queue_name(trace, job_, result_, ran_));
   const std::string& reason = result_.reasons[ran_.reason];
   if (ran_.state == JobState::kRejected)
     return fmt::format("{} was rejected at {}: {}", who, scenario_.when(job_.submit), reason);

@@ -17,6 +17,7 @@ class Shape:
     words: str
     hosts: int = 200
     queues: int = 10
+    parents: int = 0
     users: int = 50
     labels: int = 0
     jobs: int = 10_000
@@ -30,6 +31,7 @@ SHAPES = {
     "hosts": Shape("20,000 hosts", hosts=20_000, jobs=20_000, most_tasks=100, span=HOUR // 3),
     "large-tasks": Shape("20,000 hosts, tasks of up to 40 GiB", hosts=20_000, most_tasks=60, span=600, most_gib=40),
     "queues": Shape("2,000 queues", hosts=1000, queues=2000, jobs=20_000, span=3 * HOUR),
+    "nested": Shape("200 queues under 10 parents", hosts=1000, queues=200, parents=10, jobs=20_000, span=3 * HOUR),
     "backlog": Shape("50,000 waiting jobs in one leaf", queues=1, jobs=50_000, most_tasks=10, span=60),
     "users": Shape("5,000 users", queues=2, users=5000, jobs=20_000, span=HOUR),
     "jobs": Shape("a million one-task jobs", jobs=1_000_000, most_tasks=1, span=2 * DAY),
@@ -39,6 +41,11 @@ SHAPES = {
 }
 
 Settings = dict[str, object]
+
+
+def tree(shape: Shape, children: str, leaf: Settings, parent: Settings) -> list[Settings]:
+    leaves: list[Settings] = [{"name": f"q{n}", **leaf} for n in range(shape.queues)]
+    return [{"name": f"p{n}", children: leaves[n :: shape.parents], **parent} for n in range(shape.parents)] or leaves
 
 
 def capacity(shape: Shape) -> Settings:
@@ -51,11 +58,11 @@ def capacity(shape: Shape) -> Settings:
         "yarn.scheduler.maximum-allocation-mb": 65_536,
         **{f"yarn.scheduler.capacity.root.{key}": 100 for key in labels},
     }
-    return {"capacity": {"queues": [{"name": f"q{n}", **own} for n in range(shape.queues)], "properties": properties}}
+    return {"capacity": {"queues": tree(shape, "queues", own, {"capacity": "1w"}), "properties": properties}}
 
 
 def plan(shape: Shape) -> Settings:
-    return {"plans": [{"consumers": [{"name": f"q{n}"} for n in range(shape.queues)]}]}
+    return {"plans": [{"consumers": tree(shape, "consumers", {}, {})}]}
 
 
 def easy(shape: Shape) -> Settings:
