@@ -54,15 +54,15 @@ int main(int count, char** words) {
   std::signal(SIGXFSZ, SIG_IGN);  // A file past its size limit is a failed write like any other.
   headroom::keep_freed_memory();
   headroom::Warnings warnings;
-  headroom::ExitStatus status = headroom::ExitStatus::kBadInput;
   try {
-    status = headroom::execute({words, words + count}, warnings);
+    const headroom::ExitStatus status = headroom::execute({words, words + count}, warnings);
     headroom::print_warnings(warnings);
+    return static_cast<int>(status);
   } catch (const std::exception& error) {
     std::fflush(stdout);
     headroom::print_warnings(warnings);
     headroom::print_message(std::string("error: ") + headroom::words_for(error));
+    // After a failed write, HDF5 crashes in its exit handler.
+    std::_Exit(static_cast<int>(headroom::ExitStatus::kBadInput));
   }
-  // HDF5's exit handler is a tenth of a small run, and crashes after a failed write.
-  std::_Exit(static_cast<int>(status));
 }

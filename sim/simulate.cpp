@@ -15,7 +15,7 @@ std::unique_ptr<Scheduler> make_scheduler(Engine& engine, const RunOptions& opti
     case Policy::kPlan:
       return plan::make_scheduler(engine, options.exhaustive, warnings);
     case Policy::kBatch:
-      return batch::make_scheduler(engine, warnings);
+      return batch::make_scheduler(engine, options.exhaustive, warnings);
     case Policy::kRecorded:
       return recorded::make_scheduler(engine);
     default:

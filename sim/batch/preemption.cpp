@@ -79,7 +79,8 @@ bool preempt_for(State& state, const Line& line, Parts& parts) {
     return false;
   const std::vector<Run*> victims = Trial(state, line).choose(parts);
   // Load changes by itself, and a span may fail where a larger unit would not.
-  if (victims.empty() && state.loads.empty() && line.demand.tasks_per_host == 0) state.beyond_help.push_back(&line);
+  const bool is_final = state.loads.empty() && line.demand.tasks_per_host == 0 && !state.exhaustive;
+  if (victims.empty() && is_final) state.beyond_help.push_back(&line);
   for (Run* victim : victims) {
     if (line.queue->preempt == Preempt::kRequeue) {
       state.engine.preempt(victim->task, PreemptionRule::kQueuePriority);

@@ -16,7 +16,7 @@ namespace {
 
 class BatchScheduler final : public Scheduler {
  public:
-  BatchScheduler(Engine& engine, Warnings& warnings)
+  BatchScheduler(Engine& engine, bool exhaustive, Warnings& warnings)
       : engine_(engine),
         trace_(engine.trace()),
         configuration_(engine.scenario(), warnings),
@@ -25,6 +25,7 @@ class BatchScheduler final : public Scheduler {
         requests_(trace_.stages.size()),
         destinations_(trace_.names.size()),
         capacities_(configuration_.queues.size() + 1) {
+    state_.exhaustive = exhaustive;
     engine.ledger().add_queue("root", kNone);
     for (const Queue& queue : configuration_.queues) engine.ledger().add_queue("root." + queue.name, kRootQueue);
     for (HostId host = 0; host < engine.cluster().hosts.size(); ++host) add_capacity(host, 1);
@@ -248,8 +249,8 @@ class BatchScheduler final : public Scheduler {
 
 }  // namespace
 
-std::unique_ptr<Scheduler> make_scheduler(Engine& engine, Warnings& warnings) {
-  return std::make_unique<BatchScheduler>(engine, warnings);
+std::unique_ptr<Scheduler> make_scheduler(Engine& engine, bool exhaustive, Warnings& warnings) {
+  return std::make_unique<BatchScheduler>(engine, exhaustive, warnings);
 }
 
 }  // namespace headroom::batch

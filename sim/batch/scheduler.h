@@ -8,6 +8,6 @@
 namespace headroom::batch {
 
 /// Throws InputError if the settings are refused.
-std::unique_ptr<Scheduler> make_scheduler(Engine& engine, Warnings& warnings);
+std::unique_ptr<Scheduler> make_scheduler(Engine& engine, bool exhaustive, Warnings& warnings);
 
 }  // namespace headroom::batch

@@ -80,6 +80,7 @@ class State {
   Backlog backlog;
   std::vector<HostLoad> loads;  ///< By HostId; empty if there are no thresholds.
   Time load_changed = 0;
+  bool exhaustive = false;  ///< Every preemption is tried.
   /// Lines for which preemption could make no room, since a run last ended or a host changed.
   std::vector<const Line*> beyond_help;
 

@@ -28,9 +28,7 @@ void Gate::enter(App& app) {
 void Gate::leave(App& app) {
   count(app, -1);
   deactivate(state_, app);
-  for (auto freed = oldest_freed_by(app); freed != parked_.end(); freed = oldest_freed_by(app)) {
-    let_in(*parked_.extract(freed).mapped());
-  }
+  while (const Parked* freed = oldest_freed_by(app)) let_in(*parked_.extract(*freed).value().party);
 }
 
 void Gate::admit(App& app) {
@@ -46,7 +44,7 @@ void Gate::count(const App& app, std::int32_t jobs) {
 void Gate::park(Party& party, const Full& full) {
   const App& first = *party.front();
   const Limit limit{full.queue, full.queue == kNone ? first.user->name : kNone};
-  parked_.emplace(std::pair(limit, first.started), &party);
+  parked_.insert({limit, first.started, &party});
 }
 
 /// Admits the party's first attempt, unless another limit stops it.
@@ -63,13 +61,13 @@ void Gate::let_in(Party& party) {
   }
 }
 
-/// Of those behind the limits that the job counted towards, as far as these still have room.
-Gate::Parked::const_iterator Gate::oldest_freed_by(const App& ended) const {
-  auto oldest = parked_.end();
+/// Of those behind the limits that the job counted towards, as far as these still have room. Null if there is none.
+const Gate::Parked* Gate::oldest_freed_by(const App& ended) const {
+  const Parked* oldest = nullptr;
   const auto look_behind = [&](const Limit& limit) {
-    const auto first = parked_.lower_bound({limit, 0});
-    if (first == parked_.end() || first->first.first != limit) return;
-    if (oldest == parked_.end() || first->first.second < oldest->first.second) oldest = first;
+    const auto first = parked_.lower_bound({limit});
+    if (first == parked_.end() || first->limit != limit) return;
+    if (oldest == nullptr || first->started < oldest->started) oldest = &*first;
   };
   if (admitted_[ended.user->name] < ended.user->parallel_apps) look_behind({kNone, ended.user->name});
   for (const Node* node = ended.leaf->node; node != nullptr; node = node->parent) {

@@ -1,8 +1,8 @@
 #pragma once
 
 #include <list>
-#include <map>
 #include <optional>
+#include <set>
 #include <unordered_map>
 
 #include "sim/capacity/state.h"
@@ -33,18 +33,24 @@ class Gate {
   /// A queue, or else a user.
   using Limit = std::pair<QueueId, NameId>;
   /// Each party waits behind one limit that stops it, so a job that ends wakes only those behind its own limits.
-  using Parked = std::map<std::pair<Limit, std::uint64_t>, Party*>;
+  struct Parked {
+    Limit limit;
+    std::uint64_t started = 0;  ///< Of its first attempt.
+    Party* party = nullptr;
+
+    auto operator<=>(const Parked&) const = default;
+  };
 
   void admit(App& app);
   void count(const App& app, std::int32_t jobs);
   void park(Party& party, const Full& full);
   void let_in(Party& party);
-  [[nodiscard]] Parked::const_iterator oldest_freed_by(const App& ended) const;
+  [[nodiscard]] const Parked* oldest_freed_by(const App& ended) const;
 
   State& state_;
   std::vector<std::int32_t> admitted_;  ///< By user, over all queues.
   std::unordered_map<const User*, Party> parties_;
-  Parked parked_;  ///< By limit, then by when the party's first attempt started.
+  std::set<Parked> parked_;
 };
 
 }  // namespace headroom::capacity::HEADROOM_WIDTH

@@ -35,7 +35,7 @@ struct State {
   const Settings& settings;
   const Calculator calculator;
   const Amount step;
-  const Amount largest = settings.maximum_allocation;  ///< Of any container.
+  const Amount maximum_allocation = settings.maximum_allocation;
   const Calculator::Step rounding{step};
   const bool exhaustive;  ///< No heartbeat or round is skipped.
 

@@ -97,7 +97,7 @@ Walk::Result Walk::visit_leaf(Usage& usage, const Amount& given, const Amount& l
 
   const Amount& base_limit = look_at_limits(leaf, given);
   const Amount headroom = limit - usage.used;
-  if (is_in_lull(leaf, headroom)) return Result::kNothing;
+  if (pass_over_lull(leaf, headroom)) return Result::kNothing;
   leaf_growth_ = kNoTick;
   leaf_has_gang_ = false;
   const std::size_t first_candidate = notes_->candidates.size();
@@ -111,11 +111,11 @@ Walk::Result Walk::visit_leaf(Usage& usage, const Amount& given, const Amount& l
   return Result::kNothing;
 }
 
-/// If so, leaves the notes that a visit would.
-bool Walk::is_in_lull(const Leaf& leaf, const Amount& headroom) {
+/// False if the leaf needs a visit. Otherwise it leaves the notes that one would.
+bool Walk::pass_over_lull(const Leaf& leaf, const Amount& headroom) {
   const Leaf::Lull& lull = leaf.in[partition_].lull;
   if (lull.version != leaf.version() || lull.until <= state_.position) return false;
-  if (!state_.calculator.fits(state_.largest, headroom)) return false;
+  if (may_bind(headroom)) return false;
   if (lull.smallest) {
     if (state_.calculator.fits(*lull.smallest, host_->free)) return false;
     notes_->candidates.emplace_back() = {&*lull.smallest, true, false};
@@ -126,9 +126,7 @@ bool Walk::is_in_lull(const Leaf& leaf, const Amount& headroom) {
 
 /// Only what hangs on the leaf alone is kept: not a gang's fate, a chance to borrow, or a request that headroom limits.
 [[gnu::noinline]] void Walk::note_lull(Leaf& leaf, const Amount& headroom, std::size_t first_candidate) {
-  if (leaf_has_gang_ || state_.exhaustive || !state_.lending_partitions.empty() ||
-      !state_.calculator.fits(state_.largest, headroom))
-    return;
+  if (leaf_has_gang_ || state_.exhaustive || !state_.lending_partitions.empty() || may_bind(headroom)) return;
   std::optional<Amount> smallest;
   for (const WalkNotes::Candidate& candidate : std::span(notes_->candidates).subspan(first_candidate)) {
     if (!candidate.needs_free) return;
@@ -224,12 +222,13 @@ Walk::Result Walk::try_gang(Request& gang, const Amount& headroom) {
 
 /// Where one gang finds no room, no larger one does.
 bool Walk::has_hosts(const Request& gang) {
+  const std::vector<Stage>& stages = state_.engine.trace().stages;
   const auto is_no_larger = [&](const Request* other) {
-    return other->pending <= gang.pending && state_.calculator.fits(other->size, gang.size);
+    return stages[other->stage].tasks <= stages[gang.stage].tasks && state_.calculator.fits(other->size, gang.size);
   };
   if (std::ranges::any_of(homeless_, is_no_larger)) return false;
   if (fits_hosts(state_, gang)) return true;
-  if (state_.engine.trace().stages[gang.stage].tasks_per_host == 0) homeless_.push_back(&gang);
+  if (stages[gang.stage].tasks_per_host == 0 && !state_.exhaustive) homeless_.push_back(&gang);
   return false;
 }
 

@@ -57,7 +57,10 @@ class Walk {
   Result visit_children(Usage& parent, const Amount& given, Amount& blocked);
   Result visit_leaf(Usage& usage, const Amount& given, const Amount& limit);
   Result visit_full_leaf(Usage& usage, const Amount& given, const Amount& limit);
-  bool is_in_lull(const Leaf& leaf, const Amount& headroom);
+  [[nodiscard]] bool may_bind(const Amount& headroom) const {
+    return !state_.calculator.fits(state_.maximum_allocation, headroom);
+  }
+  bool pass_over_lull(const Leaf& leaf, const Amount& headroom);
   void note_lull(Leaf& leaf, const Amount& headroom, std::size_t first_candidate);
   const Amount& look_at_limits(Leaf& leaf, const Amount& given);
   Result visit_job(App& app, const Amount& base_limit, const Amount& headroom);

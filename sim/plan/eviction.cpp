@@ -174,7 +174,9 @@ bool Eviction::make_room() {
     for (TaskId part = unit; part != kNone && !room; part = state_.units[part].next_part) {
       const HostId host = state_.engine.task(part).host;
       if (state_.tried_at[host] == search || !state_.hosts.serves(host, shape_)) continue;
-      room = has_bounds && victims_.empty() ? clear_unless_hopeless(part, least) : clear(host, unit);
+      // Even a trial that fails changes the order in which an exclusive leaf fills its hosts.
+      const bool may_skip = has_bounds && victims_.empty() && !state_.hosts.is_exclusive(host);
+      room = may_skip ? clear_unless_hopeless(part, least) : clear(host, unit);
       if (room) break;
       state_.tried_at[host] = search;
       if (victims_.size() == victims) ++failures;

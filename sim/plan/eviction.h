@@ -64,6 +64,7 @@ class Eviction {
   bool clear_unless_hopeless(TaskId part, const HostYield::Exposure& least);
   [[nodiscard]] HostYield::Exposure least_exposure() const;
   void list_holdings(HostYield& yield) const;
+  [[nodiscard]] std::optional<HostYield::Exposure> exposure_of(const Line& line, const HostYield& yield) const;
   bool is_hopeless(const HostYield& yield, const HostYield::Exposure& least);
   bool spares_outsiders(Resources lost);
   [[nodiscard]] bool spares_siblings_of(const Node& own) const;

@@ -6,10 +6,16 @@
 #include "sim/plan/eviction.h"
 
 namespace headroom::plan {
+namespace {
+
+constexpr double kSafeFromEquals = -1;
+constexpr HostYield::Exposure kAnyBorrower{INT32_MIN, kSafeFromEquals};
+
+}  // namespace
 
 /// Of what the claimant may take from its siblings.
 HostYield::Exposure Eviction::least_exposure() const {
-  if (owns_within(leaf_)) return {INT32_MIN, 0};
+  if (owns_within(leaf_)) return kAnyBorrower;
   return {leaf_.terms.priority, state_.pools.standing(leaf_, view_, line_)};
 }
 
@@ -36,18 +42,26 @@ void Eviction::list_holdings(HostYield& yield) const {
   yield.holdings.clear();
   for (TaskId task = engine.first_task_on(yield.host); task != kNone; task = engine.task(task).on_host.after) {
     const Unit& unit = state_.units[state_.units[task].first];
-    const Node* side = unit.line->leaf;
-    while (side != nullptr && side->parent != leaf_.parent) side = side->parent;
-    if (side == nullptr || unit.claim != nullptr) continue;
-    const Line& line = *unit.line;
-    // A parent may hold no less for an earlier unit's loss, if that lay within a reservation.
-    const std::int64_t earlier =
-        side == line.leaf ? std::ranges::count(yield.holdings, &line, &HostYield::Holding::line) : 0;
-    if (state_.pools.nearest_cover(*line.leaf, view_, *line.shape, -earlier).depth >= side->depth) continue;
-    const double standing = side->gaining > 0 ? -1 : state_.pools.most_without(*side, view_, *line.shape, earlier + 1);
-    yield.holdings.push_back({{side->terms.priority, standing}, &line, engine.task(task).count});
+    const std::optional<HostYield::Exposure> exposure =
+        unit.claim == nullptr ? exposure_of(*unit.line, yield) : std::nullopt;
+    if (exposure) yield.holdings.push_back({*exposure, unit.line, engine.task(task).count});
   }
   std::ranges::sort(yield.holdings, std::greater(), &HostYield::Holding::exposure);
+}
+
+/// Of one more of the line's units on the yield's host. None if it is no sibling's, or lies within what that owns.
+std::optional<HostYield::Exposure> Eviction::exposure_of(const Line& line, const HostYield& yield) const {
+  const Node* side = line.leaf;
+  while (side != nullptr && side->parent != leaf_.parent) side = side->parent;
+  if (side == nullptr) return {};
+  // A second unit can go only after a first. That helps only where each frees the same, and costs its side the same:
+  // gangs lie unevenly, and a parent's loss may be masked by a child's reservation.
+  const bool alike = side == line.leaf && line.shape->tasks == 1;
+  const std::int64_t earlier = alike ? std::ranges::count(yield.holdings, &line, &HostYield::Holding::line) : 0;
+  if (state_.pools.nearest_cover(*line.leaf, view_, *line.shape, -earlier).depth >= side->depth) return {};
+  const double standing =
+      side->gaining > 0 ? kSafeFromEquals : state_.pools.most_without(*side, view_, *line.shape, earlier + 1);
+  return {{side->terms.priority, standing}};
 }
 
 /// Whether all that the claimant may take from its siblings on the host is too little, and nobody else need give any.

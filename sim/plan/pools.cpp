@@ -102,12 +102,12 @@ void Pools::add(Node& leaf, View view, const Resources& amount, std::int64_t tim
   for (Node* node = leaf.parent; node != nullptr; node = node->parent) node->version = ++versions_;
 }
 
-void Pools::suppose(Node& leaf, View view, const Resources& amount, std::int64_t times) {
+void Pools::suppose(Node& lowest, View view, const Resources& amount, std::int64_t times) {
   for (std::size_t metric = 0; metric < metrics_; ++metric) {
     const std::int64_t used = amount[metric] * times;
     if (used == 0) continue;
     std::int64_t held = used;
-    for (Node* node = &leaf; node != nullptr; node = node->parent) {
+    for (Node* node = &lowest; node != nullptr; node = node->parent) {
       Node::Use& use = node->use[view];
       const std::int64_t grown = growth(*node, view, metric, held);
       use.used[metric] += used;

@@ -40,8 +40,8 @@ class Pools {
   void set_down(HostId host, const Resources& size, bool down);
   /// To a leaf and its ancestors.
   void add(Node& leaf, View view, const Resources& amount, std::int64_t times);
-  /// The same in a trial, which is undone, and so counts as no change.
-  void suppose(Node& leaf, View view, const Resources& amount, std::int64_t times);
+  /// The same, from any consumer up, in a trial, which is undone, and so counts as no change.
+  void suppose(Node& lowest, View view, const Resources& amount, std::int64_t times);
   /// Every shape must be announced before a unit of it is added.
   void expect(const Shape& shape) { always_used_ &= shape.used; }
 

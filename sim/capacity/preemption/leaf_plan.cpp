@@ -25,7 +25,7 @@ LeafPlan::LeafPlan(const Round& round, Leaf& leaf, PartitionId partition)
       state_(round.state),
       user_first_(state_.settings.preemption.within_queue.user_first),
       base_limit_(read_base_limit_among_all(state_, leaf, partition)) {
-  if (!could_give()) return;
+  if (!state_.exhaustive && !could_give()) return;
   jobs_.reserve(leaf.waiting.size() + leaf.active.size());
   for (const App* app : leaf.waiting.items()) add(*app);
   for (const auto& [rank, app] : leaf.active) add(*app);
@@ -54,7 +54,7 @@ void LeafPlan::add(const App& app) {
       {.app = &app, .user = &user, .used = app.in[partition].used, .master = has_master ? app.master.size : Amount{}});
 }
 
-/// False only if no active job would give anything, whatever the others need. So it is in most leaves.
+/// False only if no active job would give anything, whatever the others need. That spares most leaves a plan.
 bool LeafPlan::could_give() const {
   std::int32_t top_priority = leaf.waiting.first() == nullptr ? INT32_MIN : leaf.waiting.first()->priority;
   for (const auto& [rank, app] : leaf.active) top_priority = std::max(top_priority, app->priority);
@@ -78,7 +78,8 @@ void LeafPlan::line_up() {
   line = std::move(jobs);
 }
 
-/// As if each joined in turn. It would pass all whose users have more work, and cycles arise only among users who tie.
+/// Gives the line that `join_line` alone would, without its quadratic cost: users are sorted by their work first, since
+/// the order has cycles only among users who tie.
 void LeafPlan::line_up_fairly(std::span<JobPlan*> jobs) {
   const auto has_less_work = [&](const JobPlan* a, const JobPlan* b) {
     return state_.compare(a->user->work, b->user->work) < 0;

@@ -214,6 +214,23 @@ TEST_CASE("hosts that are merged into one bin give the schedule of hosts told ap
   }
 }
 
+TEST_CASE("the preemptions that are not tried would have failed") {
+  std::size_t preemptions = 0;
+  for (std::uint32_t seed = 1; seed <= 12; ++seed) {
+    for (const char* policy : kPolicies) {
+      const std::string batch =
+          fmt::format("policy: {}, queues: [{{name: q0}}, {{name: q1, priority: 1, preempt: {}}}]", policy,
+                      seed % 2 == 0 ? "requeue" : "suspend");
+      const Story story = batch_story("'4x:cpu=4,memory=12'", batch, random_jobs(seed, 4), kRandomColumns);
+      CAPTURE(story.yaml + story.trace);
+      const Replay run(story);
+      preemptions += run.preemptions.size();
+      CHECK(times(run, &JobResult::end) == times(Replay(story, {.exhaustive = true}), &JobResult::end));
+    }
+  }
+  CHECK(preemptions > 100);
+}
+
 TEST_CASE("random batch runs finish every job, and overfill no host") {
   for (std::uint32_t seed = 1; seed <= 20; ++seed) {
     CAPTURE(seed);

@@ -13,6 +13,7 @@ namespace headroom::testing {
 namespace {
 
 constexpr int kHosts = 4;
+constexpr const char* kWithKind = "job,submit,queue,tasks,duration,cpu,memory,kind\n";
 constexpr Time kLongestGrace = 20 * kSecond;
 
 /// MiB and whole cores.
@@ -155,10 +156,15 @@ void check_nothing_allowed_waits(const RandomPlan& plan, const Moment& moment) {
   }
 }
 
-/// So many leaves, which lie under parents or not as chance has it. Some own or reserve a little, or come last.
+/// So many leaves, which lie under parents or not as chance has it. Some have terms of their own.
 std::string crowd_of(int first, int leaves, std::mt19937& random) {
-  const std::array terms{"ratio: 1",    "ratio: 1",        "ratio: 2",
-                         "priority: 6", "owned: {cpu: 2}", "owned: {cpu: 6}, reserved: {cpu: 6}"};
+  const std::array terms{"ratio: 1",
+                         "ratio: 1",
+                         "ratio: 2",
+                         "priority: 6",
+                         "placement: exclusive",
+                         "owned: {cpu: 2}",
+                         "owned: {cpu: 6}, reserved: {cpu: 6}"};
   if (leaves == 1) return fmt::format("{{name: c{}, {}}},", first, terms[random() % terms.size()]);
   std::string halves = crowd_of(first, leaves / 2, random);
   halves += crowd_of(first + leaves / 2, leaves / 2, random);
@@ -173,9 +179,10 @@ Story crowd(std::uint32_t seed) {
   std::string rows;
   for (int job = 0; job < 60; ++job) {
     const std::array draws{random() % 16, 1 + random() % 30, 20 + random() % 200, 1 + random() % 3, 1 + random() % 12};
-    rows += fmt::format("j{},{},c{},{},{},{},{}\n", job, 5 * job, draws[0], draws[1], draws[2], draws[3], draws[4]);
+    rows += fmt::format("j{},{},c{},{},{},{},{},{}\n", job, 5 * job, draws[0], draws[1], draws[2], draws[3], draws[4],
+                        draws[1] < 6 ? "gang" : "tasks");
   }
-  return plan_story("24x:cpu=8,memory=16", consumers, rows);
+  return plan_story("24x:cpu=8,memory=16", consumers, rows, "", kWithKind);
 }
 
 void check_as_if_exhaustive(const Story& story) {
@@ -194,6 +201,25 @@ TEST_CASE("what surveys and searches pass over makes no difference") {
     check_as_if_exhaustive(crowd(seed));
     check_as_if_exhaustive(RandomPlan(seed, Demand::kMixed, seed > 520).story);
   }
+}
+
+TEST_CASE("a host is not passed over because the older of two gangs has little on it") {
+  // g1 lies 4 + 1 on hosts 1 and 2, and g2 wholly on host 2. V may lose one gang, and its newest makes room for b.
+  const Replay run(
+      Story{"hosts: ['1x:cpu=1,memory=100', '1x:cpu=4,memory=10', '1x:cpu=6,memory=10']\n"
+            "plans: [{consumers: [{name: O, owned: {cpu: 1}}, {name: V}, {name: A}, {name: B}]}]\n",
+            std::string(kWithKind) + "o,0,O,1,1000,1,1,\ng1,1,V,5,1000,1,1,gang\ng2,2,V,5,1000,1,1,gang\n"
+                                     "a,10,A,1,100,1,20,\nb,10,B,1,100,4,1,\n"});
+  CHECK(running(run, "b", 40, 2) == 1);
+  CHECK(running(run, "g1", 40) == 5);
+}
+
+TEST_CASE("a hopeless trial on an exclusive leaf's host is made all the same") {
+  check_as_if_exhaustive(
+      {"hosts: ['1x:cpu=3,memory=400', '2x:cpu=4,memory=10']\n"
+       "plans: [{consumers: [{name: O, owned: {cpu: 3}}, {name: E, placement: exclusive}, {name: A}, {name: B}]}]\n",
+       std::string(kPlanColumns) + "o,0,O,1,1000,3,1\ne1,1,E,1,1000,1,1\ne2,2,E,1,1000,2,1\ne3,3,E,1,1000,2,1\n"
+                                   "a,10,A,1,100,1,20\nb,10,B,1,100,3,20\ne4,20,E,1,100,1,1\n"});
 }
 
 TEST_CASE("no limit is passed, nothing reserved is lent, and no host is idle that an allowed unit would fit") {
