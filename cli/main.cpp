@@ -33,7 +33,7 @@ ExitStatus execute(std::span<char*> words, Warnings& warnings) {
   return status;
 }
 
-/// Giving pages back and faulting them in again would be a tenth of a short run. Huge pages are no help: a virtual
+/// Giving pages back and faulting them in again would be a tenth of a short run. Huge pages would cost more: a virtual
 /// machine hands those that lie free to its host, and takes milliseconds to get each one back.
 void keep_freed_memory() {
   constexpr int kLargestOnHeap = 31 << 20;  // Near the most that glibc takes.

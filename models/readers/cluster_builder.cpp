@@ -1,8 +1,10 @@
 #include "models/readers/cluster_builder.h"
 
 #include <fmt/core.h>
+#include <sys/mman.h>
 
 #include <algorithm>
+#include <memory>
 
 #include "models/host_groups.h"
 #include "models/limits.h"
@@ -39,8 +41,14 @@ void check_values(const HostRecord& record) {
 
 }  // namespace
 
+/// A host is ten times as large as its line, so to fault in small pages would be a third of reading a long list.
 void ClusterBuilder::expect(std::size_t hosts) {
-  if (cluster_.hosts.empty()) cluster_.hosts.reserve(std::min<std::size_t>(hosts, kMaxHosts));
+  if (!cluster_.hosts.empty()) return;
+  constexpr std::size_t kHugePage = std::size_t{2} << 20;
+  cluster_.hosts.reserve(std::min<std::size_t>(hosts, kMaxHosts));
+  void* start = cluster_.hosts.data();
+  std::size_t bytes = cluster_.hosts.capacity() * sizeof(Host);
+  if (std::align(kHugePage, kHugePage, start, bytes) != nullptr) madvise(start, bytes, MADV_HUGEPAGE);
 }
 
 void ClusterBuilder::add(const HostRecord& record) {
