@@ -62,7 +62,6 @@ class State {
   void resume(Run& run);
 
   /// In the order they started.
-  [[nodiscard]] std::list<Run>& runs() { return runs_; }
   [[nodiscard]] const std::list<Run>& runs() const { return runs_; }
   [[nodiscard]] Run& run_of(TaskId task) { return *run_of_[task]; }
   [[nodiscard]] const std::vector<Run*>& suspended() const { return suspended_; }

@@ -47,7 +47,7 @@ State::State(Engine& engine, const Configuration& configuration, bool exhaustive
       hosts_up(static_cast<std::uint32_t>(engine.cluster().hosts.size())),
       apps(engine.trace().jobs.size()),
       members(engine.cluster().partitions.size(), HostSet(hosts_up)),
-      open(members),
+      open(members.size(), HostSet(hosts_up)),
       ready(hosts_up) {
   for (PartitionId partition = 0; partition < partitions(); ++partition) {
     lending.push_back(partition != kDefaultPartition && !engine.cluster().partitions[partition].exclusive ? 1 : 0);

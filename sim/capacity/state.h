@@ -37,7 +37,7 @@ struct State {
   const Amount step;
   const Amount maximum_allocation = settings.maximum_allocation;
   const Calculator::Step rounding{step};
-  const bool exhaustive;  ///< No heartbeat or round is skipped.
+  const bool exhaustive;  ///< No heartbeat, visit or round is skipped.
 
   /// Of the hosts that are up.
   struct {

@@ -9,13 +9,13 @@ namespace headroom::plan {
 namespace {
 
 constexpr double kSafeFromEquals = -1;
-constexpr HostYield::Exposure kAnyBorrower{INT32_MIN, kSafeFromEquals};
+constexpr HostYield::Exposure kAllThatIsBorrowed{INT32_MIN, kSafeFromEquals};
 
 }  // namespace
 
 /// Of what the claimant may take from its siblings.
 HostYield::Exposure Eviction::least_exposure() const {
-  if (owns_within(leaf_)) return kAnyBorrower;
+  if (owns_within(leaf_)) return kAllThatIsBorrowed;
   return {leaf_.terms.priority, state_.pools.standing(leaf_, view_, line_)};
 }
 

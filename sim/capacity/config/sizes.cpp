@@ -144,11 +144,10 @@ std::string allocation_key(const Properties& properties, const Types& types, std
 }
 
 Amount round_request(const Amount& asked, const Amount& ceiling, const Settings& settings) {
-  Amount rounded;
-  settings.calculator.each_counted([&](std::size_t type) {
-    const std::int64_t step = settings.step[type];
-    rounded[type] = std::min(round_up(std::max(asked[type], step), std::max<std::int64_t>(step, 1)), ceiling[type]);
-  });
+  Amount raised;
+  for (std::size_t type = 0; type < kMaxResourceTypes; ++type)
+    raised[type] = std::max(asked[type], settings.step[type]);
+  const Amount rounded = low(settings.calculator.up(raised, settings.step), ceiling);
   return settings.calculator.dominant() ? rounded : Calculator::of_memory(rounded[kMemory]);
 }
 
