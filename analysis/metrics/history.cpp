@@ -97,7 +97,7 @@ std::string History::text() const {
   std::string text = "\n" + text_table(rows) + "A job's error is the gap between its simulated and recorded wait.\n";
   if (!misses_.empty()) text += "The largest errors:\n";
   for (const Waits& job : misses_) {
-    text += fmt::format("  {} waits {} in this run, and really waited {}\n", printable(trace_.jobs[job.job].id),
+    text += fmt::format("  {} waits {} in this run, and really waited {}\n", printable(trace_.id_of(job.job)),
                         format_duration(job.simulated), format_duration(job.recorded));
   }
   if (never_started_ > 0)
@@ -118,7 +118,7 @@ void History::write(JsonWriter& out) const {
     for (const Group& group : groups) out.key(out.filtered(group.name)).object([&] { write_figures(group); });
   };
   const auto write_miss = [&](const Waits& job) {
-    out.key("job").text(trace_.jobs[job.job].id);
+    out.key("job").text(trace_.id_of(job.job));
     out.key("simulated").number(seconds(job.simulated), 3);
     out.key("recorded").number(seconds(job.recorded), 3);
   };

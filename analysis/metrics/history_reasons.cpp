@@ -49,7 +49,7 @@ HistoryReason no_warm_up() {
 }
 
 bool lacks_most_times(const Trace& trace, const HistoryErrors& errors) {
-  return 2 * errors.recorded_jobs() < std::ranges::count(trace.jobs, false, &Job::warm_up);
+  return 2 * errors.recorded_jobs() < trace.counted_jobs();
 }
 
 HistoryReason few_times() {
@@ -147,7 +147,7 @@ HistoryReasons likely_reasons(const Scenario& scenario, const RunResult& result,
   const Occupancy real = errors.largest() > 1 ? Occupancy::recorded(scenario, result) : Occupancy();
   const bool mostly_totals = 2 * errors.from_totals > errors.recorded_jobs();
   // The peak is an estimate for jobs whose containers come and go, and a rough one if only their totals are known.
-  const bool has_masters = std::ranges::count(scenario.trace->stages, StageKind::kMaster, &Stage::kind) > 0;
+  const bool has_masters = scenario.trace->has(StageKind::kMaster);
   const bool overfull = real.peak > (mostly_totals ? 2 : has_masters ? 1.5 : 1.1);
   // Too few hosts cannot be why a replay is the faster.
   const bool hosts_explain_it = overfull && errors.wait_error >= -1 && errors.turnaround_error >= -1;

@@ -41,7 +41,7 @@ void write_pairs(JsonWriter& out, const TimePairs& pairs) {
 }  // namespace
 
 bool HistoryVerdict::applies_to(const Scenario& scenario) {
-  return !(scenario.settings && is_recorded(scenario)) && std::ranges::any_of(scenario.trace->jobs, has_history);
+  return !(scenario.settings && is_recorded(scenario)) && std::ranges::any_of(scenario.trace->jobs, [](const Job& job) { return has_history(job); });
 }
 
 std::optional<HistoryVerdict> HistoryVerdict::of(const Scenario& scenario, const RunResult& result) {
@@ -50,7 +50,7 @@ std::optional<HistoryVerdict> HistoryVerdict::of(const Scenario& scenario, const
 }
 
 HistoryVerdict::HistoryVerdict(const Scenario& scenario, const RunResult& result)
-    : errors_(scenario, result), jobs_(std::ranges::count(scenario.trace->jobs, false, &Job::warm_up)) {
+    : errors_(scenario, result), jobs_(scenario.trace->counted_jobs()) {
   if (errors_.largest() > 1) {
     level_ = errors_.largest() > kMostForRough ? Level::kDiffers : Level::kRough;
     reasons_ = changes_on_purpose(scenario);

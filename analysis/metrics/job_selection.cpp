@@ -42,7 +42,8 @@ bool JobSelection::has(const Trace& trace, JobId id) const {
   for (const auto& [fact, pattern] : patterns_) {
     // A job with no name goes by its id, as in `explain`.
     const bool by_id = fact == nullptr || (fact == &Job::name && job.name == 0);
-    if (fnmatch(pattern.c_str(), (by_id ? job.id : trace.names[job.*fact]).c_str(), 0) != 0) return false;
+    const std::string text(by_id ? trace.id_of(job) : trace.names[job.*fact]);
+    if (fnmatch(pattern.c_str(), text.c_str(), 0) != 0) return false;
   }
   std::int64_t width = 0;
   for (const StageId stage : trace.stages_of(id)) width = std::max<std::int64_t>(width, trace.stages[stage].tasks);

@@ -14,19 +14,19 @@ constexpr Time kSlowdownBound = 10 * kSecond;
 struct JobTime {
   const char* name;
   Measure unit;
-  double (*of_finished)(const Job&, const JobResult&);
+  double (*of_finished)(Time submit, const JobResult&);
+  bool needs_end = true;
 };
 
-constexpr std::size_t kWait = 0;
 constexpr auto kJobTimes = std::to_array<JobTime>({
-    {"wait", Measure::kSeconds, [](const Job& job, const JobResult& ran) { return seconds(ran.start - job.submit); }},
+    {"wait", Measure::kSeconds, [](Time submit, const JobResult& ran) { return seconds(ran.start - submit); }, false},
     {"turnaround", Measure::kSeconds,
-     [](const Job& job, const JobResult& ran) { return seconds(ran.end - job.submit); }},
+     [](Time submit, const JobResult& ran) { return seconds(ran.end - submit); }},
     {"slowdown", Measure::kRatio,
-     [](const Job& job, const JobResult& ran) {
-       return std::max(1.0, static_cast<double>(ran.end - job.submit) / std::max(ran.ideal, kSlowdownBound));
+     [](Time submit, const JobResult& ran) {
+       return std::max(1.0, static_cast<double>(ran.end - submit) / std::max(ran.ideal, kSlowdownBound));
      }},
-    {"delay", Measure::kSeconds, [](const Job& job, const JobResult& ran) { return seconds(delay_of(job, ran)); }},
+    {"delay", Measure::kSeconds, [](Time submit, const JobResult& ran) { return seconds(delay_of({.submit = submit}, ran)); }},
 });
 
 /// As `percentile`, but the values before `from` are known to be the least, and `from` moves on to this one.
@@ -164,26 +164,22 @@ double MetricsTable::utilization(QueueId queue, std::size_t resource) const {
   return ratio(result_.queues[queue].bill.held[resource], hosts_.held[resource]);
 }
 
-/// In one pass, since most of the cost is that of fetching each job.
 Metrics MetricsTable::job_times(std::span<const JobId> jobs) const {
-  const std::vector<Job>& trace = scenario_.trace->jobs;
-  std::array<std::vector<double>, kJobTimes.size()> values;
-  for (std::vector<double>& of_time : values) of_time.reserve(jobs.size());
-  Time last_end = 0;
-  for (const JobId job : jobs) {
-    const JobResult& ran = result_.jobs[job];
-    if (ran.state == JobState::kCancelled) {
-      if (ran.start != kNever) values[kWait].push_back(kJobTimes[kWait].of_finished(trace[job], ran));
-      last_end = std::max(last_end, ran.end);
-      continue;
-    }
-    const bool finished = ran.state == JobState::kFinished;
-    last_end = std::max(last_end, finished ? ran.end : kNever);
-    for (std::size_t time = 0; time < values.size(); ++time)
-      values[time].push_back(finished ? kJobTimes[time].of_finished(trace[job], ran) : kForEver);
-  }
+  const PackedRows<Job>& trace = scenario_.trace->jobs;
   Metrics metrics;
-  for (std::size_t time = 0; time < values.size(); ++time) add_statistics(metrics, kJobTimes[time], values[time]);
+  std::vector<double> values;
+  values.reserve(jobs.size());
+  for (const JobTime& time : kJobTimes) {
+    values.clear();
+    for (const JobId job : jobs) {
+      const JobResult& ran = result_.jobs[job];
+      if (ran.state == JobState::kCancelled && (time.needs_end || ran.start == kNever)) continue;
+      values.push_back(has_failed(ran) ? kForEver : time.of_finished(trace[job].submit, ran));
+    }
+    add_statistics(metrics, time, values);
+  }
+  Time last_end = 0;
+  for (const JobId job : jobs) last_end = std::max(last_end, has_failed(result_.jobs[job]) ? kNever : result_.jobs[job].end);
   double makespan = kNothing;
   if (!jobs.empty()) makespan = last_end == kNever ? kForEver : seconds(last_end - trace[jobs.front()].submit);
   metrics.push_back({"makespan", Measure::kSeconds, makespan});

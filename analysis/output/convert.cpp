@@ -13,10 +13,12 @@ namespace headroom {
 namespace {
 
 /// A table of some kind of item.
-template <typename Item>
+template <typename Items>
 class Sheet {
  public:
-  Sheet(const std::vector<Item>& items, CsvWriter& csv) : items_(items), csv_(csv) {}
+  using Item = std::ranges::range_value_t<Items>;
+
+  Sheet(const Items& items, CsvWriter& csv) : items_(items), csv_(csv) {}
 
   void always(std::string name, std::function<void(const Item&)> write) {
     columns_.emplace_back(std::move(name), std::move(write));
@@ -57,7 +59,7 @@ class Sheet {
   }
 
  private:
-  const std::vector<Item>& items_;
+  const Items& items_;
   CsvWriter& csv_;
   std::vector<std::pair<std::string, std::function<void(const Item&)>>> columns_;
 };
@@ -83,7 +85,9 @@ std::string caveat_of(const std::vector<Import>& imports) {
   return fmt::format("{}", fmt::join(sentences, " "));
 }
 
-void add_job_columns(const Trace& trace, Sheet<Stage>& sheet, CsvWriter& csv) {
+using StageSheet = Sheet<PackedRows<Stage>>;
+
+void add_job_columns(const Trace& trace, StageSheet& sheet, CsvWriter& csv) {
   const auto of_job = [&](auto field) {
     return [&, field](const Stage& stage) { return trace.jobs[stage.job].*field; };
   };
@@ -91,7 +95,7 @@ void add_job_columns(const Trace& trace, Sheet<Stage>& sheet, CsvWriter& csv) {
     return [&, field](const Stage& stage) -> std::string_view { return trace.names[trace.jobs[stage.job].*field]; };
   };
   const auto time = [&](Time value) { csv.time(value); };
-  sheet.always("job", [&](const Stage& stage) { csv.text(trace.jobs[stage.job].id); });
+  sheet.always("job", [&](const Stage& stage) { csv.text(trace.id_of(stage.job)); });
   sheet.always("submit", [&](const Stage& stage) { csv.time(trace.jobs[stage.job].submit); });
   sheet.text("user", name(&Job::user));
   sheet.text("queue", name(&Job::queue));
@@ -112,7 +116,7 @@ void add_job_columns(const Trace& trace, Sheet<Stage>& sheet, CsvWriter& csv) {
   });
 }
 
-void add_slurm_columns(const Trace& trace, Sheet<Stage>& sheet, CsvWriter& csv) {
+void add_slurm_columns(const Trace& trace, StageSheet& sheet, CsvWriter& csv) {
   if (trace.options.size() == 1) return;
   const auto option = [&](auto field) {
     return [&, field](const Stage& stage) { return trace.options[trace.jobs[stage.job].options].*field; };
@@ -130,7 +134,7 @@ void add_slurm_columns(const Trace& trace, Sheet<Stage>& sheet, CsvWriter& csv) 
   sheet.where_unusual("gpu_type", option(&SlurmOptions::gpu_type), NameId{0}, name);
 }
 
-void add_stage_columns(const Trace& trace, Sheet<Stage>& sheet, CsvWriter& csv) {
+void add_stage_columns(const Trace& trace, StageSheet& sheet, CsvWriter& csv) {
   const auto field = [](auto member) { return [member](const Stage& stage) { return stage.*member; }; };
   sheet.text("stage", [&](const Stage& stage) -> std::string_view { return trace.names[stage.name]; });
   sheet.text("after", [&](const Stage& stage) {
@@ -178,7 +182,7 @@ void add_stage_columns(const Trace& trace, Sheet<Stage>& sheet, CsvWriter& csv) 
 void write_trace_csv(const Trace& trace, const TimeZone& zone, std::ostream& out) {
   CsvWriter csv(out);
   if (trace.dated) csv.show_dates(zone);
-  Sheet<Stage> sheet(trace.stages, csv);
+  StageSheet sheet(trace.stages, csv);
   add_job_columns(trace, sheet, csv);
   add_stage_columns(trace, sheet, csv);
   add_slurm_columns(trace, sheet, csv);
@@ -192,7 +196,7 @@ void write_trace_csv(const Trace& trace, const TimeZone& zone, std::ostream& out
 
 void write_hosts_csv(const Cluster& cluster, const std::vector<Import>& imports, std::ostream& out) {
   CsvWriter csv(out);
-  Sheet<Host> sheet(cluster.hosts, csv);
+  Sheet sheet(cluster.hosts, csv);
   const auto field = [](auto member) { return [member](const Host& host) { return host.*member; }; };
   sheet.always("host", [&](const Host& host) { csv.text(host.name); });
   for (std::size_t type = 0; type < cluster.resources.size(); ++type) {

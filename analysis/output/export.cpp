@@ -39,7 +39,7 @@ void export_jobs(const ResultsFile& file, CsvWriter& csv) {
     const Job& job = trace.jobs[id];
     const JobResult& ran = result.jobs[id];
     const Time end = ran.state == JobState::kFinished ? ran.end : kNever;
-    csv.text(job.id).text(trace.names[job.user]);
+    csv.text(trace.id_of(job)).text(trace.names[job.user]);
     csv.text(queue_name(trace, job, result, ran));
     csv.time(job.submit).time(ran.start).time(has_failed(ran) ? kNever : ran.end);
     csv.seconds(between(job.submit, ran.start)).seconds(between(job.submit + ran.ideal, end));
@@ -57,7 +57,7 @@ void export_jobs(const ResultsFile& file, CsvWriter& csv) {
 /// The job, stage and host of an attempt.
 void write_attempt(const Scenario& scenario, const auto& record, CsvWriter& csv) {
   const Trace& trace = *scenario.trace;
-  csv.text(trace.jobs[record.job].id).text(trace.names[trace.stages[record.stage].name]);
+  csv.text(trace.id_of(record.job)).text(trace.names[trace.stages[record.stage].name]);
   csv.text(scenario.cluster.hosts[record.host].name);
 }
 

@@ -240,7 +240,7 @@ class Summary {
   [[nodiscard]] std::string job_names(const std::vector<JobId>& jobs) const {
     std::string names;
     for (std::size_t at = 0; at < std::min(jobs.size(), kMostJobsNamed); ++at) {
-      names += (at > 0 ? ", " : "") + printable(scenario_.trace->jobs[jobs[at]].id);
+      names += (at > 0 ? ", " : "") + printable(scenario_.trace->id_of(jobs[at]));
     }
     if (jobs.size() > kMostJobsNamed) names += " and " + with_commas(jobs.size() - kMostJobsNamed) + " more";
     return names;

@@ -28,7 +28,7 @@ void write_not_finished(JsonWriter& out, const Trace& trace, const NotFinished& 
     out.key("state").text(group.state_name());
     out.key("reason").text(group.reason);
     out.key("jobs").array([&] {
-      for (const JobId job : group.jobs) out.text(trace.jobs[job].id);
+      for (const JobId job : group.jobs) out.text(trace.id_of(job));
     });
   });
 }

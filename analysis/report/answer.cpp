@@ -82,7 +82,7 @@ void say_why(Sentences& all, const Evidence& run, std::string_view opening) {
       is_wait(cause.kind) && cause.charge.refusal ? words_of(cause.charge.refusal, run.scenario(), result) : "";
   if (const StageId stage = cause.charge.refusal.stage; !evidence.empty() && stage != kNone)
     evidence =
-        fmt::format("for job {}, {}", run.scenario().trace->jobs[run.scenario().trace->stages[stage].job].id, evidence);
+        fmt::format("for job {}, {}", run.scenario().trace->id_of(run.scenario().trace->stages[stage].job), evidence);
   if (!holders.empty() && cause.kind == CauseKind::kHostsFull && result.queues.size() > 2) evidence = holders.front();
   if (const Reason why = cause.charge.not_preempting.reason;
       why == Reason::kPreemptionIsOff || why == Reason::kFairPreemptionIsOff)

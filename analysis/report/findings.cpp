@@ -34,7 +34,7 @@ std::string were(std::int64_t count, std::string_view noun) {
 void add_not_finished(std::vector<Finding>& findings, const Evidence& run) {
   const std::vector<NotFinished> all = not_finished_by_reason(run.file.result());
   for (const NotFinished& group : std::span(all).first(std::min(all.size(), kMostReasonsNamed))) {
-    const std::string& first = run.scenario().trace->jobs[group.jobs.front()].id;
+    const std::string_view first = run.scenario().trace->id_of(group.jobs.front());
     findings.push_back({.sentence = fmt::format("{} {}, {} {}.", were(std::ssize(group.jobs), "job"),
                                                 group.state == JobState::kStuck ? "stuck for good" : "rejected",
                                                 group.jobs.size() == 1 ? "namely" : "first", first),

@@ -14,7 +14,7 @@ void write_ids(JsonWriter& out, const Trace& trace) {
   std::vector<std::size_t> shared;
   std::string last;
   out.key("id_rest").each(trace.jobs, [&](const Job& job) {
-    std::string id = out.filtered(job.id);
+    std::string id = out.filtered(trace.id_of(job));
     const auto is_alike = [](char one, char other) { return one == other && static_cast<unsigned char>(one) < 128; };
     shared.push_back(std::ranges::mismatch(id, last, is_alike).in1 - id.begin());
     out.word(std::string_view(id).substr(shared.back()));

@@ -230,14 +230,14 @@ void Masks::rename_jobs(Trace& trace) {
     }
     if (id != 0) id = entry->second;
   };
-  for (Job& job : trace.jobs) {
-    job.id = add("job", job.id);
+  trace.jobs.change_all([&](Job& job) {
+    job.id = trace.keep_id(add("job", std::string(trace.id_of(job))));
     rename(job.user, "user");
     rename(job.name, "name");
     rename(job.project, "project");
-  }
-  for (Job& job : trace.jobs) rename(job.queue, "queue");
-  for (Stage& stage : trace.stages) rename(stage.name, "stage");
+  });
+  trace.jobs.change_all([&](Job& job) { rename(job.queue, "queue"); });
+  trace.stages.change_all([&](Stage& stage) { rename(stage.name, "stage"); });
   for (SlurmOptions& options : trace.options) {
     rename(options.qos, "qos");
     rename(options.features, "feature");

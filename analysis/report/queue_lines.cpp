@@ -52,7 +52,7 @@ std::int64_t QueueLines::reading_from(Time time) const {
 
 /// Of the time from this reading to the next. Nothing is held outside the run, so that must not thin out a mean.
 Time QueueLines::length_in_run(std::int64_t reading) const {
-  const std::vector<Job>& jobs = file_.scenario().trace->jobs;
+  const PackedRows<Job>& jobs = file_.scenario().trace->jobs;
   const Time from = readings_.first + reading * readings_.step;
   const Time length =
       std::min(from + readings_.step, file_.result().end) - std::max(from, jobs.empty() ? 0 : jobs[0].submit);

@@ -109,9 +109,15 @@ Layout<HostThresholdRow> host_thresholds() {
 
 Layout<HostChange> outages() { return changes("scenario/outages"); }
 
+template <class Text>
+Layout<Text> job_ids() {
+  return list<Text>(kJob.row_of, "id");
+}
+template Layout<std::string> job_ids();
+template Layout<std::string_view> job_ids();
+
 Layout<Job> trace_jobs() {
   return Layout<Job>(kJob.row_of, [](auto add, const Job& job) {
-    add("id", job.id);
     add("submit", job.submit, kTime);
     add("user", job.user, kName);
     add("queue", job.queue, kName);

@@ -54,6 +54,9 @@ Layout<Host> hosts(std::size_t resources);
 Layout<HostGroupRow> host_groups();
 Layout<HostThresholdRow> host_thresholds();
 Layout<HostChange> outages();
+/// A column of the next table. It is read as strings, and written from views.
+template <class Text>
+Layout<Text> job_ids();
 Layout<Job> trace_jobs();
 Layout<SlurmOptions> slurm_options();
 Layout<Stage> stages(std::size_t resources);

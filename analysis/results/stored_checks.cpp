@@ -44,11 +44,12 @@ bool changes_are_sound(const Cluster& cluster) {
   return std::ranges::is_sorted(cluster.changes, {}, &HostChange::time);
 }
 
-bool is_sound(const Job& job, const Trace& trace) {
+bool job_is_sound(JobId id, const Trace& trace) {
+  const Job& job = trace.jobs[id];
   if (!within(job.stages, trace.stages.size())) return false;
-  const std::span stages = std::span(trace.stages).subspan(job.stages.first, job.stages.count);
-  const auto masters = std::ranges::count(stages, StageKind::kMaster, &Stage::kind);
-  const auto is_own = [&](const Stage& stage) { return &trace.jobs[stage.job] == &job; };
+  const auto stages = trace.own_stages(job);
+  const auto masters = std::ranges::count_if(stages, [](const Stage& stage) { return stage.kind == StageKind::kMaster; });
+  const auto is_own = [&](const Stage& stage) { return stage.job == id; };
   return masters <= 1 && !stages.empty() && std::ranges::all_of(stages, is_own) && is_time(job.submit) &&
          is_time(job.held) &&
          std::ranges::all_of(std::array{job.deadline, job.recorded_start, job.recorded_end, job.cancelled},
@@ -92,7 +93,7 @@ bool is_sound(StageId id, const Trace& trace) {
 
 bool is_within_limits(const Trace& trace) try {
   TraceSize size;
-  for (const Stage& stage : trace.stages) size.add(stage, trace.jobs[stage.job]);
+  for (const Stage& stage : trace.stages) size.add(stage, trace.jobs[stage.job].stages.count);
   return true;
 } catch (const InputError&) {
   return false;
@@ -131,9 +132,9 @@ std::string_view unsound_table(Trace& trace) {
   if (trace.names.empty() || !trace.names[0].empty()) return "scenario/names";
   if (!std::ranges::all_of(trace.options, [](const SlurmOptions& options) { return is_sound(options); }))
     return "scenario/slurm_options";
-  if (!std::ranges::all_of(trace.jobs, [&](const Job& job) { return is_sound(job, trace); }) ||
-      !std::ranges::is_sorted(trace.jobs, {}, &Job::submit)) {
-    return "scenario/jobs";
+  for (JobId job = 0; job < trace.jobs.size(); ++job) {
+    if (!job_is_sound(job, trace) || (job > 0 && trace.jobs[job].submit < trace.jobs[job - 1].submit))
+      return "scenario/jobs";
   }
   for (StageId stage = 0; stage < trace.stages.size(); ++stage) {
     if (!is_sound(stage, trace)) return "scenario/stages";

@@ -55,9 +55,39 @@ Cluster read_cluster(const FileReader& file) {
   return cluster;
 }
 
+/// A chunk at a time, since all rows together would take several times the memory of the trace.
+template <class Row>
+void write_packed(FileWriter& file, const Layout<Row>& layout, const PackedRows<Row>& rows) {
+  std::vector<Row> chunk;
+  if (rows.empty()) file.write(layout, chunk);
+  for (std::size_t first = 0; first < rows.size(); first += kChunkRows) {
+    const auto some = rows.some(first, std::min(kChunkRows, rows.size() - first));
+    chunk.resize(some.size());
+    std::ranges::copy(some, chunk.begin());
+    rows.size() <= kChunkRows ? file.write(layout, chunk) : file.write_chunk(layout, chunk, first);
+  }
+}
+
+void write_job_ids(FileWriter& file, const Trace& trace) {
+  std::vector<std::string_view> ids;
+  ids.reserve(trace.jobs.size());
+  for (const Job& job : trace.jobs) ids.push_back(trace.id_of(job));
+  file.write(format::job_ids<std::string_view>(), ids);
+}
+
+void read_jobs(const FileReader& file, Trace& trace) {
+  Cursor ids(file, format::job_ids<std::string>());
+  for (Cursor jobs(file, format::trace_jobs()); jobs.row() != nullptr; jobs.next(), ids.next()) {
+    Job job = *jobs.row();
+    job.id = trace.keep_id(*ids.row());
+    trace.jobs.push_back(job);
+  }
+}
+
 void write_trace(FileWriter& file, const Trace& trace) {
-  file.write(format::trace_jobs(), trace.jobs);
-  file.write(format::stages(trace.resources.size()), trace.stages);
+  write_job_ids(file, trace);
+  write_packed(file, format::trace_jobs(), trace.jobs);
+  write_packed(file, format::stages(trace.resources.size()), trace.stages);
   file.write(format::durations(), trace.durations);
   file.write(format::dependencies(), trace.dependencies);
   file.write(format::slurm_options(), trace.options);
@@ -67,13 +97,14 @@ void write_trace(FileWriter& file, const Trace& trace) {
 
 Trace read_trace(const FileReader& file, const ResourceTypes& resources) {
   Trace trace{.resources = resources,
-              .jobs = file.read(format::trace_jobs()),
-              .stages = file.read(format::stages(resources.size())),
               .durations = file.read(format::durations()),
               .dependencies = file.read(format::dependencies()),
               .options = file.read(format::slurm_options()),
               .names = file.read(format::names()),
               .dated = file.integer("dated") != 0};
+  read_jobs(file, trace);
+  for (Cursor stages(file, format::stages(resources.size())); stages.row() != nullptr; stages.next())
+    trace.stages.push_back(*stages.row());
   if (trace.options.empty()) trace.options.emplace_back();  // Older files have none.
   const std::string_view unsound = unsound_table(trace);
   file.require(unsound.empty(), unsound);

@@ -17,7 +17,7 @@ class TaskDigest {
     const Trace& trace = *scenario.trace;
     stages_.resize(trace.stages.size());
     for (JobId job = 0; job < trace.jobs.size(); ++job) {
-      const std::uint64_t of_job = mix(stable_hash(trace.jobs[job].id));
+      const std::uint64_t of_job = mix(stable_hash(trace.id_of(job)));
       for (const StageId stage : trace.stages_of(job))
         stages_[stage] = mix(of_job + stable_hash(trace.names[trace.stages[stage].name]));
     }

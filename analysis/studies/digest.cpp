@@ -44,7 +44,7 @@ void Digest::add_options(const Trace& trace, const SlurmOptions& options) {
 void Digest::add_jobs(const Trace& trace) {
   for (JobId id = 0; id < trace.jobs.size(); ++id) {
     const Job& job = trace.jobs[id];
-    add(job.id);
+    add(trace.id_of(job));
     add(trace.names[job.user]);
     for (const Time time : {job.submit, job.deadline}) add(time);
     for (const std::int32_t number : {job.priority.value_or(INT32_MIN), job.warm_up ? 1 : 0}) add(number);

@@ -86,7 +86,7 @@ std::function<std::string_view(JobId)> namer(const ResultsFile& file, const std:
   if (by == "user") return field(&Job::user);
   if (by == "name") return field(&Job::name);
   if (by == "project" || by == "account") return field(&Job::project);
-  if (by == "job") return [&](JobId job) -> std::string_view { return trace.jobs[job].id; };
+  if (by == "job") return [&](JobId job) -> std::string_view { return trace.id_of(job); };
   if (by != "team")
     throw InputError({"--by"}, fmt::format("'{}' is none of queue, user, name, project, account, team and job", by));
   if (members.empty())

@@ -31,7 +31,7 @@ constexpr std::size_t kMostListed = 20;
   std::vector<std::vector<std::string>> rows{{"job", "user", "submitted", "state", "delay"}};
   for (const JobId id : jobs) {
     const Job& job = trace.jobs[id];
-    rows.push_back({job.id, trace.names[job.user], scenario.when(job.submit),
+    rows.push_back({std::string(trace.id_of(job)), trace.names[job.user], scenario.when(job.submit),
                     std::string(format::kJobStates[static_cast<std::size_t>(result.jobs[id].state)]),
                     delay(id) == kNever ? "-" : format_duration(delay(id))});
   }
@@ -40,11 +40,11 @@ constexpr std::size_t kMostListed = 20;
 }
 
 /// Of the jobs that were submitted later but started sooner; empty if there are none.
-std::string who_went_ahead(const Trace& trace, const RunResult& result, const Job& waiting, Time start) {
+std::string who_went_ahead(const Trace& trace, const RunResult& result, JobId waiting, Time start) {
   std::map<QueueId, std::int64_t> by_queue;
   std::int64_t ahead = 0;
   JobId longest = kNone;
-  for (auto id = static_cast<JobId>(&waiting - trace.jobs.data()) + 1; id < trace.jobs.size(); ++id) {
+  for (JobId id = waiting + 1; id < trace.jobs.size(); ++id) {
     const JobResult& ran = result.jobs[id];
     if (ran.start >= start) continue;
     ++ahead;
@@ -57,7 +57,7 @@ std::string who_went_ahead(const Trace& trace, const RunResult& result, const Jo
       "{} that came later started ahead of it{}. The longest was {} of user {}, which ran for {}.",
       counted(ahead, "job"),
       result.queues.size() > 2 ? fmt::format(", {} of them in {}", with_commas(count), result.queues[queue].path) : "",
-      trace.jobs[longest].id, trace.names[trace.jobs[longest].user], format_duration(result.jobs[longest].ideal));
+      trace.id_of(longest), trace.names[trace.jobs[longest].user], format_duration(result.jobs[longest].ideal));
 }
 
 std::string how_start_moved(const Scenario& scenario, const std::vector<Time>& starts) {
@@ -81,13 +81,13 @@ JobId find_job(const Scenario& scenario, const RunResult& result, const std::str
   const Trace& trace = *scenario.trace;
   std::vector<JobId> named;
   for (JobId job = 0; job < trace.jobs.size(); ++job) {
-    if (trace.jobs[job].id == id_or_name) return job;
+    if (trace.id_of(job) == id_or_name) return job;
     if (!id_or_name.empty() && trace.names[trace.jobs[job].name] == id_or_name) named.push_back(job);
   }
   if (named.size() == 1) return named.front();
   if (!named.empty()) refuse_several(scenario, result, id_or_name, std::move(named));
   std::vector<std::string> known;
-  for (const Job& job : trace.jobs) known.insert(known.end(), {job.id, trace.names[job.name]});
+  for (const Job& job : trace.jobs) known.insert(known.end(), {std::string(trace.id_of(job)), trace.names[job.name]});
   throw InputError(fmt::format("no job has the id or the name '{}'{}\nSee: headroom export RUN.h5 jobs",
                                printable(id_or_name), printable(did_you_mean(id_or_name, known))));
 }
@@ -95,6 +95,7 @@ JobId find_job(const Scenario& scenario, const RunResult& result, const std::str
 JobStory::JobStory(const Scenario& scenario, const RunResult& result, JobId job, const DelaySplit::OfJob* split)
     : scenario_(scenario),
       result_(result),
+      id_(job),
       job_(scenario.trace->jobs[job]),
       ran_(result.jobs[job]),
       has_causes_(split != nullptr) {
@@ -110,7 +111,7 @@ JobStory::JobStory(const Scenario& scenario, const RunResult& result, JobId job,
 std::string JobStory::opening() const {
   const Trace& trace = *scenario_.trace;
   const std::string who =
-      fmt::format("{} (user {}, queue {})", job_.id, trace.names[job_.user], queue_name(trace, job_, result_, ran_));
+      fmt::format("{} (user {}, queue {})", scenario_.trace->id_of(job_), trace.names[job_.user], queue_name(trace, job_, result_, ran_));
   const std::string& reason = result_.reasons[ran_.reason];
   if (ran_.state == JobState::kRejected)
     return fmt::format("{} was rejected at {}: {}", who, scenario_.when(job_.submit), reason);
@@ -176,7 +177,7 @@ std::vector<std::string> JobStory::order_of_starts() const {
   if (ran_.backfilled)
     sentences.emplace_back("It was backfilled: it started while a job ahead of it was still pending.");
   if (causes_.empty() || is_recorded(scenario_) || policy_of(scenario_).has_guarantees()) return sentences;
-  sentences.push_back(who_went_ahead(*scenario_.trace, result_, job_, std::min(ran_.start, ran_.end)));
+  sentences.push_back(who_went_ahead(*scenario_.trace, result_, id_, std::min(ran_.start, ran_.end)));
   if (!reserved_starts_.empty()) sentences.push_back(how_start_moved(scenario_, reserved_starts_));
   std::erase(sentences, "");
   return sentences;
@@ -187,7 +188,7 @@ std::string JobStory::text() const {
   if (job_.held > 0) {
     text = fmt::format(
         "{} was on hold for {} from its submission at {}. The times below count from when it became eligible.\n{}",
-        printable(job_.id), format_duration(job_.held), scenario_.when(std::max<Time>(job_.submit - job_.held, 0)),
+        printable(scenario_.trace->id_of(job_)), format_duration(job_.held), scenario_.when(std::max<Time>(job_.submit - job_.held, 0)),
         text);
   }
   if (ran_.state == JobState::kStuck && !causes_.empty())
@@ -217,7 +218,7 @@ void JobStory::write(JsonWriter& out, const std::map<CauseKind, std::string>& cu
     out.key("try").text(cures.contains(part.kind) ? cures.at(part.kind) : "");
   };
   const bool finished = ran_.state == JobState::kFinished;
-  out.key("job").text(job_.id);
+  out.key("job").text(scenario_.trace->id_of(job_));
   out.key("user").text(scenario_.trace->names[job_.user]);
   out.key("queue").text(ran_.queue == kNone ? scenario_.trace->names[job_.queue] : result_.queues[ran_.queue].path);
   out.key("state").word(format::kJobStates[static_cast<std::size_t>(ran_.state)]);

@@ -44,7 +44,8 @@ class JobStory {
 
   const Scenario& scenario_;
   const RunResult& result_;
-  const Job& job_;
+  JobId id_;
+  Job job_;
   const JobResult& ran_;
   bool has_causes_;
   std::vector<Part> causes_;

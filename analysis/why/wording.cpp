@@ -139,7 +139,7 @@ class Blanks {
         {"queue", [&] { return result_.queues[of.queue].path; }},
         {"other_queue", [&] { return result_.queues[of.other_queue].path; }},
         {"user", [&] { return trace_.names[job_of(of.stage).user]; }},
-        {"other_job", [&] { return job_of(of.other_stage).id; }},
+        {"other_job", [&] { return std::string(trace_.id_of(job_of(of.other_stage))); }},
         {"tasks", [&] { return tasks(of.stage); }},
         {"other_tasks", [&] { return tasks(of.other_stage); }},
         {"held", [&] { return amounts(of.held); }},
@@ -170,7 +170,7 @@ class Blanks {
     std::string text;
     if (refusal_.first_in_queue != kNone) {
       const Job& first = trace_.jobs[refusal_.first_in_queue];
-      text += fmt::format("; in {}, job {} of user {} comes first", fill("queue"), first.id, trace_.names[first.user]);
+      text += fmt::format("; in {}, job {} of user {} comes first", fill("queue"), trace_.id_of(first), trace_.names[first.user]);
     }
     if (refusal_.hosts_out > 0 && refusal_.reason != Reason::kAllHostsOut) {
       text +=
@@ -198,7 +198,7 @@ class Blanks {
     return value == std::round(value) ? with_commas(std::llround(value)) : fmt::format("{:.4g}", value);
   }
 
-  [[nodiscard]] const Job& job_of(StageId stage) const { return trace_.jobs[trace_.stages[stage].job]; }
+  [[nodiscard]] Job job_of(StageId stage) const { return trace_.jobs[trace_.stages[stage].job]; }
   [[nodiscard]] bool is_master() const { return trace_.stages[refusal_.stage].kind == StageKind::kMaster; }
   [[nodiscard]] const Resources& granted(StageId stage) const { return result_.sizes[result_.size_of_stage[stage]]; }
 

@@ -69,10 +69,12 @@ class Run final : public Command {
     RecorderWithProgress recorder(file.draft(), scenario);
     const RunResult result = simulate(scenario, recorder, warnings, options_);
     shown_.insert(shown_.end(), warnings.begin(), warnings.end());
-    std::future<std::string> summary = std::async(std::launch::async, [&] { return summarize(scenario, result); });
-    recorder.finish(result);
+    // The summary stays on this thread, whose heap has the memory that the run has given back.
+    std::future<void> written = std::async(std::launch::async, [&] { recorder.finish(result); });
+    std::string summary = summarize(scenario, result);
+    written.get();
     file.publish();
-    return {summary.get(), count_jobs(result, JobState::kStuck) > 0};
+    return {std::move(summary), count_jobs(result, JobState::kStuck) > 0};
   }
 
   [[nodiscard]] std::string summarize(const Scenario& scenario, const RunResult& result) const {

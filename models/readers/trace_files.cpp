@@ -41,7 +41,7 @@ LineReader& TraceFiles::begin_next(TraceContext& context, bool continues_log) {
   // A trace that gave no file, such as an empty marker, goes with the one after it.
   first_of_log_.resize(file_.source + 1, continues_log ? first_of_log_.back() : first_of_log_.size());
   context.builder.begin_file(file_.lines->path(), first_of_log_.back(), queue_.sources()[file_.source].by_rules,
-                             file_.format->finish != nullptr ? 0 : file_.lines->expected_lines(), file_.format->jobs);
+                             file_.format->jobs);
   context.import.files.push_back(file_.lines->path());
   return *file_.lines;
 }
@@ -61,7 +61,7 @@ void TraceFiles::finish_format(TraceContext& context) {
   Import& tally = tallies_[unfinished_.tally].second;
   context.import = std::move(tally);
   context.options = first.options;
-  context.builder.begin_file(context.import.files[0], log, first.by_rules, 0, unfinished_.format->jobs);
+  context.builder.begin_file(context.import.files[0], log, first.by_rules, unfinished_.format->jobs);
   unfinished_.format->finish(context);
   context.options.refuse_unknown(unfinished_.format->name);
   tally = std::move(context.import);
@@ -120,7 +120,7 @@ Trace TraceFiles::read(TraceContext& context) && {
   Trace trace = std::move(context.builder).finish();
   trace.dated = context.clock.dated();
   trace.imports = std::move(imports);
-  for (Job& job : trace.jobs) job.source = first_of_log_[job.source];
+  if (first_of_log_.size() > 1) trace.jobs.change_all([&](Job& job) { job.source = first_of_log_[job.source]; });
   trace.first_of_log = std::move(first_of_log_);
   trace.found_files = queue_.found();
   return trace;

@@ -13,21 +13,24 @@ constexpr std::size_t kMaxResourceTypes = 8;
 constexpr std::size_t kMemory = 0;
 constexpr std::size_t kCpu = 1;
 
-/// An amount that may not be known, in half the room that std::optional takes.
-class OptionalAmount {
+/// A number that may not be known. Unlike std::optional, it is one word with no padding.
+template <class Integer>
+class OptionalNumber {
  public:
-  OptionalAmount(std::nullopt_t /*none*/ = std::nullopt) {}
-  OptionalAmount(std::int64_t amount) : amount_(amount) {}
-  OptionalAmount(std::optional<std::int64_t> amount) : amount_(amount.value_or(INT64_MAX)) {}
+  OptionalNumber(std::nullopt_t /*none*/ = std::nullopt) {}
+  OptionalNumber(Integer number) : number_(number) {}
+  OptionalNumber(std::optional<Integer> number) : number_(number ? *number : INT64_MAX) {}
 
-  explicit operator bool() const { return amount_ != INT64_MAX; }
-  std::int64_t operator*() const { return amount_; }
-  [[nodiscard]] std::int64_t value_or(std::int64_t otherwise) const { return *this ? amount_ : otherwise; }
-  bool operator==(const OptionalAmount&) const = default;
+  explicit operator bool() const { return number_ != INT64_MAX; }
+  Integer operator*() const { return static_cast<Integer>(number_); }
+  [[nodiscard]] Integer value_or(Integer otherwise) const { return *this ? **this : otherwise; }
+  bool operator==(const OptionalNumber&) const = default;
 
  private:
-  std::int64_t amount_ = INT64_MAX;
+  std::int64_t number_ = INT64_MAX;
 };
+
+using OptionalAmount = OptionalNumber<std::int64_t>;
 
 /// Some of the resource types, by position.
 using ResourceSet = std::bitset<kMaxResourceTypes>;

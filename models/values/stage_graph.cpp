@@ -78,7 +78,8 @@ Time critical_path(const Trace& trace, JobId job, const Walk& walk) {
 
 std::vector<StageId> find_critical_paths(Trace& trace) {
   const Walk walk = walk_stages(trace, 1);
-  for (JobId job = 0; job < trace.jobs.size(); ++job) trace.jobs[job].critical_path = critical_path(trace, job, walk);
+  for (JobId job = 0; job < trace.jobs.size(); ++job)
+    trace.jobs.change(job, [&](Job& own) { own.critical_path = critical_path(trace, job, walk); });
   return walk.cycle;
 }
 

@@ -1,14 +1,18 @@
 #pragma once
 
+#include <algorithm>
+#include <array>
 #include <cstdint>
 #include <optional>
 #include <ranges>
 #include <span>
 #include <string>
+#include <string_view>
 #include <vector>
 
 #include "models/values/ids.h"
 #include "models/values/import.h"
+#include "models/values/packed_rows.h"
 #include "models/values/resources.h"
 #include "models/values/time.h"
 
@@ -26,13 +30,21 @@ struct Slice {
   std::uint32_t count = 0;
 };
 
+/// Where a job's id lies in Trace::job_ids.
+struct IdText {
+  std::size_t first = 0;
+  std::size_t length = 0;
+};
+
 /// A number of tasks of one shape.
 struct Stage {
   JobId job = 0;
   NameId name = 0;
   NameId label = 0;  ///< The empty name leaves it to the queue.
+  NameId recorded_hosts = 0;  ///< A list such as `n[01-04]` or `4*a,2*b`. No policy but `recorded` places a job by it.
   StageKind kind = StageKind::kTasks;
   bool local = false;               ///< Its requests named hosts.
+  std::array<std::byte, 6> padding{};
   std::int32_t tasks = 1;           ///< At least 1, and exactly 1 for a master.
   std::int32_t tasks_per_host = 0;  ///< Of a gang; 0 is any.
   Time duration = 0;                ///< Of its longest task, and at least 1; but 0 for a master.
@@ -45,7 +57,6 @@ struct Stage {
   Resources size{};                 ///< Asked for by one task.
   OptionalAmount cpu_used;
   OptionalAmount memory_used;
-  NameId recorded_hosts = 0;  ///< A list such as `n[01-04]` or `4*a,2*b`. No policy but `recorded` places a job by it.
 
   /// All that it adds to its job's time beside its tasks. No host is faster or slower at it.
   [[nodiscard]] Time own_time() const { return think_time + startup + shutdown; }
@@ -68,13 +79,13 @@ struct SlurmOptions {
 
 /// A graph of stages with no cycle and at most one master. A master is alone only if it has a start-up or a shutdown.
 struct Job {
-  std::string id;
+  IdText id;  ///< See Trace::id_of.
   Time submit = 0;
   NameId user = 0;
   NameId queue = 0;
   NameId name = 0;
   NameId project = 0;
-  std::optional<std::int32_t> priority;
+  OptionalNumber<std::int32_t> priority;
   Slice stages;            ///< In file order.
   Time critical_path = 0;  ///< How long it takes with unlimited room, on hosts of CPU factor 1.
   Time held = 0;           ///< How long it was on hold before `submit`, which is when it became eligible.
@@ -83,17 +94,19 @@ struct Job {
   Time recorded_end = kNever;
   Time cancelled = kNever;    ///< When its owner withdrew it, if that was before it had started.
   std::uint32_t options = 0;  ///< Its position in Trace::options.
-  bool warm_up = false;       ///< It runs, but counts in no metric.
   std::uint32_t source = 0;   ///< The position of its file among the traces.
+  bool warm_up = false;       ///< It runs, but counts in no metric.
   bool placed = false;        ///< It was admitted once already, so it keeps its queue and skips mappings and ACLs.
   bool from_totals = false;   ///< Its stages are inferred from resource-seconds, which cannot tell waiting from work.
+  std::array<std::byte, 5> padding{};
 };
 
 /// Never changed by a run, so runs can share one.
 struct Trace {
   ResourceTypes resources = memory_and_cpu();
-  std::vector<Job> jobs;  ///< By submit time, ties in file order.
-  std::vector<Stage> stages;
+  PackedRows<Job> jobs;  ///< By submit time, ties in file order.
+  PackedRows<Stage> stages;
+  std::string job_ids;  ///< End to end.
   std::vector<Time> durations;
   std::vector<StageId> dependencies;
   std::vector<SlurmOptions> options{SlurmOptions{}};  ///< Each once; the first asks for nothing.
@@ -108,6 +121,18 @@ struct Trace {
     const Slice slice = jobs[job].stages;
     return std::views::iota(slice.first, slice.first + slice.count);
   }
+  [[nodiscard]] bool has(StageKind kind) const {
+    return std::ranges::any_of(stages, [&](const Stage& stage) { return stage.kind == kind; });
+  }
+  /// How many of the jobs are no warm-up.
+  [[nodiscard]] std::int64_t counted_jobs() const {
+    return std::ranges::count_if(jobs, [](const Job& job) { return !job.warm_up; });
+  }
+  [[nodiscard]] auto own_stages(const Job& job) const { return stages.some(job.stages.first, job.stages.count); }
+  [[nodiscard]] std::string_view id_of(const Job& job) const { return {job_ids.data() + job.id.first, job.id.length}; }
+  [[nodiscard]] std::string_view id_of(JobId job) const { return id_of(jobs[job]); }
+  /// What `id_of` gave earlier is no longer good.
+  IdText keep_id(std::string_view id) { return {job_ids.append(id).size() - id.size(), id.size()}; }
   [[nodiscard]] std::span<const StageId> after(const Stage& stage) const {
     return std::span(dependencies).subspan(stage.after.first, stage.after.count);
   }

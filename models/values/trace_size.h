@@ -11,14 +11,14 @@ namespace headroom {
 /// Adds up a trace as it grows, and throws InputError once it is past a limit.
 class TraceSize {
  public:
-  void add(const Stage& stage, const Job& job) {
+  void add(const Stage& stage, std::uint32_t stages_in_job) {
     constexpr Time kYear = 365 * kDay;
     work_ += static_cast<double>(stage.duration) * stage.tasks + static_cast<double>(stage.own_time());
     within(tasks_ += stage.tasks, kMaxTasks, "tasks");
     within(static_cast<std::int64_t>(work_ / kYear), kMaxWork / kYear, "years of task time");
     within(++stages_, kMaxStages, "stages");
     within(dependencies_ += stage.after.count, kMaxDependencies, "dependencies");
-    within(job.stages.count, kMaxStagesPerJob, "stages in a job");
+    within(stages_in_job, kMaxStagesPerJob, "stages in a job");
     for (std::size_t type = 0; type < kMaxResourceTypes; ++type) {
       asked_[type] += static_cast<double>(stage.size[type]) * stage.tasks;
       if (asked_[type] <= kMaxAsked) continue;

@@ -61,24 +61,25 @@ Trace anonymized(Trace trace) {
   };
   Masks masks;
   std::size_t number = 0;
-  for (Job& job : trace.jobs) {
-    job.id = "job" + std::to_string(++number);
+  trace.job_ids.clear();
+  trace.jobs.change_all([&](Job& job) {
+    job.id = trace.keep_id("job" + std::to_string(++number));
     rename(job.user, masks.of("user", names[job.user]));
     rename(job.queue, masks.of_queues(names[job.queue]));
     rename(job.name, masks.of("name", names[job.name]));
     rename(job.project, masks.of("project", names[job.project]));
-  }
+  });
   for (SlurmOptions& options : trace.options) {
     rename(options.qos, masks.of("qos", names[options.qos]));
     rename(options.features, masks.of_features(names[options.features]));
     rename(options.reservation, masks.of("reservation", names[options.reservation]));
     rename(options.gpu_type, masks.of("gpu", names[options.gpu_type]));
   }
-  for (Stage& stage : trace.stages) {
+  trace.stages.change_all([&](Stage& stage) {
     rename(stage.name, masks.of("stage", names[stage.name]));
     rename(stage.label, names[stage.label]);
     stage.recorded_hosts = 0;  // The hosts are masked by themselves, so no mask here would match theirs.
-  }
+  });
   return trace;
 }
 

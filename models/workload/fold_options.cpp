@@ -120,7 +120,7 @@ void fold_slurm_options(Scenario& scenario, const std::vector<std::string>& decl
     for (const StageId stage : given->stages_of(job)) {
       if (!needs_folding(options, given->stages[stage])) continue;
       if (!folded) scenario.trace = folded = std::make_shared<Trace>(*given);
-      folder.fold(options, folded->stages[stage]);
+      folded->stages.change(stage, [&](Stage& own) { folder.fold(options, own); });
     }
   }
   std::ranges::move(folder.notes(), std::back_inserter(scenario.notes));

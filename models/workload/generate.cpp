@@ -110,7 +110,7 @@ Trace generate_trace(std::string_view text) {
   for (Time& submit : submits) submit = draw_between(state, 0, spec.span / kSecond) * kSecond;
   std::ranges::sort(submits);
   TraceBuilder builder(memory_and_cpu());
-  builder.begin_file("SPEC", 0, false, submits.size());
+  builder.begin_file("SPEC", 0, false);
   for (std::size_t number = 0; number < submits.size(); ++number) {
     const std::string id = fmt::format("j{}", number + 1);
     const std::string user = fmt::format("u{}", draw_between(state, 1, spec.users));

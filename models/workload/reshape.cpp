@@ -99,9 +99,10 @@ class Reshaper {
     for (const Pick& pick : picks_) append(pick);
     std::unordered_set<std::string_view> ids;
     for (const Job& job : new_.jobs) {
-      if (job.id.find('~') == std::string::npos || ids.insert(job.id).second) continue;
+      const std::string_view id = new_.id_of(job);
+      if (id.find('~') == std::string::npos || ids.insert(id).second) continue;
       throw InputError(fmt::format(
-          "a copy would be named '{}', which the trace has already; set the load on the original trace", job.id));
+          "a copy would be named '{}', which the trace has already; set the load on the original trace", id));
     }
     return std::move(new_);
   }
@@ -117,7 +118,7 @@ class Reshaper {
   [[nodiscard]] std::uint64_t random_state(const Pick& pick, Purpose purpose) const {
     std::uint64_t state =
         what_if_->seed << 32U | static_cast<std::uint64_t>(pick.copy) << 2U | static_cast<std::uint64_t>(purpose);
-    return draw(state) ^ stable_hash(old_.jobs[pick.job].id);
+    return draw(state) ^ stable_hash(old_.id_of(pick.job));
   }
 
   Picks select(std::uint32_t source) {
@@ -252,25 +253,26 @@ class Reshaper {
   void append(const Pick& pick) {
     const Job& original = old_.jobs[pick.job];
     const auto id = static_cast<JobId>(new_.jobs.size());
-    Job& job = new_.jobs.emplace_back(original);
+    Job job = original;
     for (Time* time : {&job.deadline, &job.recorded_start, &job.recorded_end, &job.cancelled}) {
       if (*time != kNever) *time = std::max<Time>(*time + pick.submit - original.submit, 0);
     }
-    if (pick.copy > 1) {
-      job.id += fmt::format("~{}", pick.copy);
-      job.recorded_start = job.recorded_end = kNever;  // It has no history.
-    }
+    const std::string_view name = old_.id_of(original);
+    job.id = pick.copy > 1 ? new_.keep_id(fmt::format("{}~{}", name, pick.copy)) : new_.keep_id(name);
+    if (pick.copy > 1) job.recorded_start = job.recorded_end = kNever;  // It has no history.
     job.submit = pick.submit;
     job.user = pick.user;
     job.queue = pick.queue;
     job.warm_up = pick.warm_up;
     job.stages.first = new_.stages.size();
-    for (const StageId stage : old_.stages_of(pick.job)) {
-      Stage& added = new_.stages.emplace_back(old_.stages[stage]);
-      size_.add(added, job);
+    new_.jobs.push_back(job);
+    for (const Stage& stage : old_.own_stages(original)) {
+      size_.add(stage, job.stages.count);
+      Stage added = stage;
       added.job = id;
       added.after.first = new_.dependencies.size();
-      for (const StageId earlier : old_.after(old_.stages[stage]))
+      new_.stages.push_back(added);
+      for (const StageId earlier : old_.after(stage))
         new_.dependencies.push_back(earlier - original.stages.first + job.stages.first);
     }
   }
@@ -305,8 +307,8 @@ void apply_time_limits(const pb::Scenario& settings, const std::vector<WhatIf>& 
 }
 
 void note_warm_up(Scenario& scenario) {
-  const std::vector<Job>& jobs = scenario.trace->jobs;
-  const auto warm = std::ranges::count(jobs, true, &Job::warm_up);
+  const PackedRows<Job>& jobs = scenario.trace->jobs;
+  const auto warm = std::ssize(jobs) - scenario.trace->counted_jobs();
   if (warm == 0) return;
   if (warm == std::ssize(jobs))
     throw InputError("every job lies in the warm-up, so there is nothing to measure; shorten warm_up");
@@ -338,7 +340,7 @@ void reshape_workload(const pb::Scenario& settings, Scenario& scenario) {
 
 Trace jittered(const Trace& trace, Time most, std::uint32_t seed) {
   Trace one_log = trace;
-  for (Job& job : one_log.jobs) job.source = 0;
+  one_log.jobs.change_all([](Job& job) { job.source = 0; });
   const TimeZone unused;
   const WhatIf what_if{.jitter = most, .seed = seed};
   Reshaper reshaper(one_log, unused);

@@ -94,7 +94,7 @@ class LimitChanger {
   /// Counts its stages.
   LimitTally change(Job& job, const TimeLimits& limits) {
     const Slice old = job.stages;
-    const std::span stages = std::span(stages_).subspan(old.first, old.count);
+    const auto stages = stages_.some(old.first, old.count);
     // A stage may wait for one that is listed after it.
     std::vector<StageId> last_parts;
     job.stages = {static_cast<StageId>(trace_.stages.size()), 0};
@@ -113,7 +113,7 @@ class LimitChanger {
           trace_.dependencies.push_back(last_parts[dependencies_[stage.after.first + at] - old.first]);
         part.after.count = trace_.dependencies.size() - part.after.first;
         if (stage.kind != StageKind::kMaster) set_limit(part, parts.limit(number), limits, tally);
-        size_.add(part, job);
+        size_.add(part, job.stages.count);
         trace_.stages.push_back(part);
       }
       tally.split += parts.count() - 1;
@@ -157,7 +157,7 @@ class LimitChanger {
   }
 
   Trace& trace_;
-  std::vector<Stage> stages_;  ///< As they were.
+  PackedRows<Stage> stages_;  ///< As they were.
   std::vector<StageId> dependencies_;
   std::unordered_map<std::string, NameId> name_ids_;
   TraceSize size_;
@@ -180,9 +180,9 @@ std::vector<std::vector<std::string>> change_time_limits(Trace& trace, std::span
   refuse_too_many_parts(trace, by_source);
   std::vector<LimitTally> tallies(by_source.size());
   LimitChanger changer(trace);
-  for (Job& job : trace.jobs) tallies[job.source].add_job(changer.change(job, by_source[job.source]));
+  trace.jobs.change_all([&](Job& job) { tallies[job.source].add_job(changer.change(job, by_source[job.source])); });
   const std::vector<Time> paths = critical_paths(trace, 1);
-  for (JobId job = 0; job < paths.size(); ++job) trace.jobs[job].critical_path = paths[job];
+  for (JobId job = 0; job < paths.size(); ++job) trace.jobs.change(job, [&](Job& own) { own.critical_path = paths[job]; });
   for (std::size_t source = 0; source < said.size(); ++source)
     said[source] = tallies[source].sentences(by_source[source]);
   return said;

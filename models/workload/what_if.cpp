@@ -46,11 +46,11 @@ bool has_queue(const std::vector<std::string>& queues, const std::string& queue)
 
 struct Test {
   const std::vector<std::string>& patterns;
-  const std::string& name;
+  std::string_view name;
   bool (*matches)(const std::string& pattern, const std::string& name) = fits;
 
   [[nodiscard]] bool passes() const {
-    return std::ranges::any_of(patterns, [&](const std::string& pattern) { return matches(pattern, name); });
+    return std::ranges::any_of(patterns, [&](const std::string& pattern) { return matches(pattern, std::string(name)); });
   }
 };
 
@@ -59,7 +59,7 @@ std::array<Test, 5> tests_of(const JobFilter& filter, const Trace& trace, const 
            {filter.users, trace.names[job.user]},
            {filter.names, trace.names[job.name]},
            {filter.projects, trace.names[job.project]},
-           {filter.jobs, job.id}}};
+           {filter.jobs, trace.id_of(job)}}};
 }
 
 bool are_new(const std::string& users) { return !users.empty() && parse_either(users, "same", "new") == "new"; }
@@ -117,7 +117,7 @@ class WhatIfReader {
   [[nodiscard]] std::vector<std::string> names_in(NameId Job::* field) const {
     std::set<std::string_view> names;
     for (const Job& job : trace_.jobs) {
-      if (job.source == source_) names.insert(field != nullptr ? trace_.names[job.*field] : job.id);
+      if (job.source == source_) names.insert(field != nullptr ? trace_.names[job.*field] : trace_.id_of(job));
     }
     return {names.begin(), names.end()};
   }

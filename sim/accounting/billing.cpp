@@ -61,33 +61,46 @@ Biller::Biller(const Scenario& scenario, const RunResult& result)
     : trace_(*scenario.trace),
       result_(result),
       tariff_(scenario, result, BillingRule::of(*scenario.settings, scenario.cluster.resources)),
-      types_(trace_.resources.size()),
-      held_(trace_.jobs.size() * types_),
+      task_time_(trace_.stages.size()),
       cost_(tariff_.is_known() ? trace_.jobs.size() : 0) {}
 
 bool Biller::is_needed(const Cluster& cluster, const RunResult& result) {
   return is_priced(cluster) || result.scheduled.count() < cluster.resources.size();
 }
 
-void Biller::add(JobId job, const Tariff::Rate& rate, Time from, Time to, std::int32_t tasks) {
-  const double time = static_cast<double>(std::max<Time>(to - std::max(from, result_.begin), 0)) * tasks;
-  for (std::size_t type = 0; type < types_; ++type)
-    held_[job * types_ + type] += static_cast<double>(rate.held[type]) * time;
-  if (!cost_.empty()) cost_[job] += std::accumulate(rate.price.begin(), rate.price.end(), 0.0) * time;
+double Biller::billed_time(Time from, Time to, std::int32_t tasks) const {
+  return static_cast<double>(std::max<Time>(to - std::max(from, result_.begin), 0)) * tasks;
+}
+
+void Biller::add_cost(JobId job, const Tariff::Rate& rate, double time) {
+  cost_[job] += std::accumulate(rate.price.begin(), rate.price.end(), 0.0) * time;
 }
 
 void Biller::add(std::span<const TaskRecord> tasks) {
-  for (const TaskRecord& task : tasks) add(task.job, tariff_.of(task), task.start, task.end, task.count);
+  for (const TaskRecord& task : tasks) {
+    const double time = billed_time(task.start, task.end, task.count);
+    task_time_[task.stage] += time;
+    if (!cost_.empty()) add_cost(task.job, tariff_.of(task), time);
+  }
 }
 
 void Biller::add(const SuspensionRecord& suspension) {
-  add(suspension.job, tariff_.of(suspension), suspension.from, suspension.to, suspension.count);
+  const Tariff::Rate rate = tariff_.of(suspension);
+  const double time = billed_time(suspension.from, suspension.to, suspension.count);
+  cores_lent_.resize(trace_.jobs.size());
+  cores_lent_[suspension.job] -= static_cast<double>(rate.held[kCpu]) * time;
+  if (!cost_.empty()) add_cost(suspension.job, rate, time);
 }
 
 Bill Biller::of_job(JobId job) const {
   Bill bill;
   if (!cost_.empty()) bill.cost = cost_[job];
-  std::copy_n(&held_[job * types_], types_, bill.held.begin());
+  for (const StageId stage : trace_.stages_of(job)) {
+    const Resources held = held_by_task(trace_, result_, stage);
+    for (std::size_t type = 0; type < trace_.resources.size(); ++type)
+      bill.held[type] += static_cast<double>(held[type]) * task_time_[stage];
+  }
+  if (!cores_lent_.empty()) bill.held[kCpu] -= cores_lent_[job];
   return bill;
 }
 

@@ -14,8 +14,9 @@ namespace headroom {
 /// others. Hadoop's default calculator gives every container one vcore, which says nothing of its cores.
 inline Resources held_by_task(const Trace& trace, const RunResult& result, StageId stage) {
   Resources held = result.sizes[result.size_of_stage[stage]];
+  const Resources asked = trace.stages[stage].size;
   for (std::size_t type = 0; type < trace.resources.size(); ++type) {
-    if (!result.scheduled[type]) held[type] = trace.stages[stage].size[type];
+    if (!result.scheduled[type]) held[type] = asked[type];
   }
   return held;
 }
@@ -67,13 +68,14 @@ class Biller {
   void bill_queues(std::vector<QueueResult>& queues) const;
 
  private:
-  void add(JobId job, const Tariff::Rate& rate, Time from, Time to, std::int32_t tasks);
+  [[nodiscard]] double billed_time(Time from, Time to, std::int32_t tasks) const;
+  void add_cost(JobId job, const Tariff::Rate& rate, double time);
 
   const Trace& trace_;
   const RunResult& result_;
   Tariff tariff_;
-  std::size_t types_;
-  std::vector<double> held_;  ///< By job and resource.
+  std::vector<double> task_time_;  ///< By stage.
+  std::vector<double> cores_lent_;  ///< By job, times the time; empty until some are.
   std::vector<double> cost_;  ///< By job; empty if it is not known.
 };
 

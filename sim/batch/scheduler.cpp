@@ -7,7 +7,7 @@
 
 #include "models/text/units.h"
 #include "sim/accounting/describe.h"
-#include "sim/batch/by_stage.h"
+#include "sim/engine/live_records.h"
 #include "sim/batch/capacities.h"
 #include "sim/batch/load_check.h"
 #include "sim/batch/preemption.h"
@@ -201,7 +201,7 @@ class BatchScheduler final : public Scheduler {
       if (std::string rejection = why_never(state_, group, stage); !rejection.empty()) return rejection;
       group.fits_ever = true;
     }
-    requests_[id] = {&group, set_limit(queue, id), std::uint64_t{stage.job} << 32U | id};
+    requests_[id] = {&group, set_limit(queue, id), std::uint64_t{stage.job} << 32U | id, partition};
     engine_.grant(id, stage.size);
     return {};
   }
@@ -272,7 +272,7 @@ class BatchScheduler final : public Scheduler {
   Configuration configuration_;
   State state_;
   std::vector<OfPool> pools_;
-  ByStage<Request> requests_;
+  LiveRecords<Request> requests_;
   std::vector<std::optional<const Queue*>> destinations_;  ///< By the name of a job's queue.
   Capacities capacities_;
   std::map<std::pair<Demand, Demand>, bool> fit_together_;  ///< A master and a unit.

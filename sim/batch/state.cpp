@@ -61,7 +61,7 @@ void State::add_load(const Run& run, std::int64_t running, std::int64_t resident
   if (loads.empty()) return;
   load_changed = engine.now();
   for (const auto [host, tasks] : run.booking.parts)
-    loads[host].add(engine.now(), stage_of(run), running * tasks, resident * tasks);
+    loads[host].add(engine.now(), engine.trace().stages[run.request->stage()], running * tasks, resident * tasks);
 }
 
 void State::dispatch(Request& request, const Parts& parts) {
@@ -86,7 +86,7 @@ void State::start(Request& request, const Parts& parts) {
   backlog.add_running(group, now, 1);
   post_pending(request, -group.demand.tasks);
   for (const auto [host, tasks] : on_hosts_) {
-    engine.ledger().post(group.queue->id, engine.partition_of(host), stage_of(run).size, {.used = tasks});
+    engine.ledger().post(group.queue->id, engine.partition_of(host), engine.granted(request.stage()), {.used = tasks});
     run.task = engine.start(request.stage(), host, tasks);
     if (run.task >= run_of_.size()) run_of_.resize(run.task + 1);
     run_of_[run.task] = place;
@@ -94,8 +94,7 @@ void State::start(Request& request, const Parts& parts) {
 }
 
 void State::post_pending(const Request& request, std::int64_t more) {
-  const Stage& stage = engine.trace().stages[request.stage()];
-  engine.ledger().post(request.group->queue->id, partition_of(engine.scenario(), stage), stage.size, {.pending = more});
+  engine.ledger().post(request.group->queue->id, request.partition, engine.granted(request.stage()), {.pending = more});
 }
 
 /// Cores that suspended work lends to a higher queue count as that queue's.
@@ -109,7 +108,7 @@ void State::post_lent_cores(const Run& run, std::int64_t sign) {
 void State::release(TaskId id, const Task& task) {
   bins.give_back(task.host, task.count);
   const auto place = run_of_[id];
-  engine.ledger().post(place->group().queue->id, engine.partition_of(task.host), stage_of(*place).size,
+  engine.ledger().post(place->group().queue->id, engine.partition_of(task.host), engine.granted(task.stage),
                        {.used = -task.count});
   if (--place->tasks_left > 0) return;
   end(*place);

@@ -115,7 +115,6 @@ class State {
   std::uint64_t rooms_worked_out = 0;
 
  private:
-  [[nodiscard]] const Stage& stage_of(const Run& run) const { return engine.trace().stages[run.request->stage()]; }
   [[nodiscard]] bool load_allows(const Queue& queue, HostId host) const;
   void book(const Run& run, std::int64_t sign);
   void add_load(const Run& run, std::int64_t running, std::int64_t resident);

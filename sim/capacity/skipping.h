@@ -146,7 +146,7 @@ class Skipping {
 
   /// Where one gang finds no room, no larger one does.
   bool has_hosts(const Request<W>& gang) {
-    const std::vector<Stage>& stages = state_.engine.trace().stages;
+    const PackedRows<Stage>& stages = state_.engine.trace().stages;
     const auto is_no_larger = [&](const Request<W>* other) {
       return stages[other->stage].tasks <= stages[gang.stage].tasks && state_.calculator.fits(other->size, gang.size);
     };

@@ -16,7 +16,7 @@ constexpr std::ptrdiff_t kFetchedAhead = 32;
 /// The first submission that counts.
 Time end_of_warm_up(const Trace& trace) {
   const auto first = std::ranges::find(trace.jobs, false, &Job::warm_up);
-  return first == trace.jobs.end() ? 0 : first->submit;
+  return first == trace.jobs.end() ? 0 : (*first).submit;
 }
 
 }  // namespace
@@ -39,20 +39,22 @@ Engine::Engine(const Scenario& scenario, Recorder& recorder, std::span<Observer*
   has_cores_ = std::ranges::any_of(cluster_.hosts, [](const Host& host) { return host.size[kCpu] > 0; });
   if (fleet_.changes.any()) track_hosts();
   std::size_t tasks = 0;
+  bool has_own_times = false;
   for (const Stage& stage : trace_.stages) {
     tasks += stage.tasks;
     tracks_jobs_ |= stage.kind == StageKind::kGang;
+    has_own_times |= stage.own_time() > 0;
   }
   tracks_jobs_ |= !observers.empty();
   tasks_.reserve(std::min(tasks, kSlotsAtFirst));
-  if (std::ranges::any_of(trace_.stages, &Stage::own_time)) timer_ends_.assign(trace_.stages.size(), kNever);
+  if (has_own_times) timer_ends_.assign(trace_.stages.size(), kNever);
   set_ideal_times();
 }
 
 void Engine::set_ideal_times() {
   const bool scales_whole = timer_ends_.empty() || fleet_.fastest() == 1;
   const std::vector<Time> paths = scales_whole ? std::vector<Time>() : critical_paths(trace_, fleet_.fastest());
-  for (JobId job = 0; job < jobs_.size(); ++job) {
+  for (JobId job = 0; job < trace_.jobs.size(); ++job) {
     result_.jobs[job].ideal = scales_whole ? fleet_.at_best(trace_.jobs[job].critical_path) : paths[job];
   }
 }
@@ -65,7 +67,7 @@ void Engine::run(Scheduler& scheduler, Time until, const std::function<bool(cons
   stuck_.emplace(trace_, fleet_, scheduler.patience());
   tell(&Observer::attend, *this, scheduler);
   Time next = kNever;
-  for (std::size_t instant = 1; live_jobs_ > 0 || next_job_ < jobs_.size(); ++instant, next = kNever) {
+  for (std::size_t instant = 1; live_jobs_ > 0 || next_job_ < trace_.jobs.size(); ++instant, next = kNever) {
     const Time too_late = time_to_give_up();
     next = next_instant(too_late);
     result_.stopped = next > until || (instant % kInstantsBetweenAsking == 0 && stops_early && stops_early(*this));
@@ -84,7 +86,7 @@ void Engine::run(Scheduler& scheduler, Time until, const std::function<bool(cons
 
 Time Engine::time_to_give_up() const {
   const bool more_to_come =
-      next_job_ < jobs_.size() || fleet_.changes.next_planned() != kNever || thinking_ > 0 || !withdrawals_.empty();
+      next_job_ < trace_.jobs.size() || fleet_.changes.next_planned() != kNever || thinking_ > 0 || !withdrawals_.empty();
   return more_to_come ? kNever : std::max(stuck_->last_chance(suspensions_.any()), now_) + 1;
 }
 
@@ -98,7 +100,7 @@ Time Engine::next_instant(Time too_late) {
 
 /// The next submission or host change.
 Time Engine::next_arrival() const {
-  return std::min(next_job_ < jobs_.size() ? trace_.jobs[next_job_].submit : kNever, fleet_.changes.next());
+  return std::min(next_job_ < trace_.jobs.size() ? trace_.jobs[next_job_].submit : kNever, fleet_.changes.next());
 }
 
 void Engine::move_clock(Time time) {
@@ -110,12 +112,21 @@ void Engine::move_clock(Time time) {
 
 void Engine::step_to(Time time) {
   move_clock(time);
+  forget_ended_jobs();
   while (calendar_.next() <= now_) finish_tasks();  // Earlier entries are those of killed tasks.
   end_timers();
   while (fleet_.changes.next() == now_) change_hosts();
-  while (next_job_ < jobs_.size() && trace_.jobs[next_job_].submit == now_) submit(next_job_++);
+  while (next_job_ < trace_.jobs.size() && trace_.jobs[next_job_].submit == now_) submit(next_job_++);
   if (!withdrawals_.empty()) cancel_withdrawn_jobs();
   scheduler_->schedule();
+}
+
+void Engine::forget_ended_jobs() {
+  for (const JobId job : ended_jobs_) {
+    progress_.remove(job);
+    jobs_.remove(job);
+  }
+  ended_jobs_.clear();
 }
 
 void Engine::finish_tasks() {
@@ -160,6 +171,8 @@ void Engine::submit(JobId job) {
   result_.jobs[job].queue = acceptance.queue;
   if (trace_.jobs[job].cancelled != kNever) withdrawals_.emplace(withdrawal_time(job), job);
   ++live_jobs_;
+  jobs_.add(job);
+  progress_.add(job);
   for (const StageId stage : trace_.stages_of(job)) {
     if (trace_.stages[stage].kind == StageKind::kMaster) {
       jobs_[job].master_stage = stage;
@@ -213,8 +226,8 @@ void Engine::react_all() {
   std::vector<StageId> interrupted = std::exchange(interrupted_, {});
   std::ranges::sort(interrupted, {}, [&](StageId stage) { return std::pair(by_job(stage), stage); });
   for (const JobId job : reacting_) {
-    jobs_[job].reacting = false;
     if (result_.jobs[job].state == JobState::kCancelled) continue;
+    jobs_[job].reacting = false;
     if (jobs_[job].master_stage == kNone || jobs_[job].master != kNone) {
       if (may_ask(job) && jobs_[job].released) ask_for(job, std::ranges::equal_range(interrupted, job, {}, by_job));
       if (may_ask(job) && !jobs_[job].released) release_stages(job);
@@ -371,6 +384,7 @@ void Engine::end_job(JobId job, JobState state) {
   result_.jobs[job].state = state;
   result_.jobs[job].end = now_;
   --live_jobs_;
+  ended_jobs_.push_back(job);
   tell(&Observer::job_finished, job);
 }
 

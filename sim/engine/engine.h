@@ -15,6 +15,7 @@
 #include "sim/accounting/ledger.h"
 #include "sim/engine/calendar.h"
 #include "sim/engine/fleet.h"
+#include "sim/engine/live_records.h"
 #include "sim/engine/observer.h"
 #include "sim/engine/progress.h"
 #include "sim/engine/run_limits.h"
@@ -164,6 +165,7 @@ class Engine {
   Time next_instant(Time too_late);
   void step_to(Time time);
   void move_clock(Time time);
+  void forget_ended_jobs();
   void finish_tasks();
   void change_hosts();
   void change_host(const HostChange& change);
@@ -255,7 +257,8 @@ class Engine {
   std::int64_t cut_tasks_ = 0;
   std::int64_t times_suspended_ = 0;
 
-  std::vector<JobProgress> jobs_;
+  LiveRecords<JobProgress> jobs_;
+  std::vector<JobId> ended_jobs_;  ///< In this instant. Their progress is kept until the next.
   std::vector<Task> tasks_;
   std::vector<TaskId> free_slots_;
   std::vector<TaskList<&Task::on_host>> on_host_;

@@ -122,7 +122,7 @@ void Engine::note_interruptions() {
 void Engine::give_up(Time time) {
   move_clock(time);
   track_jobs();
-  for (JobId job = 0; job < jobs_.size(); ++job) {
+  for (JobId job = 0; job < trace_.jobs.size(); ++job) {
     if (result_.jobs[job].state != JobState::kStuck) continue;
     stuck_jobs_.push_back(job);
     for (TaskId id = first_task_of(job); id != kNone; id = tasks_[id].in_job.after) {

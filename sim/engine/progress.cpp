@@ -1,33 +1,41 @@
 #include "sim/engine/progress.h"
 
+#include <numeric>
 #include <utility>
 
 namespace headroom {
 
-Progress::Progress(const Trace& trace) : stages_(trace.stages.size()) {
+Progress::Progress(const Trace& trace) : trace_(trace), stages_(trace.stages.size()) {
+  if (trace.dependencies.empty()) return;
+  first_dependent_.resize(trace.stages.size() + 1);
   for (const Stage& stage : trace.stages) {
-    for (const StageId earlier : trace.after(stage)) ++stages_[earlier].dependents.count;
+    for (const StageId earlier : trace.after(stage)) ++first_dependent_[earlier];
   }
-  std::uint32_t total = 0;
-  for (StageProgress& stage : stages_) {
-    stage.dependents.first = total;
-    total += std::exchange(stage.dependents.count, 0);
+  // Each stage's dependents are filled in from their end.
+  std::partial_sum(first_dependent_.begin(), first_dependent_.end(), first_dependent_.begin());
+  dependents_.resize(first_dependent_.back());
+  for (StageId id = trace.stages.size(); id-- > 0;) {
+    for (const StageId earlier : trace.after(trace.stages[id])) dependents_[--first_dependent_[earlier]] = id;
   }
-  dependents_.resize(total);
-  for (StageId id = 0; id < stages_.size(); ++id) {
-    const Stage& stage = trace.stages[id];
-    stages_[id].unfinished = stage.tasks;
-    stages_[id].waiting_for = stage.after.count;
-    stages_[id].thinks = stage.think_time > 0;
-    for (const StageId earlier : trace.after(stage)) {
-      Slice& slice = stages_[earlier].dependents;
-      dependents_[slice.first + slice.count++] = id;
-    }
+}
+
+void Progress::add(JobId job) {
+  for (const StageId id : trace_.stages_of(job)) {
+    const Stage& stage = trace_.stages[id];
+    stages_.add(id) = {.unfinished = stage.tasks, .waiting_for = stage.after.count, .thinks = stage.think_time > 0};
+  }
+}
+
+void Progress::remove(JobId job) {
+  for (const StageId stage : trace_.stages_of(job)) {
+    if (stages_[stage].failed > 0) failed_.erase(stage);
+    stages_.remove(stage);
   }
 }
 
 std::span<const StageId> Progress::dependents(StageId stage) const {
-  return std::span(dependents_).subspan(stages_[stage].dependents.first, stages_[stage].dependents.count);
+  if (dependents_.empty()) return {};
+  return std::span(dependents_).subspan(first_dependent_[stage], first_dependent_[stage + 1] - first_dependent_[stage]);
 }
 
 std::span<const std::int32_t> Progress::failed(StageId stage) const {

@@ -5,13 +5,18 @@
 #include <vector>
 
 #include "models/values/trace.h"
+#include "sim/engine/live_records.h"
 
 namespace headroom {
 
-/// How far each stage of a trace has got, and so which have tasks to ask for.
+/// How far each stage of the live jobs has got, and so which have tasks to ask for.
 class Progress {
  public:
   explicit Progress(const Trace& trace);
+
+  /// Before that and after its removal, a job's stages have no tasks.
+  void add(JobId job);
+  void remove(JobId job);
 
   /// Tasks asked for and not started.
   [[nodiscard]] std::int32_t pending(StageId stage) const { return stages_[stage].pending; }
@@ -54,10 +59,11 @@ class Progress {
     std::int32_t fresh = 0;   ///< The first task that has never started.
     std::uint32_t waiting_for : 31 = 0;
     bool thinks : 1 = false;
-    Slice dependents;
   };
 
-  std::vector<StageProgress> stages_;
+  const Trace& trace_;
+  LiveRecords<StageProgress> stages_;
+  std::vector<std::uint32_t> first_dependent_;  ///< By stage, and one more; empty if no stage waits for another.
   std::vector<StageId> dependents_;
   std::unordered_map<StageId, std::vector<std::int32_t>> failed_;
 };

@@ -168,7 +168,7 @@ class FairScheduler final : public Scheduler {
 std::unique_ptr<Scheduler> make_scheduler(Engine& engine, bool exhaustive, Warnings& warnings) {
   auto configuration = std::make_unique<Configuration>(engine.scenario(), warnings);
   yarn::describe_resources(engine, configuration->settings);
-  if (std::ranges::count(engine.trace().stages, StageKind::kGang, &Stage::kind) > 0)
+  if (engine.trace().has(StageKind::kGang))
     engine.note("Hadoop has no gangs. Each gang here took all of its containers at one heartbeat.");
   if (configuration->settings.calculator.types() == yarn::kNarrow)
     return std::make_unique<FairScheduler<yarn::kNarrow>>(engine, std::move(configuration), exhaustive);

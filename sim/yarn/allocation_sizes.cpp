@@ -196,7 +196,7 @@ void check_rounded_requests(const Settings& settings, const WideAmount& incremen
   try {
     for (Stage stage : trace.stages) {
       stage.size = rounded(stage.size);
-      total.add(stage, trace.jobs[stage.job]);
+      total.add(stage, trace.jobs[stage.job].stages.count);
     }
   } catch (const InputError& error) {
     throw InputError(fmt::format("once requests are rounded up, {}; lower the minimum allocation", error.what()));

@@ -123,7 +123,7 @@ class ClusterState {
   /// `requests` has one for each stage. The App may be that of a job that has ended, with its counts back at zero.
   App& add_app(JobId job, QueueId queue, std::span<const RoundedRequest> requests) {
     if (spare_apps_.empty()) spare_apps_.push_back(std::make_unique<App>());
-    App& app = *(apps_[job] = std::move(spare_apps_.back()));
+    App& app = *(apps_.add(job) = std::move(spare_apps_.back()));
     spare_apps_.pop_back();
     ++live_apps_;
     app.job = job;
@@ -137,6 +137,7 @@ class ClusterState {
 
   void remove_app(JobId job) {
     spare_apps_.push_back(std::move(apps_[job]));
+    apps_.remove(job);
     --live_apps_;
   }
 
@@ -383,7 +384,7 @@ class ClusterState {
   Amount total_;
   std::vector<Amount> totals_;
   std::uint32_t hosts_up_;
-  std::vector<std::unique_ptr<App>> apps_;  ///< By JobId, while the job lives.
+  LiveRecords<std::unique_ptr<App>> apps_;  ///< By JobId, while the job lives.
   std::vector<Container> containers_;       ///< By TaskId.
   std::vector<Host> hosts_;
   std::vector<HostSet> members_;

@@ -21,10 +21,10 @@ struct Shape {
   bool grows;
 };
 
-std::size_t longest_text(Fields<const std::byte> fields) {
+std::size_t longest_text(const Codec& codec, Fields<const std::byte> fields) {
   std::size_t longest = 1;
   for (std::size_t row = 0; row < fields.count; ++row) {
-    longest = std::max(longest, fields.at<const std::string>(row).size());
+    longest = std::max(longest, codec.text(fields, row).size());
   }
   return longest;
 }
@@ -34,15 +34,15 @@ bool too_ragged_to_pad(const StoredColumn& column, Fields<const std::byte> rows)
   if (column.codec.kind != CellKind::kText || rows.count == 0) return false;
   const Fields<const std::byte> fields = column.in(rows, 0, rows.count);
   std::size_t bytes = 0;
-  for (std::size_t row = 0; row < fields.count; ++row) bytes += fields.at<const std::string>(row).size() + 1;
-  return longest_text(fields) * fields.count > 32 * bytes + 16 * kMostChunkBytes;
+  for (std::size_t row = 0; row < fields.count; ++row) bytes += column.codec.text(fields, row).size() + 1;
+  return longest_text(column.codec, fields) * fields.count > 32 * bytes + 16 * kMostChunkBytes;
 }
 
 Shape shape_of(const StoredColumn& column, Fields<const std::byte> rows, std::optional<std::size_t> first_row) {
   if (first_row) return {column.codec.size, *first_row + rows.count, kChunkRows, true};
   if (rows.count == 0) return {std::max<std::size_t>(column.codec.size, 1), 0, 0, false};
   const bool text = column.codec.kind == CellKind::kText;
-  const std::size_t size = text ? longest_text(column.in(rows, 0, rows.count)) : column.codec.size;
+  const std::size_t size = text ? longest_text(column.codec, column.in(rows, 0, rows.count)) : column.codec.size;
   return {size, rows.count, std::min({rows.count, kChunkRows, kMostChunkBytes / size + 1}), false};
 }
 
@@ -91,8 +91,9 @@ H5::DataSet create(const H5::H5File& file, const StoredColumn& column, const Sha
 
 /// As strings of variable length, which HDF5 neither compresses nor writes fast.
 void write_ragged(const H5::H5File& file, const StoredColumn& column, Fields<const std::byte> fields) {
+  std::vector<std::string> copies(fields.count);  // Each must end in a zero.
   std::vector<const char*> texts(fields.count);
-  for (std::size_t row = 0; row < fields.count; ++row) texts[row] = fields.at<const std::string>(row).c_str();
+  for (std::size_t row = 0; row < fields.count; ++row) texts[row] = (copies[row] = column.codec.text(fields, row)).c_str();
   const H5::DataType type = cell_type(CellKind::kText, H5T_VARIABLE);
   const hsize_t rows = fields.count;
   create(file, column, type, {1, &rows}, {}).write(static_cast<const void*>(texts.data()), type);

@@ -51,11 +51,9 @@ struct Cell<std::optional<T>> {
   static std::optional<T> load(Stored cell) { return cell == kAbsent ? std::nullopt : std::optional<T>(cell); }
 };
 
-template <>
-struct Cell<OptionalAmount> {
-  using Stored = std::int64_t;
-  static Stored store(OptionalAmount value) { return *value; }
-  static OptionalAmount load(Stored cell) { return cell; }
+template <std::integral T>
+struct Cell<OptionalNumber<T>> : Cell<std::optional<T>> {
+  static std::int64_t store(OptionalNumber<T> value) { return value ? *value : Cell::kAbsent; }
 };
 
 template <>
@@ -86,6 +84,7 @@ struct Codec {
   std::size_t size;  ///< Of a cell; 0 for text, whose cells are as long as the longest.
   void (*pack)(Fields<const std::byte> fields, std::byte* cells, std::size_t size);
   void (*unpack)(Fields<std::byte> fields, const std::byte* cells, std::size_t size);
+  std::string_view (*text)(Fields<const std::byte> fields, std::size_t row) = nullptr;  ///< Only of text.
 };
 
 template <class T>
@@ -112,6 +111,9 @@ Codec codec_of() {
 
 template <>
 Codec codec_of<std::string>();
+/// It can only be written.
+template <>
+Codec codec_of<std::string_view>();
 
 struct StoredColumn {
   std::string path;  ///< Of its dataset.

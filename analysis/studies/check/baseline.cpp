@@ -79,7 +79,7 @@ Baseline::Baseline(const Scenario& scenario, const RunResult& result)
   for (QueueId queue = 0; queue < result.queues.size(); ++queue)
     queues[result.queues[queue].path].metrics = metrics_of(table, queue);
   for (JobId job = 0; job < result.jobs.size(); ++job) {
-    if (has_failed(result.jobs[job])) not_finished.insert(scenario.trace->jobs[job].id);
+    if (has_failed(result.jobs[job])) not_finished.emplace(scenario.trace->id_of(job));
   }
 }
 

@@ -90,7 +90,7 @@ void Check::check_keys(const std::optional<Baseline>& baseline) {
 }
 
 void Check::check_jobs(const std::optional<Baseline>& baseline) {
-  const auto id_of = [&](JobId job) -> const std::string& { return scenario_.trace->jobs[job].id; };
+  const auto id_of = [&](JobId job) { return std::string(scenario_.trace->id_of(job)); };
   std::vector<Verdict> found;
   for (NotFinished& group : not_finished_by_reason(result_)) {
     const bool stuck = group.state == JobState::kStuck;

@@ -87,16 +87,17 @@ std::size_t add_jobs(std::vector<Difference>& differences, const ResultsFile& be
     return seconds(delay_of(run.scenario().trace->jobs[job], run.result().jobs[job]));
   };
   std::unordered_map<std::string_view, JobId> earlier;
-  for (const Job& job : before.scenario().trace->jobs) earlier.emplace(job.id, earlier.size());
+  for (JobId id = 0; id < before.result().jobs.size(); ++id) earlier.emplace(before.scenario().trace->id_of(id), id);
   std::size_t in_both = 0;
   for (JobId id = 0; id < after.result().jobs.size(); ++id) {
     const Job& job = after.scenario().trace->jobs[id];
-    const auto same = earlier.find(job.id);
+    const std::string_view name = after.scenario().trace->id_of(job);
+    const auto same = earlier.find(name);
     if (same == earlier.end()) continue;
     ++in_both;
     if (!job.warm_up && delay(before, same->second) != delay(after, id))
       differences.push_back(
-          {Scope::kJob, job.id, "delay", Measure::kSeconds, delay(before, same->second), delay(after, id)});
+          {Scope::kJob, std::string(name), "delay", Measure::kSeconds, delay(before, same->second), delay(after, id)});
   }
   return in_both;
 }

@@ -62,7 +62,7 @@ void compare_reruns(const Replay& fair, const Scenario& capacity, const Noise& n
 std::int64_t Outcome::worse_queues() const { return std::ranges::count(queues, true, &QueueOutcome::is_worse); }
 
 std::vector<QueueOutcome> compare_queues(const Replay& fair, const RunResult& capacity, double tolerance) {
-  const std::vector<Job>& jobs = fair.scenario.trace->jobs;
+  const PackedRows<Job>& jobs = fair.scenario.trace->jobs;
   std::vector<QueueOutcome> queues(fair.result.queues.size());
   for (JobId job = 0; job < jobs.size(); ++job) {
     const JobResult& ran = fair.result.jobs[job];

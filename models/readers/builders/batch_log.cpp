@@ -145,10 +145,11 @@ void BatchLog::add_earlier_attempt(Latest& latest, BatchRun& run, int line) {
   ++context_.import.merged;
   latest.was_preempted = true;
   set_arrival(run, line);
-  Job& job = context_.builder.job_of(latest.stage);
-  job.submit = run.job.submit;
-  job.held = run.job.held;
-  job.recorded_start = run.job.recorded_start;
+  context_.builder.change_job_of(latest.stage, [&](Job& job) {
+    job.submit = run.job.submit;
+    job.held = run.job.held;
+    job.recorded_start = run.job.recorded_start;
+  });
 }
 
 /// What the job used is shared among its tasks in proportion to what they asked for.

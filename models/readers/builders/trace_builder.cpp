@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <numeric>
 #include <utility>
 
 #include "models/values/limits.h"
@@ -11,18 +12,11 @@
 namespace headroom {
 namespace {
 
-/// Room is reserved on a guess only up to here.
-constexpr std::size_t kMostStagesReserved = 4'000'000;
-
-/// Moves each item to its place, with no second copy of a list that may be most of the memory in use.
-template <typename Item>
-void move_to_places(std::vector<Item>& items, std::vector<std::uint32_t> places) {
-  for (std::uint32_t at = 0; at < items.size(); ++at) {
-    while (places[at] != at) {
-      std::swap(items[at], items[places[at]]);
-      std::swap(places[at], places[places[at]]);
-    }
-  }
+template <typename List>
+void put_in_order(List& items, const std::vector<std::uint32_t>& order) {
+  List ordered;
+  for (const std::uint32_t item : order) ordered.push_back(items[item]);
+  items = std::move(ordered);
 }
 
 }  // namespace
@@ -32,13 +26,7 @@ TraceBuilder::TraceBuilder(const ResourceTypes& resources) {
   name_index_.number("", [](NameId) { return ""; });
 }
 
-void TraceBuilder::begin_file(const std::string& path, std::uint32_t log, bool by_rules, std::size_t expected_stages,
-                              JobSource kind) {
-  if (sources_.empty()) {
-    trace_.stages.reserve(std::min(expected_stages, kMostStagesReserved));
-    trace_.jobs.reserve(trace_.stages.capacity());
-    lines_.reserve(trace_.stages.capacity());
-  }
+void TraceBuilder::begin_file(const std::string& path, std::uint32_t log, bool by_rules, JobSource kind) {
   sources_.push_back({path, static_cast<JobId>(trace_.jobs.size()), by_rules, log, kind});
   job_index_ = {};
 }
@@ -52,7 +40,7 @@ Origin TraceBuilder::origin_of(StageId stage) const {
 }
 
 void TraceBuilder::refuse(StageId stage, std::string_view why) const {
-  throw InputError(origin_of(stage), fmt::format("job '{:.80}' {}", trace_.jobs[trace_.stages[stage].job].id, why));
+  throw InputError(origin_of(stage), fmt::format("job '{:.80}' {}", trace_.id_of(trace_.stages[stage].job), why));
 }
 
 void TraceBuilder::refuse_record(std::string_view why) const { throw InputError({sources_.back().path, line_}, why); }
@@ -77,21 +65,33 @@ std::uint32_t TraceBuilder::intern(const OptionsRecord& record) {
 
 void TraceBuilder::add(int line, const JobRecord& job, const StageRecord& record) {
   line_ = line;
-  const JobId id = find_job(job.id);
-  merge(trace_.jobs[id], job);
-  ++trace_.jobs[id].stages.count;
-
+  const JobId known = known_job(job.id);
+  const JobId id = known == kNone ? trace_.jobs.size() : known;
+  std::uint32_t stages = 0;
+  const auto take_record = [&](Job& held) {
+    merge(id, held, job);
+    stages = ++held.stages.count;
+  };
+  if (known == kNone) {
+    Job added{.id = trace_.keep_id(job.id), .submit = kNever, .source = sources_.back().log};
+    added.stages.first = lines_.size();
+    take_record(added);
+    trace_.jobs.push_back(added);
+  } else {
+    trace_.jobs.change(id, take_record);
+  }
   lines_.push_back(line);
-  fill(trace_.stages.emplace_back(record.stage), id, record);
+  trace_.stages.push_back(stage_of(record, id, stages));
 }
 
 void TraceBuilder::replace(StageId id, int line, const JobRecord& job, const StageRecord& record) {
   line_ = line;
   const JobId own = trace_.stages[id].job;
-  Job& held = trace_.jobs[own];
-  held = {.id = std::move(held.id), .submit = kNever, .stages = held.stages, .source = held.source};
-  merge(held, job);
-  fill(trace_.stages[id] = record.stage, own, record);
+  trace_.jobs.change(own, [&](Job& held) {
+    held = {.id = held.id, .submit = kNever, .stages = held.stages, .source = held.source};
+    merge(own, held, job);
+  });
+  trace_.stages.set(id, stage_of(record, own, 1));
 }
 
 void TraceBuilder::remove_jobs_of(std::span<const StageId> stages) {
@@ -103,7 +103,8 @@ void TraceBuilder::remove_jobs_of(std::span<const StageId> stages) {
   job_index_ = {};
 }
 
-void TraceBuilder::fill(Stage& stage, JobId job, const StageRecord& record) {
+Stage TraceBuilder::stage_of(const StageRecord& record, JobId job, std::uint32_t stages_in_job) {
+  Stage stage = record.stage;
   stage.job = job;
   stage.name = intern(record.name);
   stage.label = intern(record.label);
@@ -112,39 +113,27 @@ void TraceBuilder::fill(Stage& stage, JobId job, const StageRecord& record) {
                  static_cast<std::uint32_t>(record.after.size())};
   for (const std::string_view name : record.after) trace_.dependencies.push_back(intern(name));
   set_durations(stage, record.durations);
-  check_limits(stage);
+  check_limits(stage, stages_in_job);
+  return stage;
 }
 
 JobId TraceBuilder::known_job(std::string_view id) {
   const JobId first = sources_.back().first_job;
   const JobId found = job_index_.find(id, trace_.jobs.size() - first,
-                                      [&](JobId known) -> std::string_view { return trace_.jobs[first + known].id; });
+                                      [&](JobId known) { return trace_.id_of(first + known); });
   return found == kNone ? kNone : first + found;
 }
 
 bool TraceBuilder::file_has_job(std::string_view id) { return known_job(id) != kNone; }
 
-JobId TraceBuilder::find_job(std::string_view id) {
-  JobId job = known_job(id);
-  if (job == kNone) {
-    job = trace_.jobs.size();
-    Job& added = trace_.jobs.emplace_back();
-    added.id = id;
-    added.submit = kNever;
-    added.source = sources_.back().log;
-    added.stages.first = lines_.size();
-  }
-  return job;
-}
-
-void TraceBuilder::merge(Job& job, const JobRecord& record) {
+void TraceBuilder::merge(JobId id, Job& job, const JobRecord& record) {
   const auto agree = [&](auto& held, const auto& given, const auto& unset, std::string_view what) {
     if (given == unset || held == given) return;
     if (held != unset) {
       refuse_record(
           fmt::format("job '{:.80}' has another {} on an earlier row (it begins on line {}); the rows of "
                       "one job must agree, and different jobs need different names",
-                      job.id, what, lines_[job.stages.first]));
+                      trace_.id_of(job), what, lines_[job.stages.first]));
     }
     held = given;
   };
@@ -166,8 +155,8 @@ void TraceBuilder::merge(Job& job, const JobRecord& record) {
   job.warm_up |= record.warm_up;
   job.from_totals |= record.from_totals;
   if (!record.placed) return;
-  placed_.resize(trace_.jobs.size());
-  agree(placed_[&job - trace_.jobs.data()], record.placed, std::nullopt, "placed");
+  placed_.resize(std::max<std::size_t>(placed_.size(), id + 1));
+  agree(placed_[id], record.placed, std::nullopt, "placed");
 }
 
 void TraceBuilder::set_durations(Stage& stage, std::span<const Time> durations) {
@@ -190,9 +179,9 @@ void TraceBuilder::set_durations(Stage& stage, std::span<const Time> durations) 
   for (const Time duration : durations) trace_.durations.push_back(std::max<Time>(duration, 1));
 }
 
-void TraceBuilder::check_limits(const Stage& stage) {
+void TraceBuilder::check_limits(const Stage& stage, std::uint32_t stages_in_job) {
   try {
-    size_.add(stage, trace_.jobs[stage.job]);
+    size_.add(stage, stages_in_job);
   } catch (const InputError& error) {
     refuse_record(error.what());
   }
@@ -214,17 +203,17 @@ Trace TraceBuilder::finish() && {
 
 /// Brings the stages of each job together, in file order.
 void TraceBuilder::group_stages() {
-  if (trace_.stages.size() == trace_.jobs.size()) return;
+  if (std::ranges::is_sorted(trace_.stages, {}, [](const Stage& stage) { return stage.job; })) return;
+  std::vector<StageId> next_of_job;
   StageId first = 0;
-  for (Job& job : trace_.jobs) first += std::exchange(job.stages, {first, 0}).count;
-  std::vector<StageId> places;
-  places.reserve(trace_.stages.size());
-  for (const Stage& stage : trace_.stages) {
-    Slice& slice = trace_.jobs[stage.job].stages;
-    places.push_back(slice.first + slice.count++);
-  }
-  move_to_places(lines_, places);
-  move_to_places(trace_.stages, std::move(places));
+  trace_.jobs.change_all([&](Job& job) {
+    next_of_job.push_back(job.stages.first = first);
+    first += job.stages.count;
+  });
+  std::vector<StageId> order(trace_.stages.size());
+  for (StageId id = 0; id < order.size(); ++id) order[next_of_job[trace_.stages[id].job]++] = id;
+  put_in_order(lines_, order);
+  put_in_order(trace_.stages, order);
 }
 
 void TraceBuilder::check_stages(JobId job) {
@@ -245,7 +234,7 @@ void TraceBuilder::check_stages(JobId job) {
 }
 
 void TraceBuilder::resolve_dependencies(StageId id) {
-  Stage& stage = trace_.stages[id];
+  const Stage& stage = trace_.stages[id];
   const std::span after = std::span(trace_.dependencies).subspan(stage.after.first, stage.after.count);
   for (StageId& earlier : after) {
     const std::string& name = trace_.names[earlier];
@@ -259,7 +248,8 @@ void TraceBuilder::resolve_dependencies(StageId id) {
   const auto end = std::remove_if(after.begin(), after.end(),
                                   [&](StageId earlier) { return trace_.stages[earlier].kind == StageKind::kMaster; });
   std::sort(after.begin(), end);
-  stage.after.count = std::unique(after.begin(), end) - after.begin();
+  const std::size_t count = std::unique(after.begin(), end) - after.begin();
+  if (count < after.size()) trace_.stages.change(id, [&](Stage& own) { own.after.count = count; });
 }
 
 bool TraceBuilder::was_placed(JobId job) const {
@@ -268,12 +258,12 @@ bool TraceBuilder::was_placed(JobId job) const {
 }
 
 void TraceBuilder::complete(JobId id) {
-  Job& job = trace_.jobs[id];
+  const Job& job = trace_.jobs[id];
   if (job.submit == kNever) refuse(job.stages.first, "has no submit time");
   if (job.cancelled < job.submit) refuse(job.stages.first, "is cancelled before it is submitted");
-  if (job.user == 0) job.user = intern("user");
-  if (job.queue == 0) job.queue = intern("default");
-  job.placed = was_placed(id) && !source_of(id).by_rules;
+  if (job.user == 0) trace_.jobs.change(id, [&](Job& own) { own.user = intern("user"); });
+  if (job.queue == 0) trace_.jobs.change(id, [&](Job& own) { own.queue = intern("default"); });
+  if (was_placed(id) && !source_of(id).by_rules) trace_.jobs.change(id, [](Job& own) { own.placed = true; });
 }
 
 void TraceBuilder::measure_jobs() {
@@ -291,15 +281,17 @@ void TraceBuilder::measure_jobs() {
 
 /// Stages stay where they are: only their jobs' numbers change.
 void TraceBuilder::sort_jobs() {
-  if (std::ranges::is_sorted(trace_.jobs, {}, &Job::submit)) return;
-  std::vector<std::pair<Time, JobId>> order;
-  order.reserve(trace_.jobs.size());
-  for (const Job& job : trace_.jobs) order.emplace_back(job.submit, order.size());
-  std::ranges::sort(order);
+  std::vector<Time> submits;
+  submits.reserve(trace_.jobs.size());
+  for (const Job& job : trace_.jobs) submits.push_back(job.submit);
+  if (std::ranges::is_sorted(submits)) return;
+  std::vector<JobId> order(submits.size());
+  std::iota(order.begin(), order.end(), 0);
+  std::ranges::stable_sort(order, {}, [&](JobId job) { return submits[job]; });
   std::vector<JobId> places(order.size());
-  for (JobId place = 0; place < order.size(); ++place) places[order[place].second] = place;
-  for (Stage& stage : trace_.stages) stage.job = places[stage.job];
-  move_to_places(trace_.jobs, std::move(places));
+  for (JobId place = 0; place < order.size(); ++place) places[order[place]] = place;
+  trace_.stages.change_all([&](Stage& stage) { stage.job = places[stage.job]; });
+  put_in_order(trace_.jobs, order);
 }
 
 }  // namespace headroom

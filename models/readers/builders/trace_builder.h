@@ -32,7 +32,7 @@ struct JobRecord {
   std::string_view queue;
   std::string_view name;
   std::string_view project;
-  std::optional<std::int32_t> priority;
+  OptionalNumber<std::int32_t> priority;
   Time deadline = kNever;
   Time recorded_start = kNever;
   Time recorded_end = kNever;
@@ -66,8 +66,7 @@ class TraceBuilder {
   explicit TraceBuilder(const ResourceTypes& resources);
 
   /// `log` becomes Job::source. `by_rules` sends even the jobs with a recorded start through mappings and ACLs.
-  void begin_file(const std::string& path, std::uint32_t log, bool by_rules, std::size_t expected_stages,
-                  JobSource kind = {});
+  void begin_file(const std::string& path, std::uint32_t log, bool by_rules, JobSource kind = {});
   void add(int line, const JobRecord& job, const StageRecord& stage);
   /// For a job of one stage, of which a later record tells more. It keeps its name and its place among the others.
   void replace(StageId id, int line, const JobRecord& job, const StageRecord& stage);
@@ -77,8 +76,9 @@ class TraceBuilder {
   /// Whether this file has given a job of that name, so that `add` would add a stage to it.
   bool file_has_job(std::string_view id);
   /// Those added so far, in that order, for a reader that learns a unit only from the whole of its log.
-  std::span<Stage> stages() { return trace_.stages; }
-  Job& job_of(StageId stage) { return trace_.jobs[trace_.stages[stage].job]; }
+  PackedRows<Stage>& stages() { return trace_.stages; }
+  [[nodiscard]] Job job_of(StageId stage) const { return trace_.jobs[trace_.stages[stage].job]; }
+  void change_job_of(StageId stage, const auto& edit) { trace_.jobs.change(trace_.stages[stage].job, edit); }
   void add_resource(const ResourceType& type) { trace_.resources.push_back(type); }
   /// After the last of several files: makes one job of those that have one identity, or refuses them.
   std::vector<Merge> merge_files();
@@ -100,12 +100,11 @@ class TraceBuilder {
 
   NameId intern(std::string_view name);
   std::uint32_t intern(const OptionsRecord& record);
-  void fill(Stage& stage, JobId job, const StageRecord& record);
+  Stage stage_of(const StageRecord& record, JobId job, std::uint32_t stages_in_job);
   JobId known_job(std::string_view id);
-  JobId find_job(std::string_view id);
-  void merge(Job& job, const JobRecord& record);
+  void merge(JobId id, Job& job, const JobRecord& record);
   void set_durations(Stage& stage, std::span<const Time> durations);
-  void check_limits(const Stage& stage);
+  void check_limits(const Stage& stage, std::uint32_t stages_in_job);
 
   [[nodiscard]] std::vector<std::vector<JobId>> namesakes() const;
   void check_same_job(JobId earlier, JobId later) const;

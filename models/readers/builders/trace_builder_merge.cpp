@@ -71,7 +71,7 @@ std::vector<std::vector<JobId>> TraceBuilder::namesakes() const {
   std::deque<std::string> other_names;
   std::map<JobId, std::vector<JobId>> by_first;
   for (JobId job = 0; job < trace_.jobs.size(); ++job) {
-    std::string_view name = trace_.jobs[job].id;
+    std::string_view name = trace_.id_of(job);
     if (const auto identity = source_of(job).kind.identity) {
       if (std::string other = identity(name); other != name) name = other_names.emplace_back(std::move(other));
     }
@@ -108,29 +108,32 @@ void TraceBuilder::check_same_job(JobId earlier, JobId later) const {
                                        "with the same options and placement",
                                        origin_of(a.stages.first).text(), system));
   }
+  const std::string_view name = trace_.id_of(a);
   refuse(b.stages.first,
          fmt::format("is also at {}{}{}; jobs in different traces need different names",
-                     origin_of(a.stages.first).text(), a.id == b.id ? "" : fmt::format(", as '{:.80}'", a.id),
+                     origin_of(a.stages.first).text(), name == trace_.id_of(b) ? "" : fmt::format(", as '{:.80}'", name),
                      may_merge ? ", but at another time (is --timezone right?)" : ""));
 }
 
 /// A job's own history misses the time for which its master's container was held before and after its program ran.
 void TraceBuilder::merge_master_times(const std::vector<JobId>& jobs) {
-  const auto master_with_tasks = [&](JobId job) -> Stage* {
-    const Slice slice = trace_.jobs[job].stages;
-    const std::span own = stages().subspan(slice.first, slice.count);
+  const auto master_with_tasks = [&](JobId job) -> StageId {
+    const auto own = trace_.own_stages(trace_.jobs[job]);
     const auto master = std::ranges::find(own, StageKind::kMaster, &Stage::kind);
-    return master != own.end() && own.size() > 1 ? &*master : nullptr;
+    return master != own.end() && own.size() > 1 ? master - trace_.stages.begin() : kNone;
   };
   const auto logged = std::ranges::find_if(jobs, [&](JobId job) {
     const Job& record = trace_.jobs[job];
     return detail_of(record, source_of(job).kind) == Detail::kAllocations && record.recorded_start != kNever &&
-           record.recorded_end != kNever && master_with_tasks(job) != nullptr;
+           record.recorded_end != kNever && master_with_tasks(job) != kNone;
   });
-  Stage* const kept = master_with_tasks(jobs[0]);
-  if (logged == jobs.end() || kept == nullptr) return;
-  kept->startup = master_with_tasks(*logged)->startup;
-  kept->shutdown = master_with_tasks(*logged)->shutdown;
+  const StageId kept = master_with_tasks(jobs[0]);
+  if (logged == jobs.end() || kept == kNone) return;
+  const Stage& from_log = trace_.stages[master_with_tasks(*logged)];
+  trace_.stages.change(kept, [&](Stage& master) {
+    master.startup = from_log.startup;
+    master.shutdown = from_log.shutdown;
+  });
 }
 
 /// The first of the jobs keeps its name and its stages. It takes each other fact from the first source that has it.
@@ -152,7 +155,7 @@ void TraceBuilder::merge_facts(std::vector<JobId> jobs) {
       std::max(merged.recorded_end, merged.recorded_start == kNever ? merged.submit : merged.recorded_start);
   placed_[kept] = std::ranges::any_of(jobs, [&](JobId job) { return was_placed(job); }) &&
                   std::ranges::none_of(jobs, [&](JobId job) { return source_of(job).by_rules; });
-  trace_.jobs[kept] = std::move(merged);
+  trace_.jobs.set(kept, merged);
 }
 
 void TraceBuilder::remove_jobs(const std::vector<bool>& gone) {
@@ -160,27 +163,31 @@ void TraceBuilder::remove_jobs(const std::vector<bool>& gone) {
   for (const bool goes : gone) places.push_back(places.back() + (goes ? 0 : 1));
   std::vector<Time> durations;
   std::vector<StageId> dependencies;
-  StageId stages = 0;
+  PackedRows<Stage> stages;
+  std::vector<StageId> first_stages(gone.size(), kNone);
   for (StageId id = 0; id < trace_.stages.size(); ++id) {
     Stage stage = trace_.stages[id];
     if (gone[stage.job]) continue;
-    if (StageId& first = trace_.jobs[stage.job].stages.first; first == id) first = stages;
+    if (first_stages[stage.job] == kNone) first_stages[stage.job] = stages.size();
     stage.job = places[stage.job];
     if (stage.durations.count > 0) move_slice(stage.durations, trace_.durations, durations);
     move_slice(stage.after, trace_.dependencies, dependencies);
-    lines_[stages] = lines_[id];
-    trace_.stages[stages++] = stage;
+    lines_[stages.size()] = lines_[id];
+    stages.push_back(stage);
   }
-  for (JobId job = 0; job < gone.size(); ++job) {
-    if (gone[job] || places[job] == job) continue;
-    trace_.jobs[places[job]] = std::move(trace_.jobs[job]);
-    placed_[places[job]] = placed_[job];
+  PackedRows<Job> jobs;
+  for (JobId id = 0; id < gone.size(); ++id) {
+    if (gone[id]) continue;
+    Job job = trace_.jobs[id];
+    job.stages.first = first_stages[id];
+    jobs.push_back(job);
+    placed_[places[id]] = placed_[id];
   }
   for (Source& source : sources_) source.first_job = places[source.first_job];
-  trace_.jobs.resize(places.back());
-  placed_.resize(places.back());
-  trace_.stages.resize(stages);
-  lines_.resize(stages);
+  placed_.resize(jobs.size());
+  lines_.resize(stages.size());
+  trace_.jobs = std::move(jobs);
+  trace_.stages = std::move(stages);
   trace_.durations = std::move(durations);
   trace_.dependencies = std::move(dependencies);
 }

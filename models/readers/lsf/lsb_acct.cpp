@@ -97,8 +97,10 @@ class LsbAcct {
     for (const auto& [version, bare] : bare_memory_) {
       const std::string_view name = bare.vote.unit();
       const double unit = parse_memory_unit(name);
-      for (const auto& [stage, number] : bare.stages)
-        log_.ask(context_.builder.stages()[stage], "memory", std::min<double>(number * unit, kMaxAmount), origin_);
+      for (const auto& [id, number] : bare.stages) {
+        const double memory = std::min<double>(number * unit, kMaxAmount);
+        context_.builder.stages().change(id, [&](Stage& stage) { log_.ask(stage, "memory", memory, origin_); });
+      }
       import_.note(
           fmt::format("rusage[mem] has no unit, and is taken as {} {}; give lsf.conf to --config, or set "
                       "options.memory_unit, to be sure.",

@@ -16,10 +16,10 @@ void UnendedJobs::add(StageId stage, const BatchRun& run, double memory, const O
 
 void UnendedJobs::finish() {
   Import& import = context_.import;
+  PackedRows<Stage>& stages = context_.builder.stages();
   std::vector<StageId> never_eligible;
   for (const auto& [id, unended] : jobs_) {
-    Stage& stage = context_.builder.stages()[id];
-    Job& job = context_.builder.job_of(id);
+    Stage stage = stages[id];
     const Time end = ends_[unended.file];
     if (unended.ending == RunEnding::kPreempted) {
       import.guess("its last attempt was preempted, so it runs only for as long as it had by then", unended.line);
@@ -27,10 +27,12 @@ void UnendedJobs::finish() {
     }
     if (unended.ending == RunEnding::kRunning) {
       if (!unended.has_elapsed) stage.duration = std::clamp<Time>(end - unended.start, 1, kMaxDuration);
+      stages.set(id, stage);
       import.guess("it was still running, so it runs for as long as it had by then", unended.line);
       continue;
     }
-    if (unended.ending == RunEnding::kPending) job.cancelled = end;
+    if (unended.ending == RunEnding::kPending) context_.builder.change_job_of(id, [&](Job& job) { job.cancelled = end; });
+    const Job job = context_.builder.job_of(id);
     if (job.cancelled < job.submit) {  // Its begin time had not come.
       never_eligible.push_back(id);
       import.drop("never eligible to start", unended.line);
@@ -40,6 +42,7 @@ void UnendedJobs::finish() {
     stage.duration =
         std::clamp<Time>(stage.limit != kNever ? stage.limit : job.cancelled - job.submit, 1, kMaxDuration);
     if (allots_memory_.value_or(true)) log_.ask(stage, "memory", unended.memory, {import.files.back()});
+    stages.set(id, stage);
     import.guess(unended.ending == RunEnding::kPending
                      ? "it was still waiting, so it is cancelled where the export ends"
                      : "it was cancelled as it waited, so it holds its place until then",

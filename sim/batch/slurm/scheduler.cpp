@@ -1,6 +1,6 @@
 #include "sim/batch/slurm/scheduler.h"
 
-#include "sim/batch/by_stage.h"
+#include "sim/engine/live_records.h"
 #include "sim/batch/capacities.h"
 #include "sim/batch/slurm/admission.h"
 #include "sim/batch/slurm/why.h"
@@ -227,7 +227,7 @@ class SlurmScheduler final : public Scheduler {
   MainPass main_pass_;
   Backfill backfill_;
   Why why_;
-  batch::ByStage<std::unique_ptr<Submission>> submissions_;
+  LiveRecords<std::unique_ptr<Submission>> submissions_;
   std::multimap<Time, std::pair<Submission*, std::int32_t>> delayed_;  ///< So many jobs become eligible then.
   std::set<Time> reservation_ends_;
   Time next_period_ = 0;

@@ -9,7 +9,7 @@ namespace headroom::capacity {
 
 GangAdmission::GangAdmission(const Configuration& configuration, const Scenario& scenario)
     : configuration_(configuration), settings_(configuration.settings), trace_(*scenario.trace) {
-  if (std::ranges::count(trace_.stages, StageKind::kGang, &Stage::kind) == 0) return;
+  if (!trace_.has(StageKind::kGang)) return;
   for (QueueId id = 0; id < configuration.tree.size(); ++id) shares_.push_back(configuration.tree[id].shares);
   hosts_.resize(scenario.cluster.partitions.size());
   for (const Host& host : scenario.cluster.hosts) {
@@ -20,7 +20,7 @@ GangAdmission::GangAdmission(const Configuration& configuration, const Scenario&
 
 std::string GangAdmission::rejection(JobId job, const Verdict& verdict) const {
   if (shares_.empty()) return "";
-  const auto stages = std::span(trace_.stages).subspan(trace_.jobs[job].stages.first, verdict.requests.size());
+  const auto stages = trace_.stages.some(trace_.jobs[job].stages.first, verdict.requests.size());
   const std::size_t master = std::ranges::find(stages, StageKind::kMaster, &Stage::kind) - stages.begin();
   for (std::size_t at = 0; at < stages.size(); ++at) {
     const Stage& stage = stages[at];

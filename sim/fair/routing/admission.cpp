@@ -11,7 +11,7 @@ Admission::Admission(Configuration& configuration, const Scenario& scenario)
       settings_(configuration.settings),
       trace_(*scenario.trace),
       router_(configuration, scenario) {
-  if (std::ranges::count(trace_.stages, StageKind::kGang, &Stage::kind) == 0) return;
+  if (!trace_.has(StageKind::kGang)) return;
   for (const Host& host : scenario.cluster.hosts) {
     hosts_.push_back(host_sizes_.size());
     host_sizes_.push_back(settings_.types.resources(settings_.types.supply(host.size)));
@@ -21,13 +21,14 @@ Admission::Admission(Configuration& configuration, const Scenario& scenario)
 const Verdict& Admission::decide(JobId job, const WideAmount& cluster) {
   const Job& submitted = trace_.jobs[job];
   const Route& route = router_.route(submitted);
-  const auto stages = std::span(trace_.stages).subspan(submitted.stages.first, submitted.stages.count);
+  stages_.clear();
+  for (const Stage& stage : trace_.own_stages(submitted)) stages_.push_back(stage);
   verdict_.rejection = route.rejection;
   verdict_.queue = route.queue;
   verdict_.created.clear();
   verdict_.requests.clear();
-  if (route.rejection.empty() && take_master(stages) && take_leaf(submitted, route) && take_stages(stages, cluster))
-    take_gangs(stages);
+  if (route.rejection.empty() && take_master(stages_) && take_leaf(submitted, route) && take_stages(stages_, cluster))
+    take_gangs(stages_);
   return verdict_;
 }
 

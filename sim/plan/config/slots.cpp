@@ -33,7 +33,7 @@ void check_slots(const Configuration& configuration, const Trace& trace) {
     if (!leaf->rejection.empty()) continue;
     try {
       stage.size = size_in(configuration.consumers[leaf->consumer], stage.size);
-      total.add(stage, job);
+      total.add(stage, job.stages.count);
     } catch (const InputError& error) {
       throw InputError(fmt::format("with cores counted as slots, {}; use smaller slots: {}", error.what(),
                                    configuration.setting(leaf->consumer, "slot", 0).text()));

@@ -122,7 +122,7 @@ TEST_CASE_FIXTURE(LogFixture, "SLS has counts, sizes, other resources and a numb
   const Trace trace = trace_of(text);
   CHECK(stages(trace, 1) ==
         "master 512/1; map 1024/1 local 10 10 20; map-2 4096/3 local 5; reduce 1024/1 30 <map <map-2");
-  CHECK((trace.jobs[1].id == "j#2" && trace.jobs[1].recorded_start == 9 && trace.stages.back().size[2] == 2000));
+  CHECK((trace.id_of(1) == "j#2" && trace.jobs[1].recorded_start == 9 && trace.stages.back().size[2] == 2000));
   CHECK(trace.imports.at(0).notes == std::vector<std::string>{"'am.type' is not replayed."});
   inputs.hosts.clear();
   CHECK(hosts(load().cluster) == "host-1 10240/10 []; host-2 10240/10 []; host-3 10240/10 []");

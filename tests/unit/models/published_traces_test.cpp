@@ -88,9 +88,9 @@ TEST_CASE_FIXTURE(InputFixture, "Google's tasks are followed across parts, and a
       write("1.csv", event(650, 0, 4) + event(670, 1, 2) + event(670, 1, 0) + event(680, 1, 1) + event(700, 9, 5))};
   const Trace trace = *load().trace;
   REQUIRE(trace.jobs.size() == 2);
-  CHECK((trace.jobs[0].id == "7" && trace.jobs[0].recorded_start == 610'000 && trace.jobs[0].recorded_end == 670'000));
+  CHECK((trace.id_of(0) == "7" && trace.jobs[0].recorded_start == 610'000 && trace.jobs[0].recorded_end == 670'000));
   CHECK((trace.duration(trace.stages[0], 0) == 40'000 && trace.duration(trace.stages[0], 1) == 50'000));
-  CHECK((trace.jobs[1].id == "7.2" && trace.jobs[1].submit == 670'000 && trace.jobs[1].recorded_end == kNever));
+  CHECK((trace.id_of(1) == "7.2" && trace.jobs[1].submit == 670'000 && trace.jobs[1].recorded_end == kNever));
   CHECK(trace.stages.at(1).duration == 20'000);
   CHECK((trace.imports.at(0).kept == 8 && records(trace.imports[0].dropped) == 2));
   CHECK((trace.jobs[0].source == 0 && trace.jobs[1].source == 0));

@@ -119,7 +119,7 @@ TEST_CASE_FIXTURE(InputFixture, "an SWF job that was cancelled as it waited is d
       "2 0 5 -1 0 -1 -1 8 60 -1 5 1 1 1 1 1 -1 -1\n"
       "3 0 -1 0 8 -1 -1 8 60 -1 5 1 1 1 1 1 -1 -1\n"
       "4 0 5 30 -1 -1 -1 8 60 -1 5 1 1 1 1 1 -1 -1\n");
-  CHECK((trace.jobs.size() == 1 && trace.jobs[0].id == "4"));
+  CHECK((trace.jobs.size() == 1 && trace.id_of(0) == "4"));
   CHECK(any_has(load().notes, "3 records dropped: never started"));
 }
 
@@ -214,7 +214,7 @@ void check_jobs(const Trace& trace, const SwfFacts& facts) {
 /// In the README's terms, what the log's own fields say of the jobs that were kept.
 std::string fields_of_kept(const Trace& trace, const std::string& log) {
   std::map<std::string_view, std::int32_t> tasks;
-  for (const Stage& stage : trace.stages) tasks[trace.jobs[stage.job].id] = stage.tasks;
+  for (const Stage& stage : trace.stages) tasks[trace.id_of(stage.job)] = stage.tasks;
   std::map<std::string, int> statuses;
   int not_as_requested = 0;
   std::vector<std::string_view> fields;

@@ -53,8 +53,8 @@ TEST_CASE_FIXTURE(InputFixture, "scattered rows make jobs, in order of submissio
       "late,9,am,,master,\n"
       "late,9,right,,,20\n");
   REQUIRE(trace.jobs.size() == 3);
-  CHECK(trace.jobs[0].id == "first");
-  CHECK(trace.jobs[1].id == "tied");
+  CHECK(trace.id_of(0) == "first");
+  CHECK(trace.id_of(1) == "tied");
   CHECK(trace.jobs[2].critical_path == 21'000);
   const StageId join = trace.jobs[2].stages.first;
   CHECK(std::ranges::equal(trace.after(trace.stages[join]), std::vector{join + 1, join + 3}));
@@ -75,7 +75,7 @@ TEST_CASE_FIXTURE(InputFixture, "the order of rows changes no job") {
   const Trace trace = trace_of(csv);
   REQUIRE(trace.jobs.size() == 200);
   for (JobId job = 0; job < 200; ++job) {
-    REQUIRE(trace.jobs[job].id == std::to_string(job));
+    REQUIRE(trace.id_of(job) == std::to_string(job));
     REQUIRE(trace.jobs[job].critical_path == (job % 5 + 1) * kSecond);
     for (const StageId stage : trace.stages_of(job)) REQUIRE(trace.stages[stage].job == job);
   }

@@ -191,7 +191,7 @@ TEST_CASE_FIXTURE(Workload, "no name is left in an anonymized trace") {
   const std::set<std::string> names(trace.names.begin(), trace.names.end());
   CHECK(names == std::set<std::string>{"", "queue1", "root.queue2.queue1", "stage1", "stage2", "user1", "user2",
                                        "user3", "user4"});
-  CHECK(trace.jobs[0].id == "job1");
+  CHECK(trace.id_of(0) == "job1");
 }
 
 TEST_CASE("a generated trace keeps to its spec and its seed") {

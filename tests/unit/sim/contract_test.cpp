@@ -50,7 +50,7 @@ void check_no_job_is_lost(const Replay& run) {
   for (const TaskRecord& task : run.ended) finished[task.stage] += task.outcome == Outcome::kFinished ? task.count : 0;
   REQUIRE(run.result.jobs.size() == kStoryJobs);
   for (JobId job = 0; job < kStoryJobs; ++job) {
-    CAPTURE(trace.jobs[job].id);
+    CAPTURE(trace.id_of(job));
     const JobResult& result = run.result.jobs[job];
     const std::string& reason = run.result.reasons[result.reason];
     CAPTURE(reason);

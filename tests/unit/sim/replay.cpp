@@ -59,7 +59,7 @@ std::vector<TaskRecord> Replay::attempts(const std::string& id, const std::strin
   const Trace& trace = *scenario.trace;
   std::vector<TaskRecord> found;
   std::ranges::copy_if(ended, std::back_inserter(found), [&](const TaskRecord& task) {
-    return trace.jobs[task.job].id == id && trace.names[trace.stages[task.stage].name] == stage;
+    return trace.id_of(task.job) == id && trace.names[trace.stages[task.stage].name] == stage;
   });
   return found;
 }

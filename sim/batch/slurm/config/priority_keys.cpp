@@ -21,7 +21,7 @@ bool begins_period(std::int64_t day, const std::string& period, bool dated) {
 }
 
 std::vector<Time> usage_resets(const Scenario& scenario, const std::string& period) {
-  const std::vector<Job>& jobs = scenario.trace->jobs;
+  const PackedRows<Job>& jobs = scenario.trace->jobs;
   if (jobs.empty() || period == "none") return {};
   if (period == "now") return {jobs.front().submit};
   const bool dated = scenario.shows_dates();
