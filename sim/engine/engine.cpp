@@ -276,26 +276,26 @@ TaskId Engine::start(StageId stage, HostId host, std::int32_t count) {
   }
   const TaskId id = free_slots_.back();
   free_slots_.pop_back();
-  const Stage& shape = trace_.stages[stage];
-  const bool gang = shape.kind == StageKind::kGang;
+  const JobId own = progress_.job_of(stage);
+  const bool gang = progress_.is_gang(stage);
   const std::int32_t index = gang ? progress_.start_in_gang(stage, count) : progress_.start(stage);
   tasks_[id] = {.start = now_,
                 .ticket = new_ticket(),
                 .count = count,
-                .job = shape.job,
+                .job = own,
                 .stage = stage,
                 .host = host,
                 .index = index};
   result_.tasks += count;
-  JobProgress& job = jobs_[shape.job];
-  if (!std::exchange(job.begun, true)) result_.jobs[shape.job].start = now_;
+  JobProgress& job = jobs_[own];
+  if (!std::exchange(job.begun, true)) result_.jobs[own].start = now_;
   if (tracks_jobs_) job.tasks.append(tasks_, id);
   if (!on_host_.empty()) on_host_[host].append(tasks_, id);
   if (stage == job.master_stage) {
     job.master = id;
     begin_master(stage);
   } else if (!gang) {
-    schedule_end(id, fleet_.duration_on(host, trace_.duration(shape, index)));
+    schedule_end(id, fleet_.duration_on(host, progress_.duration(stage, index)));
   } else if (pending(stage) == 0) {
     run_gang(stage);
   }
