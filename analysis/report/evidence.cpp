@@ -21,8 +21,9 @@ std::vector<JobId> most_delayed(const Trace& trace, const RunResult& result) {
   for (JobId job = 0; job < trace.jobs.size(); ++job) {
     if (!trace.jobs[job].warm_up && delay(job) > 0 && delay(job) != kNever) jobs.push_back(job);
   }
-  std::ranges::stable_sort(jobs, std::greater(), delay);
-  jobs.resize(std::min(jobs.size(), kWorstJobs));
+  const auto end = jobs.begin() + std::min(jobs.size(), kWorstJobs);
+  std::ranges::partial_sort(jobs, end, {}, [&](JobId job) { return std::pair(-delay(job), job); });
+  jobs.erase(end, jobs.end());
   return jobs;
 }
 

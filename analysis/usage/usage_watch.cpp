@@ -94,8 +94,9 @@ void UsageWatch::asked(StageId stage, std::int32_t more) {
 std::int64_t UsageWatch::used(StageId stage, const Resources& held, std::size_t type) const {
   if (!knows_use_) return held[type];
   const Stage& shape = scenario_.trace->stages[stage];
-  if (type == kCpu) return shape.cpu_used.value_or(shape.size[type]);
-  return type == kMemory ? shape.memory_used.value_or(shape.size[type]) : shape.size[type];
+  const std::int64_t asked = scenario_.trace->asked(stage, type);
+  if (type == kCpu) return shape.cpu_used.value_or(asked);
+  return type == kMemory ? shape.memory_used.value_or(asked) : asked;
 }
 
 /// Like tasks mostly start and end one after another.

@@ -83,7 +83,7 @@ void IdleWatch::count_waste(const Task& task, bool finished) {
   const double task_time = static_cast<double>(held) * task.count;
   for (std::size_t type = 0; type < types_; ++type) {
     const std::int64_t given = engine().granted(task.stage)[type];
-    const std::int64_t asked = std::min(given, engine().trace().stages[task.stage].size[type]);
+    const std::int64_t asked = std::min(given, engine().trace().asked(task.stage, type));
     account_.rounding[type] += static_cast<double>(given - asked) * task_time;
     if (!finished) account_.killed[type] += static_cast<double>(asked) * task_time;
   }

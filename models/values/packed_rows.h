@@ -1,12 +1,12 @@
 #pragma once
 
-#include <algorithm>
 #include <array>
 #include <bit>
 #include <cstdint>
 #include <initializer_list>
 #include <iterator>
 #include <ranges>
+#include <stdexcept>
 #include <type_traits>
 #include <utility>
 
@@ -14,7 +14,7 @@
 
 // Only where a row is read in line can the compiler leave out the fields that are not used. Under the sanitizers it
 // would keep them all, and take several times as long.
-#ifndef __SANITIZE_ADDRESS__
+#if defined(__OPTIMIZE__) && !defined(__SANITIZE_ADDRESS__)
 #define HEADROOM_INLINE [[gnu::always_inline]]
 #else
 #define HEADROOM_INLINE
@@ -47,8 +47,16 @@ class PackedRows {
   HEADROOM_INLINE const Row operator[](std::size_t row) const {
     return read(row, std::make_index_sequence<kColumns>());
   }
-  [[nodiscard]] Row front() const { return whole(0); }
-  [[nodiscard]] Row back() const { return whole(size_ - 1); }
+  [[nodiscard]] Row at(std::size_t row) const {
+    if (row >= size_) throw std::out_of_range("no such row");
+    return (*this)[row];
+  }
+  /// One word of a row. Where its offset is not known when compiling, a copy of the row would be read whole.
+  [[nodiscard]] std::uint64_t word_at(std::size_t row, std::size_t offset) const {
+    return columns_[offset / sizeof(std::uint64_t)][row];
+  }
+  [[nodiscard]] Row front() const { return at(0); }
+  [[nodiscard]] Row back() const { return at(size_ - 1); }
   [[nodiscard]] Iterator begin() const { return {this, 0}; }
   [[nodiscard]] Iterator end() const { return {this, size_}; }
   [[nodiscard]] std::ranges::subrange<Iterator> some(std::size_t first, std::size_t count) const {
@@ -58,18 +66,18 @@ class PackedRows {
   void push_back(const Row& row) {
     const auto words = std::bit_cast<Words>(row);
     if (size_ == room_) make_room(words);
-    for (std::size_t at = 0; at < kColumns; ++at) columns_[at].set_last(size_, words[at]);
+    for (std::size_t column = 0; column < kColumns; ++column) columns_[column].set_last(size_, words[column]);
     ++size_;
   }
 
   /// Lets `edit(row)` alter one row.
   void change(std::size_t row, const auto& edit) {
-    Row edited = whole(row);
+    Row edited = at(row);
     const auto before = std::bit_cast<Words>(edited);
     edit(edited);
     const auto after = std::bit_cast<Words>(edited);
-    for (std::size_t at = 0; at < kColumns; ++at) {
-      if (after[at] != before[at]) columns_[at].set(row, after[at]);
+    for (std::size_t column = 0; column < kColumns; ++column) {
+      if (after[column] != before[column]) columns_[column].set(row, after[column]);
     }
   }
   void change_all(const auto& edit) {
@@ -80,8 +88,6 @@ class PackedRows {
   }
 
  private:
-  [[nodiscard]] Row whole(std::size_t row) const { return (*this)[row]; }
-
   template <std::size_t... At>
   HEADROOM_INLINE Row read(std::size_t row, std::index_sequence<At...> /*columns*/) const {
     return std::bit_cast<Row>(Words{columns_[At][row]...});
@@ -90,9 +96,9 @@ class PackedRows {
   void make_room(const Words& next) {
     constexpr std::size_t kRowsAtOnce = 1024;
     room_ += kRowsAtOnce;
-    for (std::size_t at = 0; at < kColumns; ++at) {
-      if (size_ == 0) columns_[at] = PackedColumn(next[at]);
-      columns_[at].resize(room_);
+    for (std::size_t column = 0; column < kColumns; ++column) {
+      if (size_ == 0) columns_[column] = PackedColumn(next[column]);
+      columns_[column].resize(room_);
     }
   }
 

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <array>
+#include <cstddef>
 #include <cstdint>
 #include <optional>
 #include <ranges>
@@ -133,6 +134,10 @@ struct Trace {
   [[nodiscard]] std::string_view id_of(JobId job) const { return id_of(jobs[job]); }
   /// What `id_of` gave earlier is no longer good.
   IdText keep_id(std::string_view id) { return {job_ids.append(id).size() - id.size(), id.size()}; }
+  /// `stages[stage].size[type]`, for a loop over the types.
+  [[nodiscard]] std::int64_t asked(StageId stage, std::size_t type) const {
+    return static_cast<std::int64_t>(stages.word_at(stage, offsetof(Stage, size) + type * sizeof(std::int64_t)));
+  }
   [[nodiscard]] std::span<const StageId> after(const Stage& stage) const {
     return std::span(dependencies).subspan(stage.after.first, stage.after.count);
   }

@@ -14,9 +14,8 @@ namespace headroom {
 /// others. Hadoop's default calculator gives every container one vcore, which says nothing of its cores.
 inline Resources held_by_task(const Trace& trace, const RunResult& result, StageId stage) {
   Resources held = result.sizes[result.size_of_stage[stage]];
-  const Resources asked = trace.stages[stage].size;
   for (std::size_t type = 0; type < trace.resources.size(); ++type) {
-    if (!result.scheduled[type]) held[type] = asked[type];
+    if (!result.scheduled[type]) held[type] = trace.asked(stage, type);
   }
   return held;
 }

@@ -41,8 +41,10 @@ struct Room {
 };
 
 /// Whether the hosts outside its queue's groups have room for it.
-bool fits_elsewhere(const State& state, const RequestGroup& group, const Stage& stage) {
+bool fits_elsewhere(const State& state, const RequestGroup& group, StageId id) {
+  if (group.demand.bins->members.size() == state.bins.capacities().size()) return false;
   const Cluster& cluster = state.engine.cluster();
+  const Stage& stage = state.engine.trace().stages[id];
   const PartitionId partition = partition_of(state.engine.scenario(), stage);
   GangDealer dealer(group.demand);
   for (BinId bin = 0; bin < state.bins.capacities().size(); ++bin) {
@@ -85,7 +87,7 @@ CauseKind kind_of(const State& state, const Pass& pass, const Request& request) 
   }
   if (!state.loads.empty() && state.free.find(group.demand, parts, [&](BinId) { return group.demand.tasks; }))
     return CauseKind::kLoadThreshold;
-  if (fits_elsewhere(state, group, state.engine.trace().stages[request.stage()])) return CauseKind::kHostGroups;
+  if (fits_elsewhere(state, group, request.stage())) return CauseKind::kHostGroups;
   const Room room(state, group.demand);
   if (room.if_empty < group.demand.tasks) return CauseKind::kHostsDown;
   return room.in_all < group.demand.tasks ? CauseKind::kHostsFull : CauseKind::kFragments;

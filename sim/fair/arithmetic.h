@@ -23,7 +23,7 @@ Amount<W> minus_to_zero(Amount<W> amount, const Amount<W>& part) {
 
 /// What FSAppAttempt.isUsageBelowShare compares: the memory, or under `drf` the largest part of the cluster.
 template <std::size_t W>
-double size_of(Order order, const Amount<W>& cluster, const Amount<W>& amount) {
+double size_of(Order order, const Amount<W>& cluster, const auto& amount) {
   if (order != Order::kDrf) return static_cast<double>(amount[kMemory]);
   double most = 0;
   for (std::size_t type = 0; type < W; ++type) {

@@ -38,7 +38,7 @@ constexpr double kAlwaysReserves = -kNeverReserves;
 template <std::size_t W>
 struct Needs {
   Amount<W> least;  ///< None asks for less of any type.
-  /// None reserves a host unless the share of each job in its leaf is above this, as `size_of` measures it.
+  /// None reserves a host unless its leaf's share for each unit of weight is above this, as `size_of` measures it.
   double reserves_above = kNeverReserves;
   Time next_check = 0;  ///< No check for starvation looks at one of them before this.
 

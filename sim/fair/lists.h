@@ -15,7 +15,7 @@ bool may_reserve_if_starved(const State<W>& state, const Request<W>& request) {
          state.compare(*app.leaf, request.size, state.least_to_reserve) >= 0;
 }
 
-/// Where jobs have equal shares, these needs hold whatever that share becomes.
+/// Except under `fifo`, these needs hold whatever the job's share becomes.
 template <std::size_t W>
 Needs<W> needs_of(const State<W>& state, const App<W>& app) {
   auto needs = Needs<W>::of_nobody();
@@ -26,8 +26,8 @@ Needs<W> needs_of(const State<W>& state, const App<W>& app) {
     may_reserve |= may_reserve_if_starved(state, *request);
   }
   if (!may_reserve) return needs;
-  if (app.leaf->shares_equally && app.minimum_debt.is_zero()) {
-    needs.reserves_above = state.size_in(*app.leaf, app.used);
+  if (app.leaf->order != Order::kFifo && app.minimum_debt.is_zero()) {
+    if (app.weight > 0) needs.reserves_above = state.size_in(*app.leaf, app.used) / app.weight;
   } else if (state.is_starved(app)) {
     needs.reserves_above = kAlwaysReserves;
   }

@@ -59,13 +59,17 @@ bool keeps_reservation(const HostState<W>& host, const Amount<W>& idle) {
 /// Hadoop has no gangs. One takes all its containers at once, from the first hosts that have room and are not reserved.
 template <std::size_t W>
 bool deal_gang(const State<W>& state, const Request<W>& gang, Parts* parts = nullptr) {
-  GangDealer dealer(shape_of(state.engine.trace().stages[gang.stage], {}), parts);
+  if (state.gang_places.are_too_few(state.changes(), gang.size, gang.pending)) return false;
+  const TaskShape shape = shape_of(state.engine.trace().stages[gang.stage], {});
+  GangDealer dealer(shape, parts);
   for (HostId id = 0; id < state.hosts().size(); ++id) {
     const HostState<W>& host = state.host(id);
-    if (host.up && !host.reserved() &&
+    if (host.up && !host.reserved() && fits(gang.size, host.free) &&
         dealer.offer(id, state.calculator.containers_in(host.free, gang.size, dealer.left())))
       return true;
   }
+  if (shape.tasks_per_host == 0 && !state.exhaustive)
+    state.gang_places.note(state.changes(), gang.size, shape.tasks - dealer.left());
   return false;
 }
 

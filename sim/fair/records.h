@@ -6,6 +6,7 @@
 
 #include "sim/fair/asking_list.h"
 #include "sim/fair/config/queue.h"
+#include "sim/fair/shares.h"
 #include "sim/yarn/records.h"
 
 namespace headroom::fair {
@@ -46,7 +47,7 @@ struct App : yarn::App<Records<W>>, Listed<W>, RunnableHook {
   Amount<W> pending;
   // As the last update left them.
   Amount<W> demand;
-  Amount<W> own_share;  ///< Unless its leaf shares equally. See State::share_of.
+  Amount<W> own_share;  ///< Only under `fifo`. See State::share_of.
   float weight = 1;
   std::uint64_t first_update = 0;  ///< The number of the first update that finds it runnable.
 
@@ -75,12 +76,12 @@ struct QueueState : Listed<W> {
     return needs;
   }
   /// Whether one of the jobs with these needs, in one of its lists, might reserve a host.
-  [[nodiscard]] bool lets_reserve(const Needs<W>& needs) const { return needs.reserves_above < job_share_size; }
+  [[nodiscard]] bool lets_reserve(const Needs<W>& needs) const { return needs.reserves_above < per_weight_size; }
 
   // What an update reads for each of thousands of siblings lies together.
   QueueId id = 0;
   std::uint32_t kind = 0;  ///< Among its parent's `kinds`.
-  /// It is a leaf whose jobs all get `job_share`, so that an update need not visit them.
+  /// It is a leaf whose jobs all get the same share.
   bool shares_equally = false;
   Order order = Order::kFair;
   bool was_active = false;         ///< It had a runnable job when its parent last divided.
@@ -89,8 +90,8 @@ struct QueueState : Listed<W> {
   bool needs_listing = false;
   // These three are as the last update left them.
   Amount<W> share;
-  Amount<W> job_share;
-  double job_share_size = 0;
+  std::array<double, W> per_weight{};  ///< Times a job's weight, it is the job's share, so an update visits no job.
+  double per_weight_size = 0;  ///< As `size_of` measures it, or a little more.
   double reserves_above = kNeverReserves;  ///< Of the needs in its lists, when it was last listed.
   boost::intrusive::set<App<W>> runnable;  ///< A leaf's, oldest first.
 
@@ -109,6 +110,7 @@ struct QueueState : Listed<W> {
 
   // Of a leaf.
   Amount<W> masters;
+  JobWeights weights;  ///< Only under `sizebasedweight`.
   Time served_at = 0;
   std::int32_t minimum_debtors = 0;  ///< Its jobs that are owed something towards its minimum.
 

@@ -78,7 +78,10 @@ class FairScheduler final : public Scheduler {
     app.leaf->minimum_debtors -= std::exchange(app.minimum_debt, {}).is_zero() ? 0 : 1;
     list_job(state_, app);  // Now, as its record may go to a job of another leaf.
     update_.attempt_ended(app);
-    if (app.phase == Phase::kActive) app.leaf->runnable.erase(app.leaf->runnable.iterator_to(app));
+    if (app.phase == Phase::kActive) {
+      app.leaf->runnable.erase(app.leaf->runnable.iterator_to(app));
+      state_.count_weight(app, -1);
+    }
     const std::vector<JobId> freed = state_.running_apps.leave(job, app.queue);
     update_.runnable_changed(*app.leaf);
     for (const JobId other : freed) make_runnable(state_.app(other));
@@ -145,6 +148,7 @@ class FairScheduler final : public Scheduler {
   void make_runnable(App<W>& app) {
     state_.set_phase(app, Phase::kActive);
     app.leaf->runnable.insert(app.leaf->runnable.end(), app);
+    state_.count_weight(app, 1);
     app.first_update = state_.updates + 1;
     state_.relist(app);
     update_.runnable_changed(*app.leaf);

@@ -20,7 +20,44 @@ std::int64_t added_up(std::span<const Sharer> sharers, bool fixed, const auto& o
   return static_cast<std::int64_t>(std::min<__int128_t>(sum, INT64_MAX));
 }
 
+/// The share for each unit of weight at which the shares, which add up to `given(that)`, come to the goal.
+double bisect(std::int64_t goal, const auto& given) {
+  double low = 0;
+  double high = 1;
+  while (given(high) < goal && std::isfinite(high)) high *= 2;
+  for (unsigned step = 0; step < kBisections; ++step) {
+    const double middle = (low + high) / 2;
+    const std::int64_t sum = given(middle);
+    (sum < goal ? low : high) = middle;
+    if (sum == goal) break;
+  }
+  return high;
+}
+
 }  // namespace
+
+void JobWeights::add(float weight, std::int32_t jobs) {
+  if (weight > 0 && (jobs_[weight] += jobs) == 0) jobs_.erase(weight);
+}
+
+double JobWeights::per_weight(std::int64_t amount) const {
+  double weights = 0;
+  double count = 0;
+  for (const auto& [weight, jobs] : jobs_) {
+    weights += static_cast<double>(weight) * jobs;
+    count += jobs;
+  }
+  if (count == 0) return 0;
+  // Each job loses less than 1 to rounding, so most steps are decided without adding the shares up.
+  const double slack = count + 1 + static_cast<double>(amount) * kRoundingMargin;
+  return bisect(amount, [&](double per_weight) {
+    const double unrounded = weights * per_weight;
+    if (std::abs(unrounded - static_cast<double>(amount)) > slack) return yarn::truncate(unrounded);
+    std::int64_t sum = 0;
+    for (const auto& [weight, jobs] : jobs_) sum += yarn::truncate(weight * per_weight) * jobs;
+    return sum;
+  });
+}
 
 void divide(std::int64_t amount, std::span<Sharer> sharers) {
   const auto given = [&](bool fixed, double per_weight) {
@@ -28,16 +65,8 @@ void divide(std::int64_t amount, std::span<Sharer> sharers) {
   };
   const std::int64_t most = added_up(sharers, false, [](const Sharer& sharer) { return sharer.maximum; });
   const std::int64_t goal = std::min(std::max<std::int64_t>(amount - given(true, 0), 0), most);
-  double low = 0;
-  double high = 1;
-  while (given(false, high) < goal && std::isfinite(high)) high *= 2;
-  for (unsigned step = 0; step < kBisections; ++step) {
-    const double middle = (low + high) / 2;
-    const std::int64_t sum = given(false, middle);
-    (sum < goal ? low : high) = middle;
-    if (sum == goal) break;
-  }
-  for (Sharer& sharer : sharers) sharer.share = part_of(sharer, high);
+  const double per_weight = bisect(goal, [&](double tried) { return given(false, tried); });
+  for (Sharer& sharer : sharers) sharer.share = part_of(sharer, per_weight);
 }
 
 std::vector<WideAmount> steady_shares(const Configuration& configuration, const WideAmount& cluster) {

@@ -3,6 +3,7 @@
 // ComputeFairShares: how a queue's share is divided. Demand plays no part in it.
 
 #include <bit>
+#include <boost/container/flat_map.hpp>
 #include <span>
 #include <vector>
 
@@ -11,8 +12,10 @@
 namespace headroom::fair {
 
 constexpr unsigned kBisections = 25;
+/// Far above the relative error of a sum or a product of doubles here.
+constexpr double kRoundingMargin = 1e-9;
 
-/// A job, or some queues that are alike, in one resource type.
+/// Some queues that are alike, in one resource type.
 struct Sharer {
   double weight = 1;
   std::int64_t minimum = 0;
@@ -23,6 +26,19 @@ struct Sharer {
 
 /// Sets their shares. Rounding and minimums can make those add up to more than the amount.
 void divide(std::int64_t amount, std::span<Sharer> sharers);
+
+/// The weights of a leaf's runnable jobs under `sizebasedweight`. Jobs have no minimum or maximum, so each one's share
+/// is its weight times one number, rounded down.
+class JobWeights {
+ public:
+  /// With -1, takes one out.
+  void add(float weight, std::int32_t jobs);
+  /// That number, as `divide` would find it for this amount.
+  [[nodiscard]] double per_weight(std::int64_t amount) const;
+
+ private:
+  boost::container::flat_map<float, std::int32_t> jobs_;  ///< By weight, without those that have none.
+};
 
 /// What `divide` comes to for so many jobs of weight 1, which have no minimum or maximum.
 inline std::int64_t equal_share(std::int64_t amount, std::int64_t jobs) {

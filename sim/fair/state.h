@@ -4,6 +4,7 @@
 
 #include "sim/fair/arithmetic.h"
 #include "sim/fair/config/configuration.h"
+#include "sim/fair/gang_places.h"
 #include "sim/yarn/cluster_state.h"
 #include "sim/yarn/running_app_limits.h"
 
@@ -44,8 +45,11 @@ struct State : yarn::ClusterState<Records<W>> {
 
   /// As the last update left it.
   [[nodiscard]] Amount<W> share_of(const App<W>& app) const {
-    if (!app.leaf->shares_equally) return app.own_share;
-    return app.phase == Phase::kActive && app.first_update <= updates ? app.leaf->job_share : Amount<W>{};
+    if (app.leaf->order == Order::kFifo) return app.own_share;
+    Amount<W> share;
+    if (app.phase != Phase::kActive || app.first_update > updates) return share;
+    for (std::size_t type = 0; type < W; ++type) share[type] = yarn::truncate(app.weight * app.leaf->per_weight[type]);
+    return share;
   }
   /// FSAppAttempt.isStarved.
   [[nodiscard]] bool is_starved(const App<W>& app) const {
@@ -59,6 +63,11 @@ struct State : yarn::ClusterState<Records<W>> {
   /// The same for a queue and those above it.
   void relist(QueueState<W>& queue) {
     if (!std::exchange(queue.needs_listing, true)) queues_to_list.push_back(&queue);
+  }
+
+  /// The job has become runnable with its weight, or with -1 has ceased to be.
+  void count_weight(const App<W>& app, std::int32_t jobs) const {
+    if (settings.size_based_weight) app.leaf->weights.add(app.weight, jobs);
   }
 
   /// The next update is to divide the queue's share anew.
@@ -119,6 +128,7 @@ struct State : yarn::ClusterState<Records<W>> {
   std::vector<App<W>*> jobs_to_list;
   std::vector<QueueState<W>*> queues_to_list;
   std::vector<App<W>*> to_update;
+  mutable GangPlaces<W> gang_places;
 
  private:
   void note_demand(App<W>& app) {

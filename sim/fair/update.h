@@ -61,11 +61,16 @@ class Update {
     if (demand == app.demand) return;
     app.leaf->demand_below += demand - std::exchange(app.demand, demand);
     pass_demand_up(*app.leaf);
-    if (state_.settings.size_based_weight) {
-      app.weight = static_cast<float>(std::log1p(static_cast<double>(demand[kMemory])) / std::log(2.0));
-      State<W>::redivide(*app.leaf);
-    }
+    if (state_.settings.size_based_weight) weigh_by_demand(app);
     if (!app.asking.empty()) state_.relist(app);
+  }
+
+  void weigh_by_demand(App<W>& app) {
+    const bool is_runnable = app.phase == Phase::kActive;
+    if (is_runnable) state_.count_weight(app, -1);
+    app.weight = static_cast<float>(std::log1p(static_cast<double>(app.demand[kMemory])) / std::log(2.0));
+    if (is_runnable) state_.count_weight(app, 1);
+    State<W>::redivide(*app.leaf);
   }
 
   void pass_demand_up(QueueState<W>& from) {
@@ -80,7 +85,7 @@ class Update {
 
   void set_share(QueueState<W>& queue, const Amount<W>& share) {
     if (std::exchange(queue.share, share) == share) return;
-    queue.shares_equally ? divide_equally(queue) : State<W>::redivide(queue);
+    queue.shares_equally ? divide_among_jobs(queue) : State<W>::redivide(queue);
     state_.engine.recorder().fair_share(state_.engine.now(), queue.id, state_.resources(share));
   }
 
@@ -96,14 +101,14 @@ class Update {
     return types_divided(queue.order, state_.calculator.types());
   }
 
-  /// `add_sharers(type)` fills `sharers_`. Each of them then has its share in `shares_`.
-  void divide_types(const QueueState<W>& queue, const auto& add_sharers) {
-    shares_.clear();
-    for (std::size_t type = 0; type < types_of(queue); ++type) {
+  /// Gives each kind of child its share in `shares_`.
+  void divide_among_kinds(const QueueState<W>& parent) {
+    shares_.assign(parent.kinds.size(), {});
+    for (std::size_t type = 0; type < types_of(parent); ++type) {
       sharers_.clear();
-      add_sharers(type);
-      divide(queue.share[type], sharers_);
-      shares_.resize(sharers_.size());
+      for (const QueueState<W>* one : parent.kinds)
+        sharers_.push_back({one->config->weight, one->minimum[type], one->maximum[type], active_[sharers_.size()]});
+      divide(parent.share[type], sharers_);
       for (std::size_t at = 0; at < sharers_.size(); ++at) shares_[at][type] = sharers_[at].share;
     }
   }
@@ -115,34 +120,24 @@ class Update {
       child->was_active = is_active(*child);
       active_[child->kind] += child->was_active ? 1 : 0;
     }
-    divide_types(parent, [&](std::size_t type) {
-      for (const QueueState<W>* one : parent.kinds)
-        sharers_.push_back({one->config->weight, one->minimum[type], one->maximum[type], active_[sharers_.size()]});
-    });
+    divide_among_kinds(parent);
     for (QueueState<W>* child : parent.children)
       set_share(*child, child->was_active ? shares_[child->kind] : Amount<W>{});
   }
 
   /// Under `fifo` the oldest job gets it all, and the others keep what they had.
   void divide_among_jobs(QueueState<W>& leaf) {
-    if (leaf.shares_equally) return divide_equally(leaf);
     if (leaf.runnable.empty()) return;
     if (leaf.order == Order::kFifo) return set_share(*leaf.runnable.begin(), leaf.share);
-    jobs_.clear();
-    for (App<W>& job : leaf.runnable) jobs_.push_back(&job);
-    divide_types(leaf, [&](std::size_t /*type*/) {
-      for (const App<W>* job : jobs_) sharers_.push_back({job->weight});
-    });
-    for (std::size_t at = 0; at < jobs_.size(); ++at) set_share(*jobs_[at], shares_[at]);
-  }
-
-  void divide_equally(QueueState<W>& leaf) {
-    if (leaf.runnable.empty()) return;
-    const bool could_reserve = leaf.reserves_above < leaf.job_share_size;
-    for (std::size_t type = 0; type < types_of(leaf); ++type)
-      leaf.job_share[type] = equal_share(leaf.share[type], std::ssize(leaf.runnable));
-    leaf.job_share_size = state_.size_in(leaf, leaf.job_share);
-    if ((leaf.reserves_above < leaf.job_share_size) != could_reserve) state_.relist(leaf);
+    const bool could_reserve = leaf.reserves_above < leaf.per_weight_size;
+    for (std::size_t type = 0; type < types_of(leaf); ++type) {
+      leaf.per_weight[type] = leaf.shares_equally
+                                  ? static_cast<double>(equal_share(leaf.share[type], std::ssize(leaf.runnable)))
+                                  : leaf.weights.per_weight(leaf.share[type]);
+    }
+    leaf.per_weight_size = size_of(leaf.order, state_.total(), leaf.per_weight);
+    if (!leaf.shares_equally) leaf.per_weight_size *= 1 + kRoundingMargin;
+    if ((leaf.reserves_above < leaf.per_weight_size) != could_reserve) state_.relist(leaf);
   }
 
   void set_share(App<W>& app, const Amount<W>& share) {
@@ -155,7 +150,6 @@ class Update {
   std::vector<QueueState<W>*> with_ended_jobs_;
   // Only to spare allocations.
   std::vector<std::int64_t> active_;  ///< By kind of child.
-  std::vector<App<W>*> jobs_;
   std::vector<Sharer> sharers_;
   std::vector<Amount<W>> shares_;
 };

@@ -53,7 +53,11 @@ class PlanScheduler final : public Scheduler {
     const Configuration::Destination& destination = destination_of(id);
     if (!destination.rejection.empty()) return {destination.consumer, destination.rejection};
     Consumer& leaf = *consumers_[destination.consumer];
-    if (const std::string* rejection = admit(id, leaf)) return {leaf.id, *rejection};
+    for (const StageId stage : engine_.trace().stages_of(id)) groups_.add(stage);
+    if (const std::string* rejection = admit(id, leaf)) {
+      end_job(id);
+      return {leaf.id, *rejection};
+    }
     plans_[leaf.config->plan].claims.demand_changed();
     return {leaf.id};
   }
@@ -84,6 +88,10 @@ class PlanScheduler final : public Scheduler {
       RequestGroup& group = group_of(stage);
       if (plan_of(group).state.set_waiting(group, stage, 0) > 0) change(group).reclaimer.review(group);
     }
+  }
+
+  void end_job(JobId job) override {
+    for (const StageId stage : engine_.trace().stages_of(job)) groups_.remove(stage);
   }
 
   void host_changed(HostId host, HostStatus from, HostStatus to) override {
@@ -151,6 +159,7 @@ class PlanScheduler final : public Scheduler {
     for (const StageId stage : engine_.trace().stages_of(job)) {
       auto& [group, rejection] = state.admission.decide(leaf, engine_.trace().stages[stage]);
       if (!rejection.empty()) return &rejection;
+      groups_[stage] = &group;
       if (group.shape->is_master) master = group.shape;
       state.hosts.expect(group.shape->size);
       state.pools.expect(*group.shape);
@@ -180,12 +189,7 @@ class PlanScheduler final : public Scheduler {
     }
   }
 
-  /// Of a job that was accepted. Looking it up anew costs less than remembering it.
-  [[nodiscard]] RequestGroup& group_of(StageId id) const {
-    const Stage& stage = engine_.trace().stages[id];
-    Consumer& leaf = *consumers_[destinations_[engine_.trace().jobs[stage.job].queue]->consumer];
-    return plans_[leaf.config->plan].state.admission.decide(leaf, stage).group;
-  }
+  [[nodiscard]] RequestGroup& group_of(StageId stage) const { return *groups_[stage]; }
   Allocator& plan_of(const RequestGroup& group) { return plans_[group.leaf->config->plan]; }
 
   [[nodiscard]] Why why(StageId stage) const {
@@ -228,6 +232,7 @@ class PlanScheduler final : public Scheduler {
   Configuration configuration_;
   Day::Period period_{.end = 0};
   std::vector<std::vector<Resources>> room_;  ///< By plan, then for all plans: what is up in each partition.
+  LiveRecords<RequestGroup*> groups_{engine_.trace().stages.size()};  ///< By stage.
   std::vector<Unit> units_;
   std::deque<Allocator> plans_;
   std::vector<Consumer*> consumers_;                                     ///< By QueueId; root has none.

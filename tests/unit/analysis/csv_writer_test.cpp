@@ -36,6 +36,8 @@ TEST_CASE("numbers in CSV") {
       }) == "1500,1.5,20,-0.001\n");
   CHECK(written([](CsvWriter& csv) { csv.number(0.1F).number(100000.0).number(0.0).number(std::nan("")); }) ==
         "0.1,100000,0,\n");
+  CHECK(written([](CsvWriter& csv) { csv.rounded(0.123456).rounded(3).rounded(0x1p63); }) ==
+        "0.1235,3,9223372036854775808\n");
 }
 
 }  // namespace

@@ -25,15 +25,15 @@ ExampleRun::ExampleRun() {
                    {"root.dev.a", kDev, {{.allocated = {409.6e6, 0}, .guarantee = {409.6e6, 200e6}}}, 20 * kSecond}};
 
   for (QueueResult& queue : result.queues) queue.bill = {queue.partitions[0].allocated, 0.25};
-  add_job("load", 0, {JobState::kFinished, kProd, kNone, 0, 40'000, 40'000});
-  add_job("=sum", 10'000, {JobState::kFinished, kDevA, kNone, 30'000, 100'000, 20'000, 0, false, 1, 12.5});
-  add_job("tiny", 20'000, {JobState::kFinished, kDevA, kNone, 25'000, 27'000, 2000});
-  trace->jobs[1].deadline = 90'000;
+  add_job("load", 0, {.state = JobState::kFinished, .queue = kProd, .start = 0, .end = 40'000, .ideal = 40'000});
+  add_job("=sum", 10'000, {.state = JobState::kFinished, .queue = kDevA, .start = 30'000, .end = 100'000, .ideal = 20'000, .preempted_tasks = 1, .lost_work = 12.5});
+  add_job("tiny", 20'000, {.state = JobState::kFinished, .queue = kDevA, .start = 25'000, .end = 27'000, .ideal = 2000});
+  trace->jobs.change(1, [](Job& job) { job.deadline = 90'000; });
 }
 
 void ExampleRun::add_job(const std::string& id, Time submit, const JobResult& ran) {
   const auto job = static_cast<JobId>(trace->jobs.size());
-  trace->jobs.push_back({.id = id, .submit = submit, .user = 1, .queue = 3, .stages = {job, 1}});
+  trace->jobs.push_back({.id = trace->keep_id(id), .submit = submit, .user = 1, .queue = 3, .stages = {job, 1}});
   trace->stages.push_back({.job = job, .name = 2, .duration = std::max<Time>(ran.ideal, 1), .size = {1024, 1000}});
   result.jobs.push_back(ran);
   result.size_of_stage.push_back(0);

@@ -18,7 +18,7 @@ using enum LoadIndex;
 /// The example's hosts of 4 cores and 8 GiB. A task of its first stage asks for 1 core and 1,000 MiB, and gets 1,024.
 struct HostsRun : ExampleRun {
   HostsRun() {
-    trace->stages[0].size = {1000, 1000};
+    trace->stages.change(0, [](Stage& stage) { stage.size = {1000, 1000}; });
     result.sizes = {{1024, 1000}};
     result.size_of_stage.assign(trace->stages.size(), 0);
     scenario.step = 15 * kSecond;

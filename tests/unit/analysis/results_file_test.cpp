@@ -155,10 +155,10 @@ TEST_CASE("the scenario and the result come back") {
   run.trace->dated = true;
   run.trace->durations = {7, 9};
   run.trace->dependencies = {2};
-  run.trace->jobs[1].priority = -3;
+  run.trace->jobs.change(1, [](Job& job) { job.priority = -3; });
   run.trace->stages.push_back(
-      {2, 2, 3, StageKind::kGang, true, 2, 1, 9, {0, 2}, {0, 1}, 60, 0, 0, 0, {4, 5, 6}, 500, {}});
-  run.trace->jobs[2].stages.count = 2;
+      {2, 2, 3, 0, StageKind::kGang, true, {}, 2, 1, 9, {0, 2}, {0, 1}, 60, 0, 0, 0, {4, 5, 6}, 500, {}});
+  run.trace->jobs.change(2, [](Job& job) { job.stages.count = 2; });
   run.result.size_of_stage.push_back(0);
   run.result.notes = {"a note"};
 

@@ -16,10 +16,6 @@ inline std::int64_t counted(const std::vector<Import::Count>& counts, std::strin
   return records;
 }
 
-inline const Stage& stage_of(const Trace& trace, std::string_view id) {
-  const auto job = std::ranges::find(trace.jobs, id, &Job::id);
-  REQUIRE(job != trace.jobs.end());
-  return trace.stages[job->stages.first];
-}
+inline Stage stage_of(const Trace& trace, std::string_view id) { return trace.stages[job_of(trace, id).stages.first]; }
 
 }  // namespace headroom

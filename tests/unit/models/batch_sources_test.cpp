@@ -39,7 +39,7 @@ TEST_CASE_FIXTURE(InputFixture, "a sacct job is one gang, which arrives when its
       "7_2|a|b|COMPLETED|ann|lab|gpu|2024-03-01T00:00:00|2024-03-01T00:01:00|2024-03-01T00:05:00|2024-03-01T00:15:00|"
       "08:00|1-00:00:00|40:00.000|cpu=8,gres/gpu=2,gres/gpumem=80G,mem=4G,node=2|\n");
   const Job& job = trace.jobs.at(0);
-  CHECK((job.id == "7_2" && trace.names[job.name] == "a|b" && trace.names[job.user] == "ann"));
+  CHECK((trace.id_of(job) == "7_2" && trace.names[job.name] == "a|b" && trace.names[job.user] == "ann"));
   CHECK((trace.names[job.project] == "lab" && trace.names[job.queue] == "gpu" && trace.dated));
   CHECK((job.submit == kMarch + kMinute && job.recorded_start == kMarch + 5 * kMinute));
   CHECK((job.recorded_end == kMarch + 15 * kMinute && job.held == kMinute));
@@ -254,7 +254,7 @@ TEST_CASE_FIXTURE(InputFixture, "an lsb.acct record is one gang, in either diale
   const Trace trace = trace_of(job_finish(1, "span[ptile=2] rusage[swp=1:mem=4000]") +
                                job_finish(2, "span[hosts=1]", "22") + "\"JOB_RESIZE\" \"10.1\" 1\n");
   const Job& job = trace.jobs.at(0);
-  CHECK((job.id == "1[3]" && trace.names[job.queue] == "short" && trace.names[job.project] == "chip"));
+  CHECK((trace.id_of(job) == "1[3]" && trace.names[job.queue] == "short" && trace.names[job.project] == "chip"));
   CHECK((job.submit == 1'700'000'010'000 && job.recorded_start == 1'700'000'030'000));
   const Stage& first = stage_of(trace, "1[3]");
   CHECK((first.tasks == 4 && first.tasks_per_host == 2 && first.duration == 100'000 && first.limit == 600'000));

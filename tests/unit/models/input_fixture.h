@@ -38,6 +38,12 @@ struct InputFixture {
   }
 };
 
+inline Job job_of(const Trace& trace, std::string_view id) {
+  const auto job = std::ranges::find(trace.jobs, id, [&](const Job& each) { return trace.id_of(each); });
+  REQUIRE(job != trace.jobs.end());
+  return *job;
+}
+
 }  // namespace headroom
 
 #define CHECK_REFUSED(expression, message) \

@@ -51,7 +51,7 @@ struct MergeFixture : InputFixture {
 std::map<std::string, std::string> jobs(const Trace& trace) {
   std::map<std::string, std::string> found;
   for (const Job& job : trace.jobs) {
-    found[job.id] =
+    found[std::string(trace.id_of(job))] =
         fmt::format("{} {}{} {} {} {} {}", trace.names[job.name], trace.names[job.queue], job.placed ? "" : "?",
                     job.submit / kSecond, job.recorded_start / kSecond, job.recorded_end / kSecond,
                     trace.names[trace.stages[job.stages.first + job.stages.count - 1].name].substr(0, 6));
@@ -77,7 +77,7 @@ TEST_CASE_FIXTURE(MergeFixture, "an application has the stages of its best sourc
                                              {"application_7_0003", "late root.placed 1000 1010 1110 contai"}});
     CHECK(merged(trace) == 3);
     // Maps of 30 and 40 s, and then a reduce of 40 s.
-    CHECK(std::ranges::find(trace.jobs, "job_7_0001", &Job::id)->critical_path == 80 * kSecond);
+    CHECK(job_of(trace, "job_7_0001").critical_path == 80 * kSecond);
     CHECK(trace.durations == std::vector<Time>{30'000, 40'000});
   } while (std::ranges::next_permutation(files).found);
 }

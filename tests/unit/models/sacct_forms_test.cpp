@@ -93,7 +93,7 @@ TEST_CASE_FIXTURE(InputFixture, "sacct --json gives the jobs that its text gives
   const Trace trace = trace_of(older + "\n" + newer);
   REQUIRE(trace.jobs.size() == 4);
   const Job& job = trace.jobs[0];
-  CHECK((job.id == "7_1" && name_of(trace, 0) == "a\nb" && trace.names[job.queue] == "gpu" && trace.dated));
+  CHECK((trace.id_of(job) == "7_1" && name_of(trace, 0) == "a\nb" && trace.names[job.queue] == "gpu" && trace.dated));
   CHECK((job.submit == 1'709'283'660'000 && job.recorded_end == 1'709'287'500'000));
   const Stage& stage = stage_of(trace, "7_1");
   CHECK((stage.tasks == 4 && stage.tasks_per_host == 2 && stage.size == Resources{2048, 1000, 500}));

@@ -22,7 +22,7 @@ std::string record(std::string_view number, std::string_view submit, std::string
 TEST_CASE_FIXTURE(InputFixture, "an SWF record is one gang of tasks of one core") {
   const Trace trace = trace_of(kPlain);
   const Job& job = trace.jobs.at(0);
-  CHECK(job.id == "7");
+  CHECK(trace.id_of(job) == "7");
   CHECK((job.submit == 100'000 && job.recorded_start == 120'000 && job.recorded_end == 180'000));
   CHECK((trace.names[job.user] == "3" && trace.names[job.project] == "5"));
   CHECK((trace.names[job.name] == "9" && trace.names[job.queue] == "2"));

@@ -30,7 +30,7 @@ struct Workload : InputFixture {
 
 std::set<std::pair<std::string, Time>> submissions(const Trace& trace) {
   std::set<std::pair<std::string, Time>> found;
-  for (const Job& job : trace.jobs) found.emplace(job.id, job.submit);
+  for (const Job& job : trace.jobs) found.emplace(trace.id_of(job), job.submit);
   return found;
 }
 
@@ -43,7 +43,7 @@ std::int64_t in_queue(const Trace& trace, const std::string& queue) {
 TEST_CASE_FIXTURE(Workload, "a window keeps its jobs, and those of its warm-up") {
   const Trace trace = with({"from=10h", "to=20h", "warm_up=2h"});
   CHECK(trace.jobs.size() == 12);
-  CHECK(trace.jobs.front().id == "j8");
+  CHECK(trace.id_of(0) == "j8");
   CHECK(std::ranges::count(trace.jobs, true, &Job::warm_up) == 2);
   CHECK_REFUSED(with({"from=300h"}), "no job is left");
 }
@@ -61,8 +61,8 @@ TEST_CASE_FIXTURE(InputFixture, "brackets in a filter are plain text, and root. 
   const auto kept = [&](const std::string& setting) {
     inputs.sets = {"traces.0." + setting};
     std::string ids;
-    for (const Job& job : trace_of("job,submit,duration,queue\n1[4],0,1,root.prod\n14,0,1,prod\n2,0,1,dev\n").jobs)
-      ids += job.id + " ";
+    const Trace trace = trace_of("job,submit,duration,queue\n1[4],0,1,root.prod\n14,0,1,prod\n2,0,1,dev\n");
+    for (const Job& job : trace.jobs) ids.append(trace.id_of(job)).append(" ");
     return ids;
   };
   CHECK(kept("except.jobs=1[4]") == "14 2 ");
@@ -159,8 +159,8 @@ TEST_CASE_FIXTURE(Workload, "a seed or load_users that has no effect is pointed 
 TEST_CASE_FIXTURE(Workload, "a copy is a whole job in the same hour, with no history") {
   const Trace trace = with({"load=2", "load_users=new"});
   for (const Job& job : trace.jobs) {
-    if (!job.id.ends_with("~2")) continue;
-    CHECK(job.submit / kHour == std::stoi(job.id.substr(1)));
+    if (!trace.id_of(job).ends_with("~2")) continue;
+    CHECK(job.submit / kHour == std::stoi(std::string(trace.id_of(job).substr(1))));
     CHECK(trace.names[job.user].ends_with("~2"));
     CHECK((job.placed && job.recorded_start == kNever));
     CHECK(trace.after(trace.stages[job.stages.first + 1])[0] == job.stages.first);
@@ -178,7 +178,7 @@ TEST_CASE_FIXTURE(Workload, "jitter keeps each user's order") {
   std::map<NameId, int> last;
   int moved = 0;
   for (const Job& job : trace.jobs) {
-    const int number = std::stoi(job.id.substr(1));
+    const int number = std::stoi(std::string(trace.id_of(job).substr(1)));
     CHECK(std::exchange(last[job.user], number) <= number);
     CHECK(std::abs(job.submit - number * kHour - kMinute) <= 9 * kHour);
     moved += job.submit != number * kHour + kMinute ? 1 : 0;

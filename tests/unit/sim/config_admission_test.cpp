@@ -28,7 +28,8 @@ struct Submission {
   Cluster cluster = one_host();
 
   [[nodiscard]] Verdict verdict() const {
-    Trace trace{.stages = stages, .names = {"", "ann", queue, "gpu"}};
+    Trace trace{.names = {"", "ann", queue, "gpu"}};
+    for (const Stage& stage : stages) trace.stages.push_back(stage);
     trace.jobs = {{.user = 1, .queue = 2, .priority = priority, .stages = {0, static_cast<StageId>(stages.size())}}};
     Scenario scenario;
     scenario.settings = std::make_shared<pb::Scenario>();

@@ -31,9 +31,8 @@ class Folder {
   std::filesystem::path path_ = std::filesystem::temp_directory_path() / ("headroom-story-" + std::to_string(getpid()));
 };
 
-template <typename Item>
-std::size_t position(const std::vector<Item>& items, std::string Item::* field, const std::string& name) {
-  return std::ranges::find(items, name, field) - items.begin();
+std::size_t position(const auto& items, auto name_of, const std::string& name) {
+  return std::ranges::find(items, name, name_of) - items.begin();
 }
 
 }  // namespace
@@ -48,7 +47,8 @@ Replay::Replay(const Story& story, const RunOptions& options, Time step) : step_
 }
 
 const JobResult& Replay::job(const std::string& id) const {
-  return result.jobs.at(position(scenario.trace->jobs, &Job::id, id));
+  const Trace& trace = *scenario.trace;
+  return result.jobs.at(position(trace.jobs, [&](const Job& job) { return trace.id_of(job); }, id));
 }
 
 QueueId Replay::queue(const std::string& path) const {
