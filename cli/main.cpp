@@ -39,7 +39,6 @@ void keep_freed_memory() {
   constexpr int kLargestOnHeap = 31 << 20;  // Near the most that glibc takes.
   mallopt(M_MMAP_THRESHOLD, kLargestOnHeap);
   mallopt(M_TRIM_THRESHOLD, 4 * kLargestOnHeap);
-  mallopt(M_TOP_PAD, kLargestOnHeap);  // Otherwise a thread's heap grows by a system call for each page.
 }
 
 const char* words_for(const std::exception& error) {

@@ -1,6 +1,6 @@
 find_package(simdjson REQUIRED)
 
-add_layer(sim EXCEPT "sim/engine/|ledger|billing|running_app_limits|narrow" RUNS_ONCE sim/plan/config sim/batch/slurm/config)
+add_layer(sim EXCEPT "sim/engine/|ledger|narrow" RUNS_ONCE sim/plan/config sim/batch/slurm/config)
 target_link_libraries(sim PUBLIC models PRIVATE simdjson::simdjson)
 
 option(TUNE "Spend time on compiling the engine and the schedulers" ON)
@@ -19,8 +19,7 @@ if(TUNE AND CMAKE_CXX_COMPILER_ID STREQUAL GNU)
 endif()
 
 # The usual run is the capacity scheduler with two resource types, so the engine is inlined into that.
-file(GLOB engine CONFIGURE_DEPENDS RELATIVE ${PROJECT_SOURCE_DIR} engine/*.cpp accounting/ledger.cpp
-  accounting/billing.cpp yarn/running_app_limits.cpp)
+file(GLOB engine CONFIGURE_DEPENDS RELATIVE ${PROJECT_SOURCE_DIR} engine/*.cpp accounting/ledger.cpp)
 write_unit(capacity_narrow sim/capacity/narrow.cpp ${engine})
 target_sources(sim PRIVATE ${unit})
 

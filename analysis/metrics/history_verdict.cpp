@@ -41,7 +41,8 @@ void write_pairs(JsonWriter& out, const TimePairs& pairs) {
 }  // namespace
 
 bool HistoryVerdict::applies_to(const Scenario& scenario) {
-  return !(scenario.settings && is_recorded(scenario)) && std::ranges::any_of(scenario.trace->jobs, [](const Job& job) { return has_history(job); });
+  return !(scenario.settings && is_recorded(scenario)) &&
+         std::ranges::any_of(scenario.trace->jobs, [](const Job& job) { return has_history(job); });
 }
 
 std::optional<HistoryVerdict> HistoryVerdict::of(const Scenario& scenario, const RunResult& result) {

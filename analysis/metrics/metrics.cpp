@@ -20,13 +20,13 @@ struct JobTime {
 
 constexpr auto kJobTimes = std::to_array<JobTime>({
     {"wait", Measure::kSeconds, [](Time submit, const JobResult& ran) { return seconds(ran.start - submit); }, false},
-    {"turnaround", Measure::kSeconds,
-     [](Time submit, const JobResult& ran) { return seconds(ran.end - submit); }},
+    {"turnaround", Measure::kSeconds, [](Time submit, const JobResult& ran) { return seconds(ran.end - submit); }},
     {"slowdown", Measure::kRatio,
      [](Time submit, const JobResult& ran) {
        return std::max(1.0, static_cast<double>(ran.end - submit) / std::max(ran.ideal, kSlowdownBound));
      }},
-    {"delay", Measure::kSeconds, [](Time submit, const JobResult& ran) { return seconds(delay_of({.submit = submit}, ran)); }},
+    {"delay", Measure::kSeconds,
+     [](Time submit, const JobResult& ran) { return seconds(delay_of({.submit = submit}, ran)); }},
 });
 
 /// As `percentile`, but the values before `from` are known to be the least, and `from` moves on to this one.
@@ -179,7 +179,8 @@ Metrics MetricsTable::job_times(std::span<const JobId> jobs) const {
     add_statistics(metrics, time, values);
   }
   Time last_end = 0;
-  for (const JobId job : jobs) last_end = std::max(last_end, has_failed(result_.jobs[job]) ? kNever : result_.jobs[job].end);
+  for (const JobId job : jobs)
+    last_end = std::max(last_end, has_failed(result_.jobs[job]) ? kNever : result_.jobs[job].end);
   double makespan = kNothing;
   if (!jobs.empty()) makespan = last_end == kNever ? kForEver : seconds(last_end - trace[jobs.front()].submit);
   metrics.push_back({"makespan", Measure::kSeconds, makespan});

@@ -48,7 +48,8 @@ bool job_is_sound(JobId id, const Trace& trace) {
   const Job& job = trace.jobs[id];
   if (!within(job.stages, trace.stages.size())) return false;
   const auto stages = trace.own_stages(job);
-  const auto masters = std::ranges::count_if(stages, [](const Stage& stage) { return stage.kind == StageKind::kMaster; });
+  const auto masters =
+      std::ranges::count_if(stages, [](const Stage& stage) { return stage.kind == StageKind::kMaster; });
   const auto is_own = [&](const Stage& stage) { return stage.job == id; };
   return masters <= 1 && !stages.empty() && std::ranges::all_of(stages, is_own) && is_time(job.submit) &&
          is_time(job.held) &&

@@ -110,8 +110,8 @@ JobStory::JobStory(const Scenario& scenario, const RunResult& result, JobId job,
 
 std::string JobStory::opening() const {
   const Trace& trace = *scenario_.trace;
-  const std::string who =
-      fmt::format("{} (user {}, queue {})", scenario_.trace->id_of(job_), trace.names[job_.user], queue_name(trace, job_, result_, ran_));
+  const std::string who = fmt::format("{} (user {}, queue {})", scenario_.trace->id_of(job_), trace.names[job_.user],
+                                      queue_name(trace, job_, result_, ran_));
   const std::string& reason = result_.reasons[ran_.reason];
   if (ran_.state == JobState::kRejected)
     return fmt::format("{} was rejected at {}: {}", who, scenario_.when(job_.submit), reason);
@@ -188,8 +188,8 @@ std::string JobStory::text() const {
   if (job_.held > 0) {
     text = fmt::format(
         "{} was on hold for {} from its submission at {}. The times below count from when it became eligible.\n{}",
-        printable(scenario_.trace->id_of(job_)), format_duration(job_.held), scenario_.when(std::max<Time>(job_.submit - job_.held, 0)),
-        text);
+        printable(scenario_.trace->id_of(job_)), format_duration(job_.held),
+        scenario_.when(std::max<Time>(job_.submit - job_.held, 0)), text);
   }
   if (ran_.state == JobState::kStuck && !causes_.empty())
     text += fmt::format("Until the run was given up, at {}:\n", scenario_.when(result_.end));

@@ -170,7 +170,8 @@ class Blanks {
     std::string text;
     if (refusal_.first_in_queue != kNone) {
       const Job& first = trace_.jobs[refusal_.first_in_queue];
-      text += fmt::format("; in {}, job {} of user {} comes first", fill("queue"), trace_.id_of(first), trace_.names[first.user]);
+      text += fmt::format("; in {}, job {} of user {} comes first", fill("queue"), trace_.id_of(first),
+                          trace_.names[first.user]);
     }
     if (refusal_.hosts_out > 0 && refusal_.reason != Reason::kAllHostsOut) {
       text +=

@@ -41,10 +41,10 @@ struct IdText {
 struct Stage {
   JobId job = 0;
   NameId name = 0;
-  NameId label = 0;  ///< The empty name leaves it to the queue.
+  NameId label = 0;           ///< The empty name leaves it to the queue.
   NameId recorded_hosts = 0;  ///< A list such as `n[01-04]` or `4*a,2*b`. No policy but `recorded` places a job by it.
   StageKind kind = StageKind::kTasks;
-  bool local = false;               ///< Its requests named hosts.
+  bool local = false;  ///< Its requests named hosts.
   std::array<std::byte, 6> padding{};
   std::int32_t tasks = 1;           ///< At least 1, and exactly 1 for a master.
   std::int32_t tasks_per_host = 0;  ///< Of a gang; 0 is any.

@@ -50,7 +50,8 @@ struct Test {
   bool (*matches)(const std::string& pattern, const std::string& name) = fits;
 
   [[nodiscard]] bool passes() const {
-    return std::ranges::any_of(patterns, [&](const std::string& pattern) { return matches(pattern, std::string(name)); });
+    return std::ranges::any_of(patterns,
+                               [&](const std::string& pattern) { return matches(pattern, std::string(name)); });
   }
 };
 

@@ -17,11 +17,11 @@ enum class JobState : std::uint8_t { kFinished, kRejected, kStuck, kCancelled };
 struct JobResult {
   JobState state = JobState::kStuck;
   bool backfilled = false;  ///< It, or some of its tasks, started ahead of its turn.
-  QueueId queue = kNone;  ///< None if the scheduler never took it.
+  QueueId queue = kNone;    ///< None if the scheduler never took it.
   /// The queue that a rejected job asked for or was mapped to, if there is one.
   QueueId intended_queue = kNone;
   std::uint32_t reason = 0;  ///< Why it did not finish: see RunResult::reasons.
-  Time start = kNever;  ///< Of its first container.
+  Time start = kNever;       ///< Of its first container.
   Time end = kNever;
   Time ideal = 0;                    ///< Its critical path with unlimited room on the fastest hosts.
   std::int64_t preempted_tasks = 0;  ///< Masters too.

@@ -30,10 +30,10 @@ struct RequestGroup;
 struct Request {
   RequestGroup* group = nullptr;
   Time limit = 0;
-  std::uint64_t turn = 0;    ///< Its job, then its stage.
+  std::uint64_t turn = 0;                     ///< Its job, then its stage.
   PartitionId partition = kDefaultPartition;  ///< That it asks for.
-  std::int32_t waiting = 0;  ///< Units in its group.
-  std::int32_t booked = 0;   ///< Units that have left the group for a reservation.
+  std::int32_t waiting = 0;                   ///< Units in its group.
+  std::int32_t booked = 0;                    ///< Units that have left the group for a reservation.
   Link by_turn{};
   Link by_limit{};
 

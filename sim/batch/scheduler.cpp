@@ -7,11 +7,11 @@
 
 #include "models/text/units.h"
 #include "sim/accounting/describe.h"
-#include "sim/engine/live_records.h"
 #include "sim/batch/capacities.h"
 #include "sim/batch/load_check.h"
 #include "sim/batch/preemption.h"
 #include "sim/batch/why.h"
+#include "sim/engine/live_records.h"
 
 namespace headroom::batch {
 namespace {

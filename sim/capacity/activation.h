@@ -130,11 +130,8 @@ void await_activation(State<W>& state, App<W>& app) {
   state.set_phase(app, Phase::kWaiting);
   const std::size_t shape = master_shape_of(leaf, app.master);
   ++leaf.master_shapes[shape].waiting;
-  const bool has_hosts = !state.total().is_zero();
-  const bool is_alone = has_hosts && leaf.waiting.size() == 0;
-  if (is_alone && activator(state, leaf)(app) == WaitingLine<App<W>>::Answer::kTaken) return state.wake_labels(leaf);
   leaf.waiting.add(waiting_group(state, app, shape), app.fifo_rank(), &app);
-  if (has_hosts && !is_alone) activate_jobs(state, leaf);
+  if (!state.total().is_zero()) activate_jobs(state, leaf);
 }
 
 /// An attempt has ended, which may make others active. One that was cancelled may never have been active itself.

@@ -75,13 +75,7 @@ class Skipping {
     unplaced_gangs_.clear();
   }
   void saw_limit(Leaf<W>& leaf, PartitionId partition, Pass pass) {
-    if (state_.partitions() == 1) return;
-    // Field by field, since a copy of what was just stored would stall the processor.
-    auto& seen = notes_->seen_limits.emplace_back();
-    seen.leaf = &leaf;
-    seen.partition = partition;
-    seen.pass = pass;
-    seen.limit += leaf.stale.limit;
+    if (state_.partitions() > 1) notes_->seen_limits.push_back({&leaf, partition, pass, leaf.stale.limit});
   }
   void saw_candidate(const Amount<W>& size, bool needs_free, bool suited) {
     notes_->sleep.candidates.emplace_back() = {&size, needs_free, suited};

@@ -85,8 +85,8 @@ void Engine::run(Scheduler& scheduler, Time until, const std::function<bool(cons
 }
 
 Time Engine::time_to_give_up() const {
-  const bool more_to_come =
-      next_job_ < trace_.jobs.size() || fleet_.changes.next_planned() != kNever || thinking_ > 0 || !withdrawals_.empty();
+  const bool more_to_come = next_job_ < trace_.jobs.size() || fleet_.changes.next_planned() != kNever ||
+                            thinking_ > 0 || !withdrawals_.empty();
   return more_to_come ? kNever : std::max(stuck_->last_chance(suspensions_.any()), now_) + 1;
 }
 
@@ -279,13 +279,8 @@ TaskId Engine::start(StageId stage, HostId host, std::int32_t count) {
   const JobId own = progress_.job_of(stage);
   const bool gang = progress_.is_gang(stage);
   const std::int32_t index = gang ? progress_.start_in_gang(stage, count) : progress_.start(stage);
-  tasks_[id] = {.start = now_,
-                .ticket = new_ticket(),
-                .count = count,
-                .job = own,
-                .stage = stage,
-                .host = host,
-                .index = index};
+  tasks_[id] = {
+      .start = now_, .ticket = new_ticket(), .count = count, .job = own, .stage = stage, .host = host, .index = index};
   result_.tasks += count;
   JobProgress& job = jobs_[own];
   if (!std::exchange(job.begun, true)) result_.jobs[own].start = now_;

@@ -17,7 +17,8 @@ class Queues {
 
   explicit Queues(State<W>& state) : state_(state) {
     state.engine.ledger().pool_partitions();
-    if (state.engine.trace().counted_jobs() == std::ssize(state.engine.trace().jobs)) state.engine.ledger().sample_from_time_0();
+    if (state.engine.trace().counted_jobs() == std::ssize(state.engine.trace().jobs))
+      state.engine.ledger().sample_from_time_0();
     for (QueueId id = 0; id < state.configuration.queues.size(); ++id) take_in(id);
     for (QueueState<W>& queue : state.queues) set_ties(queue);
     resize();

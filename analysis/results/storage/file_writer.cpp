@@ -93,7 +93,8 @@ H5::DataSet create(const H5::H5File& file, const StoredColumn& column, const Sha
 void write_ragged(const H5::H5File& file, const StoredColumn& column, Fields<const std::byte> fields) {
   std::vector<std::string> copies(fields.count);  // Each must end in a zero.
   std::vector<const char*> texts(fields.count);
-  for (std::size_t row = 0; row < fields.count; ++row) texts[row] = (copies[row] = column.codec.text(fields, row)).c_str();
+  for (std::size_t row = 0; row < fields.count; ++row)
+    texts[row] = (copies[row] = column.codec.text(fields, row)).c_str();
   const H5::DataType type = cell_type(CellKind::kText, H5T_VARIABLE);
   const hsize_t rows = fields.count;
   create(file, column, type, {1, &rows}, {}).write(static_cast<const void*>(texts.data()), type);

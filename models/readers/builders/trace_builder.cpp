@@ -119,8 +119,8 @@ Stage TraceBuilder::stage_of(const StageRecord& record, JobId job, std::uint32_t
 
 JobId TraceBuilder::known_job(std::string_view id) {
   const JobId first = sources_.back().first_job;
-  const JobId found = job_index_.find(id, trace_.jobs.size() - first,
-                                      [&](JobId known) { return trace_.id_of(first + known); });
+  const JobId found =
+      job_index_.find(id, trace_.jobs.size() - first, [&](JobId known) { return trace_.id_of(first + known); });
   return found == kNone ? kNone : first + found;
 }
 

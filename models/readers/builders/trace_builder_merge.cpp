@@ -109,10 +109,10 @@ void TraceBuilder::check_same_job(JobId earlier, JobId later) const {
                                        origin_of(a.stages.first).text(), system));
   }
   const std::string_view name = trace_.id_of(a);
-  refuse(b.stages.first,
-         fmt::format("is also at {}{}{}; jobs in different traces need different names",
-                     origin_of(a.stages.first).text(), name == trace_.id_of(b) ? "" : fmt::format(", as '{:.80}'", name),
-                     may_merge ? ", but at another time (is --timezone right?)" : ""));
+  refuse(b.stages.first, fmt::format("is also at {}{}{}; jobs in different traces need different names",
+                                     origin_of(a.stages.first).text(),
+                                     name == trace_.id_of(b) ? "" : fmt::format(", as '{:.80}'", name),
+                                     may_merge ? ", but at another time (is --timezone right?)" : ""));
 }
 
 /// A job's own history misses the time for which its master's container was held before and after its program ran.

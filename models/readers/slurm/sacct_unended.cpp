@@ -31,7 +31,8 @@ void UnendedJobs::finish() {
       import.guess("it was still running, so it runs for as long as it had by then", unended.line);
       continue;
     }
-    if (unended.ending == RunEnding::kPending) context_.builder.change_job_of(id, [&](Job& job) { job.cancelled = end; });
+    if (unended.ending == RunEnding::kPending)
+      context_.builder.change_job_of(id, [&](Job& job) { job.cancelled = end; });
     const Job job = context_.builder.job_of(id);
     if (job.cancelled < job.submit) {  // Its begin time had not come.
       never_eligible.push_back(id);

@@ -1,9 +1,9 @@
 #include "sim/batch/slurm/scheduler.h"
 
-#include "sim/engine/live_records.h"
 #include "sim/batch/capacities.h"
 #include "sim/batch/slurm/admission.h"
 #include "sim/batch/slurm/why.h"
+#include "sim/engine/live_records.h"
 
 namespace headroom::slurm {
 namespace {

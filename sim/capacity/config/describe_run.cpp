@@ -24,7 +24,8 @@ void describe_run(Engine& engine, const Configuration& configuration) {
         "Preemption was observe_only, so nothing was warned or killed. The rounds table shows what it would have "
         "taken.");
   }
-  if (std::ranges::any_of(trace.jobs, [&](const Job& job) { return job.priority && *job.priority > settings.maximum_priority; })) {
+  if (std::ranges::any_of(trace.jobs,
+                          [&](const Job& job) { return job.priority && *job.priority > settings.maximum_priority; })) {
     engine.note("Some jobs' priorities were lowered to " +
                 configuration.describe(kNone, "yarn.cluster.max-application-priority") + ".");
   }

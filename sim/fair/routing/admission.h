@@ -52,7 +52,7 @@ class Admission {
   Router router_;
   Verdict verdict_;
   std::vector<Stage> stages_;  ///< Of the job in hand.
-  WideAmount master_;  ///< The job's, as it has been rounded so far.
+  WideAmount master_;          ///< The job's, as it has been rounded so far.
   std::vector<Resources> host_sizes_;
   std::vector<HostId> hosts_;  ///< All of them, or none if the trace has no gang.
 };

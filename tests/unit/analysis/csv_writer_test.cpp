@@ -37,7 +37,7 @@ TEST_CASE("numbers in CSV") {
   CHECK(written([](CsvWriter& csv) { csv.number(0.1F).number(100000.0).number(0.0).number(std::nan("")); }) ==
         "0.1,100000,0,\n");
   CHECK(written([](CsvWriter& csv) { csv.rounded(0.123456).rounded(3).rounded(0x1p63); }) ==
-        "0.1235,3,9223372036854775808\n");
+        "0.1235,3,9.223372036854776e+18\n");
 }
 
 }  // namespace

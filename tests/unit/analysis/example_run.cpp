@@ -26,8 +26,16 @@ ExampleRun::ExampleRun() {
 
   for (QueueResult& queue : result.queues) queue.bill = {queue.partitions[0].allocated, 0.25};
   add_job("load", 0, {.state = JobState::kFinished, .queue = kProd, .start = 0, .end = 40'000, .ideal = 40'000});
-  add_job("=sum", 10'000, {.state = JobState::kFinished, .queue = kDevA, .start = 30'000, .end = 100'000, .ideal = 20'000, .preempted_tasks = 1, .lost_work = 12.5});
-  add_job("tiny", 20'000, {.state = JobState::kFinished, .queue = kDevA, .start = 25'000, .end = 27'000, .ideal = 2000});
+  add_job("=sum", 10'000,
+          {.state = JobState::kFinished,
+           .queue = kDevA,
+           .start = 30'000,
+           .end = 100'000,
+           .ideal = 20'000,
+           .preempted_tasks = 1,
+           .lost_work = 12.5});
+  add_job("tiny", 20'000,
+          {.state = JobState::kFinished, .queue = kDevA, .start = 25'000, .end = 27'000, .ideal = 2000});
   trace->jobs.change(1, [](Job& job) { job.deadline = 90'000; });
 }
 

@@ -102,7 +102,7 @@ TEST_CASE_FIXTURE(LogFixture, "a broken JSON record is counted and skipped, and 
     const Trace trace = trace_of(fmt::format("{}\n{}\n{}\n", sls_job("a"), broken, sls_job("b")));
     CHECK(has(trace.imports.at(0).report(), "2 records kept, 1 dropped\n  1 record dropped: broken (first on line 2"));
   }
-  CHECK(trace_of("[" + sls_job("a") + "," + sls_job("a") + "]").jobs.at(1).id == "a@2");
+  CHECK(trace_of("[" + sls_job("a") + "," + sls_job("a") + "]").id_of(1) == "a@2");
   CHECK_REFUSED(trace_of(sls_job("a") + "\n{\"job.id\":\n"), "jobs.csv:2: the file ends inside");
   CHECK_REFUSED(trace_of("[" + sls_job("a") + ",\n"), "looks truncated");
 }

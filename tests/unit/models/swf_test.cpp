@@ -74,7 +74,7 @@ TEST_CASE_FIXTURE(InputFixture, "every SWF record is kept or counted, and result
             "  1 record kept on a guess: it ran 0 s, so it runs 1 ms (first on line 2)\n"
             "  1 record kept on a guess: its number is missing or taken, so it is a job of its own, named NUMBER@LINE "
             "(first on line 10)");
-  CHECK(trace.jobs.at(2).id == "1@10");
+  CHECK(trace.id_of(2) == "1@10");
   CHECK(load().notes.size() == 7);
 }
 

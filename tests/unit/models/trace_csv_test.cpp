@@ -83,7 +83,7 @@ TEST_CASE_FIXTURE(InputFixture, "the order of rows changes no job") {
 
 TEST_CASE_FIXTURE(InputFixture, "traces merge, and their jobs keep apart") {
   inputs.traces = {write("a.csv", "job,submit,duration\na,5,1\n"), write("b.csv", "duration;submit;job\n1;3;b\n")};
-  CHECK(load().trace->jobs.at(0).id == "b");
+  CHECK(load().trace->id_of(0) == "b");
   inputs.traces[1] = write("c.csv", "job,submit,duration\na,5,1\n");
   CHECK_REFUSED(load(), "c.csv:2: job 'a' is also at");
 }
@@ -125,11 +125,11 @@ TEST_CASE_FIXTURE(InputFixture, "CSV as people save it reads the same") {
                           "job,submit,duration\ra b,1.5,2.25\r", ",job,submit,duration\n0,a b,1.5,2250 ms\n"}) {
     CAPTURE(std::string(csv));
     const Trace trace = trace_of(csv);
-    CHECK(trace.jobs.at(0).id == "a b");
+    CHECK(trace.id_of(0) == "a b");
     CHECK(trace.jobs[0].submit == 1500);
     CHECK(trace.jobs[0].critical_path == 2250);
   }
-  CHECK(trace_of("job,submit,duration\n\"a,\"\"\nb\",1,2\n").jobs.at(0).id == "a,\"\nb");
+  CHECK(trace_of("job,submit,duration\n\"a,\"\"\nb\",1,2\n").id_of(0) == "a,\"\nb");
 }
 
 TEST_CASE_FIXTURE(InputFixture, "CSV that is ambiguous or broken is refused with the cause") {
