@@ -36,9 +36,10 @@ ExitStatus execute(std::span<char*> words, Warnings& warnings) {
 /// Giving pages back and faulting them in again would be a tenth of a short run. Huge pages would cost more: a virtual
 /// machine hands those that lie free to its host, and takes milliseconds to get each one back.
 void keep_freed_memory() {
-  constexpr int kLargestOnHeap = 31 << 20;  // Near the most that glibc takes.
+  constexpr int kLargestOnHeap = 10 << 20;  // Only a long run has larger blocks, and it needs the memory more.
+  constexpr int kMostKeptFree = 128 << 20;
   mallopt(M_MMAP_THRESHOLD, kLargestOnHeap);
-  mallopt(M_TRIM_THRESHOLD, 4 * kLargestOnHeap);
+  mallopt(M_TRIM_THRESHOLD, kMostKeptFree);
 }
 
 const char* words_for(const std::exception& error) {

@@ -35,26 +35,27 @@ std::string name_of_size(int size) {
 
 }  // namespace
 
-History::Group::Group(std::string name, const std::vector<Waits>& jobs)
+History::Group::Group(std::string name, const std::vector<JobId>& jobs, const History& history)
     : name(std::move(name)), jobs(jobs.size()), mean_error(0) {
   const auto count = static_cast<double>(jobs.size());
   const auto mean_and_p95 = [&](Time Waits::* which) {
     std::vector<double> values;
     values.reserve(jobs.size());
     double sum = 0;
-    for (const Waits& job : jobs) sum += values.emplace_back(seconds(job.*which));
+    for (const JobId job : jobs) sum += values.emplace_back(seconds(history.waits_of(job).*which));
     return std::pair(sum / count, percentile(values, 95));
   };
   std::tie(recorded_mean, recorded_p95) = mean_and_p95(&Waits::recorded);
   std::tie(simulated_mean, simulated_p95) = mean_and_p95(&Waits::simulated);
-  for (const Waits& job : jobs) mean_error += seconds(std::abs(job.simulated - job.recorded)) / count;
+  for (const JobId job : jobs) mean_error += seconds(history.waits_of(job).error()) / count;
 }
 
-History::History(const Scenario& scenario, const RunResult& result) : trace_(*scenario.trace) {
+History::History(const Scenario& scenario, const RunResult& result) : trace_(*scenario.trace), result_(result) {
   if (scenario.settings && is_recorded(scenario)) return;
   const bool by_name = has_only_default_queue(result);
-  std::map<std::string, std::vector<Waits>> by_queue;
-  std::map<int, std::vector<Waits>> by_size;
+  std::vector<JobId> compared;
+  std::map<std::string, std::vector<JobId>> by_queue;
+  std::map<int, std::vector<JobId>> by_size;
   for (JobId id = 0; id < trace_.jobs.size(); ++id) {
     const Job& job = trace_.jobs[id];
     if (job.recorded_start == kNever || job.warm_up) continue;
@@ -62,22 +63,30 @@ History::History(const Scenario& scenario, const RunResult& result) : trace_(*sc
       ++never_started_;
       continue;
     }
-    const Waits& waits = misses_.emplace_back(
-        Waits{id, std::max<Time>(job.recorded_start - job.submit, 0), result.jobs[id].start - job.submit});
+    compared.push_back(id);
     by_queue[by_name ? path_of_queue(trace_.names[job.queue]) : result.queues[result.jobs[id].queue].path].push_back(
-        waits);
-    by_size[size_class(trace_, id)].push_back(waits);
+        id);
+    by_size[size_class(trace_, id)].push_back(id);
   }
-  if (misses_.empty()) return;
-  all_.emplace_back("all", misses_);
-  for (const auto& [queue, jobs] : by_queue) queues_.emplace_back(queue, jobs);
-  for (const auto& [size, jobs] : by_size) sizes_.emplace_back(name_of_size(size), jobs);
+  if (compared.empty()) return;
+  all_.emplace_back("all", compared, *this);
+  for (const auto& [queue, jobs] : by_queue) queues_.emplace_back(queue, jobs, *this);
+  for (const auto& [size, jobs] : by_size) sizes_.emplace_back(name_of_size(size), jobs, *this);
   std::ranges::stable_sort(queues_, std::greater(), &Group::jobs);
-  const auto worst = misses_.begin() + static_cast<std::ptrdiff_t>(std::min(kMostMisses, misses_.size()));
-  std::ranges::partial_sort(
-      misses_, worst, {}, [](const Waits& job) { return std::pair(-std::abs(job.simulated - job.recorded), job.job); });
-  misses_.erase(worst, misses_.end());
-  std::erase_if(misses_, [](const Waits& job) { return job.simulated == job.recorded; });
+  find_misses(std::move(compared));
+}
+
+History::Waits History::waits_of(JobId job) const {
+  const Job& logged = trace_.jobs[job];
+  return {job, std::max<Time>(logged.recorded_start - logged.submit, 0), result_.jobs[job].start - logged.submit};
+}
+
+void History::find_misses(std::vector<JobId> jobs) {
+  const auto worst = jobs.begin() + static_cast<std::ptrdiff_t>(std::min(kMostMisses, jobs.size()));
+  std::ranges::partial_sort(jobs, worst, {}, [&](JobId job) { return std::pair(-waits_of(job).error(), job); });
+  for (const JobId job : std::span(jobs.begin(), worst)) {
+    if (waits_of(job).error() > 0) misses_.push_back(waits_of(job));
+  }
 }
 
 std::string History::text() const {

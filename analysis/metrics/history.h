@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cstdlib>
 #include <string>
 #include <vector>
 
@@ -23,18 +24,24 @@ class History {
     JobId job;
     Time recorded;
     Time simulated;
+
+    [[nodiscard]] Time error() const { return std::abs(simulated - recorded); }
   };
 
   /// In seconds.
   struct Group {
-    Group(std::string name, const std::vector<Waits>& jobs);
+    Group(std::string name, const std::vector<JobId>& jobs, const History& history);
 
     std::string name;
     std::size_t jobs;
     double recorded_mean, simulated_mean, recorded_p95, simulated_p95, mean_error;
   };
 
+  [[nodiscard]] Waits waits_of(JobId job) const;
+  void find_misses(std::vector<JobId> jobs);
+
   const Trace& trace_;
+  const RunResult& result_;
   std::vector<Group> all_;     ///< One, or none.
   std::vector<Group> queues_;  ///< The busiest first.
   std::vector<Group> sizes_;

@@ -25,8 +25,7 @@ constexpr auto kJobTimes = std::to_array<JobTime>({
      [](Time submit, const JobResult& ran) {
        return std::max(1.0, static_cast<double>(ran.end - submit) / std::max(ran.ideal, kSlowdownBound));
      }},
-    {"delay", Measure::kSeconds,
-     [](Time submit, const JobResult& ran) { return seconds(delay_of({.submit = submit}, ran)); }},
+    {"delay", Measure::kSeconds, [](Time submit, const JobResult& ran) { return seconds(delay_of(submit, ran)); }},
 });
 
 /// As `percentile`, but the values before `from` are known to be the least, and `from` moves on to this one.

@@ -25,8 +25,8 @@ struct Metric {
 using Metrics = std::vector<Metric>;
 
 /// kNever if it did not finish.
-inline Time delay_of(const Job& job, const JobResult& ran) {
-  return ran.state == JobState::kFinished ? ran.end - job.submit - ran.ideal : kNever;
+inline Time delay_of(Time submit, const JobResult& ran) {
+  return ran.state == JobState::kFinished ? ran.end - submit - ran.ideal : kNever;
 }
 
 /// The path of the queue that a job counts in, or else the name that it asked for.

@@ -63,7 +63,7 @@ ResourceTime mean_held(const Trace& trace, JobId job, Time length) {
     const double tasks =
         stage.kind == StageKind::kMaster ? 1 : std::min<double>(work / static_cast<double>(length), stage.tasks);
     for (std::size_t type = 0; type < trace.resources.size(); ++type)
-      held[type] += tasks * static_cast<double>(stage.size[type]);
+      held[type] += tasks * static_cast<double>(trace.asked(id, type));
   }
   return held;
 }

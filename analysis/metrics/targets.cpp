@@ -133,7 +133,7 @@ bool Target::hangs_on(const Job& job, const JobResult& ran) const {
   if (metric == "missed_deadlines") return ran.end > job.deadline;
   if (metric.starts_with("wait.")) return seconds(ran.start - job.submit) >= bound;
   if (metric.starts_with("turnaround.")) return seconds(ran.end - job.submit) >= bound;
-  return !metric.starts_with("delay.") || seconds(delay_of(job, ran)) >= bound;
+  return !metric.starts_with("delay.") || seconds(delay_of(job.submit, ran)) >= bound;
 }
 
 std::string Target::why_out_of_reach(const Scenario& scenario, RunResult result) const {

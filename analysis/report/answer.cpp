@@ -28,7 +28,7 @@ std::map<std::string, double> delays_by_queue(const Evidence& run) {
   const Trace& trace = *run.scenario().trace;
   std::map<QueueId, std::vector<double>> delays;
   for (JobId id = 0; id < trace.jobs.size(); ++id) {
-    const Time delay = delay_of(trace.jobs[id], run.file.result().jobs[id]);
+    const Time delay = delay_of(trace.jobs[id].submit, run.file.result().jobs[id]);
     if (delay != kNever && !trace.jobs[id].warm_up) delays[run.queues.of_job[id]].push_back(seconds(delay));
   }
   std::map<std::string, double> by_path;

@@ -16,7 +16,7 @@ constexpr std::size_t kMostTenants = 5000;
 
 /// Those that did not finish are listed by their reasons.
 std::vector<JobId> most_delayed(const Trace& trace, const RunResult& result) {
-  const auto delay = [&](JobId job) { return delay_of(trace.jobs[job], result.jobs[job]); };
+  const auto delay = [&](JobId job) { return delay_of(trace.jobs[job].submit, result.jobs[job]); };
   std::vector<JobId> jobs;
   for (JobId job = 0; job < trace.jobs.size(); ++job) {
     if (!trace.jobs[job].warm_up && delay(job) > 0 && delay(job) != kNever) jobs.push_back(job);

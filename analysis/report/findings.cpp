@@ -107,12 +107,7 @@ void write_findings(JsonWriter& out, const Evidence& run) {
     out.key("grave").flag(finding.grave);
   });
   std::vector<std::string> notes = run.file.result().notes;
-  if (run.delays && run.delays->sampled()) {
-    notes.push_back(fmt::format(
-        "The run is too large to ask after every instant why each job waits, so here each is asked about {} "
-        "times over its delay. 'headroom explain' is exact.",
-        DelaySplit::kSamples));
-  }
+  if (run.delays && run.delays->sampled()) notes.push_back(DelaySplit::note_on_sampling());
   out.key("notes").texts(notes);
   out.key("stories").objects(run.worst_jobs, [&](JobId job) {
     out.key("number").integer(job);

@@ -54,7 +54,7 @@ void write_parts_of_delay(JsonWriter& out, const Evidence& run) {
       parts, [&](const DelaySplit::Part& part) { return positions.at({result.jobs[part.job].queue, part.cause}); });
   out.key("left").integers(parts, [&](const DelaySplit::Part& part) {
     if (std::exchange(job, part.job) != part.job) {
-      const Time delay = delay_of(run.scenario().trace->jobs[job], result.jobs[job]);
+      const Time delay = delay_of(run.scenario().trace->jobs[job].submit, result.jobs[job]);
       left = delay == kNever ? 0 : delay;
     }
     return left -= part.time;
@@ -88,7 +88,7 @@ void write_jobs(JsonWriter& out, const Evidence& run) {
     return has_failed(ran) ? -1 : ran.end - (ran.start == kNever ? job.submit : ran.start);
   });
   column("delay_after_start", [](const Job& job, const JobResult& ran) {
-    return ran.state == JobState::kFinished ? delay_of(job, ran) - (ran.start - job.submit) : 0;
+    return ran.state == JobState::kFinished ? delay_of(job.submit, ran) - (ran.start - job.submit) : 0;
   });
   column("recorded_wait",
          [](const Job& job, const JobResult& /*ran*/) { return time_between(job.submit, job.recorded_start); });

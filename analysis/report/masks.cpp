@@ -230,8 +230,9 @@ void Masks::rename_jobs(Trace& trace) {
     }
     if (id != 0) id = entry->second;
   };
+  const std::string real_ids = std::exchange(trace.job_ids, {});
   trace.jobs.change_all([&](Job& job) {
-    job.id = trace.keep_id(add("job", std::string(trace.id_of(job))));
+    job.id = trace.keep_id(add("job", real_ids.substr(job.id.first, job.id.length)));
     rename(job.user, "user");
     rename(job.name, "name");
     rename(job.project, "project");

@@ -1,5 +1,7 @@
 #include "analysis/why/delay_split.h"
 
+#include <fmt/core.h>
+
 #include <algorithm>
 #include <utility>
 
@@ -35,11 +37,18 @@ DelaySplit::DelaySplit(const std::vector<JobId>& jobs, const RunResult& earlier,
   idle_ = &idle;
 }
 
+std::string DelaySplit::note_on_sampling() {
+  return fmt::format(
+      "The run is too large to ask after every instant why each job waits, so the causes here are estimates: each job "
+      "is asked about {} times over its delay. For one job, 'headroom explain' is exact.",
+      kSamples);
+}
+
 void DelaySplit::begin() {
   paths_ = std::make_unique<Paths>(engine());
   outages_ = std::make_unique<Outages>(engine());
   room_ = std::make_unique<RoomInUse>(engine());
-  outlooks_ = LiveJobs<Outlook>(engine().trace().jobs.size());
+  outlooks_ = LiveRecords<Outlook>(engine().trace().jobs.size());
 }
 
 // What happens within an instant.

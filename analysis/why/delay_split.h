@@ -3,13 +3,14 @@
 #include <map>
 #include <memory>
 #include <queue>
+#include <string>
 #include <vector>
 
 #include "analysis/why/holders.h"
-#include "analysis/why/live_jobs.h"
 #include "analysis/why/outages.h"
 #include "analysis/why/paths.h"
 #include "sim/accounting/refusal.h"
+#include "sim/engine/live_records.h"
 #include "sim/engine/observer.h"
 
 namespace headroom {
@@ -66,6 +67,8 @@ class DelaySplit final : public Observer {
   [[nodiscard]] const Totals& totals() const { return totals_; }
   [[nodiscard]] const std::vector<Part>& parts() const { return parts_; }
   [[nodiscard]] bool sampled() const { return effort_left_ <= 0; }
+  /// What must be said beside its figures if it has sampled.
+  static std::string note_on_sampling();
 
  private:
   struct Tally {
@@ -132,7 +135,7 @@ class DelaySplit final : public Observer {
   std::unique_ptr<Paths> paths_;
   std::unique_ptr<Outages> outages_;
   std::unique_ptr<RoomInUse> room_;
-  LiveJobs<Outlook> outlooks_;  ///< Of those that it follows.
+  LiveRecords<Outlook> outlooks_;  ///< Of those that it follows.
   std::vector<JobId> changed_;
   /// An entry counts only if its time is still the job's `next_question`.
   std::priority_queue<std::pair<Time, JobId>, std::vector<std::pair<Time, JobId>>, std::greater<>> questions_;

@@ -9,7 +9,7 @@ namespace headroom {
 
 void IdleWatch::begin() {
   types_ = engine().cluster().resources.size();
-  wants_ = LiveJobs<Want>(engine().trace().jobs.size());
+  wants_ = LiveRecords<Want>(engine().trace().jobs.size());
   up_.resize(engine().cluster().partitions.size());
   for (const Host& host : engine().cluster().hosts) add_host(host, 1);
 }

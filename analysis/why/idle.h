@@ -4,8 +4,8 @@
 #include <vector>
 
 #include "analysis/why/causes.h"
-#include "analysis/why/live_jobs.h"
 #include "sim/accounting/result.h"
+#include "sim/engine/live_records.h"
 #include "sim/engine/observer.h"
 
 namespace headroom {
@@ -56,7 +56,7 @@ class IdleWatch final : public Observer {
 
   std::size_t types_ = 0;
   std::vector<Amounts> up_;  ///< By partition.
-  LiveJobs<Want> wants_;
+  LiveRecords<Want> wants_;
   std::array<Amounts, kKindsOfIdleness> wanted_{};
   double idle_time_ = 0;
   CapacityAccount account_;

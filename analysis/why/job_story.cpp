@@ -24,7 +24,7 @@ constexpr std::size_t kMostListed = 20;
 [[noreturn]] void refuse_several(const Scenario& scenario, const RunResult& result, const std::string& name,
                                  std::vector<JobId> jobs) {
   const Trace& trace = *scenario.trace;
-  const auto delay = [&](JobId job) { return delay_of(trace.jobs[job], result.jobs[job]); };
+  const auto delay = [&](JobId job) { return delay_of(trace.jobs[job].submit, result.jobs[job]); };
   const std::size_t matches = jobs.size();
   std::ranges::stable_sort(jobs, std::greater(), delay);
   jobs.resize(std::min(matches, kMostListed));
@@ -123,7 +123,7 @@ std::string JobStory::opening() const {
                        causes_.empty() ? "" : " What delayed it until then:");
   }
   const std::string took = fmt::format("{} took {}", who, format_duration(ran_.end - job_.submit));
-  const Time delay = delay_of(job_, ran_);
+  const Time delay = delay_of(job_.submit, ran_);
   const std::string really = as_recorded();
   const std::string where = really.empty() ? "" : " in this replay";
   if (job_.from_totals) {
@@ -229,7 +229,7 @@ void JobStory::write(JsonWriter& out, const std::map<CauseKind, std::string>& cu
   out.key("from_totals").flag(job_.from_totals);
   out.key("backfilled").flag(ran_.backfilled);
   out.key("ideal").number(job_.from_totals ? kNothing : seconds(ran_.ideal), 3);
-  out.key("delay").number(seconds(delay_of(job_, ran_)), 3);
+  out.key("delay").number(seconds(delay_of(job_.submit, ran_)), 3);
   out.key("causes").objects(causes_, [&](const Part& cause) {
     out.key("cause").word(words_for(cause.kind).name);
     write_part(cause);

@@ -61,6 +61,7 @@ void explain_run(const ResultsFile& file, bool tries, Explanation& told) {
   if (tries) add_advice(causes, file.scenario(), result);
   told.notes = result.notes;
   if (!has_causes) told.notes.emplace(told.notes.begin(), kCausesAreLeftOut);
+  if (has_causes && split.sampled()) told.notes.push_back(DelaySplit::note_on_sampling());
   told.text = summary_opening(file.scenario(), result);
   if (std::ranges::any_of(result.jobs, has_failed))
     told.text += "To see why a job did not finish, name it; 'headroom export RUN.h5 jobs' lists them.\n";

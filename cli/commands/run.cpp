@@ -70,10 +70,12 @@ class Run final : public Command {
     const RunResult result = simulate(scenario, recorder, warnings, options_);
     shown_.insert(shown_.end(), warnings.begin(), warnings.end());
     // The summary stays on this thread, whose heap has the memory that the run has given back.
-    std::future<void> written = std::async(std::launch::async, [&] { recorder.finish(result); });
+    std::future<void> written = std::async(std::launch::async, [&] {
+      recorder.finish(result);
+      file.publish();
+    });
     std::string summary = summarize(scenario, result);
     written.get();
-    file.publish();
     return {std::move(summary), count_jobs(result, JobState::kStuck) > 0};
   }
 

@@ -59,6 +59,7 @@ class PackedRows {
   [[nodiscard]] Row back() const { return at(size_ - 1); }
   [[nodiscard]] Iterator begin() const { return {this, 0}; }
   [[nodiscard]] Iterator end() const { return {this, size_}; }
+  /// A range of so many rows.
   [[nodiscard]] std::ranges::subrange<Iterator> some(std::size_t first, std::size_t count) const {
     return {Iterator(this, first), Iterator(this, first + count)};
   }

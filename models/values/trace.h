@@ -134,7 +134,7 @@ struct Trace {
   [[nodiscard]] std::string_view id_of(JobId job) const { return id_of(jobs[job]); }
   /// What `id_of` gave earlier is no longer good.
   IdText keep_id(std::string_view id) { return {job_ids.append(id).size() - id.size(), id.size()}; }
-  /// `stages[stage].size[type]`, for a loop over the types.
+  /// What one task asks for of a resource. In a loop over the types, it is quicker than `stages[stage].size[type]`.
   [[nodiscard]] std::int64_t asked(StageId stage, std::size_t type) const {
     return static_cast<std::int64_t>(stages.word_at(stage, offsetof(Stage, size) + type * sizeof(std::int64_t)));
   }

@@ -87,8 +87,8 @@ void Biller::add(std::span<const TaskRecord> tasks) {
 void Biller::add(const SuspensionRecord& suspension) {
   const Tariff::Rate rate = tariff_.of(suspension);
   const double time = billed_time(suspension.from, suspension.to, suspension.count);
-  cores_lent_.resize(trace_.jobs.size());
-  cores_lent_[suspension.job] -= static_cast<double>(rate.held[kCpu]) * time;
+  lent_core_time_.resize(trace_.jobs.size());
+  lent_core_time_[suspension.job] += static_cast<double>(rate.held[kCpu]) * time;
   if (!cost_.empty()) add_cost(suspension.job, rate, time);
 }
 
@@ -100,7 +100,7 @@ Bill Biller::of_job(JobId job) const {
     for (std::size_t type = 0; type < trace_.resources.size(); ++type)
       bill.held[type] += static_cast<double>(held[type]) * task_time_[stage];
   }
-  if (!cores_lent_.empty()) bill.held[kCpu] -= cores_lent_[job];
+  if (!lent_core_time_.empty()) bill.held[kCpu] += lent_core_time_[job];
   return bill;
 }
 

@@ -73,9 +73,9 @@ class Biller {
   const Trace& trace_;
   const RunResult& result_;
   Tariff tariff_;
-  std::vector<double> task_time_;   ///< By stage.
-  std::vector<double> cores_lent_;  ///< By job, times the time; empty until some are.
-  std::vector<double> cost_;        ///< By job; empty if it is not known.
+  std::vector<double> task_time_;       ///< By stage.
+  std::vector<double> lent_core_time_;  ///< By job, and negative; empty until work is suspended.
+  std::vector<double> cost_;            ///< By job; empty if it is not known.
 };
 
 }  // namespace headroom

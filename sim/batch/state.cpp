@@ -60,8 +60,9 @@ void State::set_open(HostId host, bool open) {
 void State::add_load(const Run& run, std::int64_t running, std::int64_t resident) {
   if (loads.empty()) return;
   load_changed = engine.now();
+  const Stage& stage = engine.trace().stages[run.request->stage()];
   for (const auto [host, tasks] : run.booking.parts)
-    loads[host].add(engine.now(), engine.trace().stages[run.request->stage()], running * tasks, resident * tasks);
+    loads[host].add(engine.now(), stage, running * tasks, resident * tasks);
 }
 
 void State::dispatch(Request& request, const Parts& parts) {

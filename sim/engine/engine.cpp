@@ -226,7 +226,7 @@ void Engine::react_all() {
   std::vector<StageId> interrupted = std::exchange(interrupted_, {});
   std::ranges::sort(interrupted, {}, [&](StageId stage) { return std::pair(by_job(stage), stage); });
   for (const JobId job : reacting_) {
-    if (result_.jobs[job].state == JobState::kCancelled) continue;
+    if (result_.jobs[job].state == JobState::kCancelled) continue;  // Its progress may be forgotten already.
     jobs_[job].reacting = false;
     if (jobs_[job].master_stage == kNone || jobs_[job].master != kNone) {
       if (may_ask(job) && jobs_[job].released) ask_for(job, std::ranges::equal_range(interrupted, job, {}, by_job));

@@ -1,8 +1,10 @@
 #pragma once
 
 #include <array>
+#include <bitset>
 #include <cstdint>
 #include <memory>
+#include <utility>
 #include <vector>
 
 namespace headroom {
@@ -16,32 +18,41 @@ class LiveRecords {
  public:
   explicit LiveRecords(std::size_t ids = 0) : pages_(ids / kPageSize + 1, new_page()) {}
 
+  /// It gets a default record if it has none.
   Record& add(std::uint32_t id) {
     Page*& page = pages_[id / kPageSize];
     if (page == blank()) page = new_page();
-    ++page->count;
+    page->live[id % kPageSize] = true;
     return page->records[id % kPageSize];
   }
 
   void remove(std::uint32_t id) {
+    if (find(id) == nullptr) return;
     Page*& page = pages_[id / kPageSize];
     page->records[id % kPageSize] = Record();
-    if (--page->count > 0) return;
-    spare_.push_back(page);
-    page = blank();
+    page->live[id % kPageSize] = false;
+    if (page->live.none()) spare_.push_back(std::exchange(page, blank()));
   }
 
-  /// Any other id has a default record, which must not be changed.
-  Record& operator[](std::uint32_t id) const { return pages_[id / kPageSize]->records[id % kPageSize]; }
+  /// Null if it has none.
+  [[nodiscard]] Record* find(std::uint32_t id) {
+    Page& page = *pages_[id / kPageSize];
+    return page.live[id % kPageSize] ? &page.records[id % kPageSize] : nullptr;
+  }
+  /// An id that has none reads as a default record.
+  const Record& operator[](std::uint32_t id) const { return pages_[id / kPageSize]->records[id % kPageSize]; }
+  /// It must have one if it is to be changed.
+  Record& operator[](std::uint32_t id) { return pages_[id / kPageSize]->records[id % kPageSize]; }
 
  private:
   static constexpr std::size_t kPageSize = 16;
 
   struct Page {
     std::array<Record, kPageSize> records{};
-    std::size_t count = 0;
+    std::bitset<kPageSize> live;
   };
 
+  /// It stands for every page that has no record.
   [[nodiscard]] Page* blank() const { return owned_.front().get(); }
 
   Page* new_page() {

@@ -14,7 +14,7 @@ class Progress {
  public:
   explicit Progress(const Trace& trace);
 
-  /// Before that and after its removal, a job's stages have no tasks.
+  /// The stages of a job that has not been added, or has been removed, have no tasks.
   void add(JobId job);
   void remove(JobId job);
 

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <algorithm>
+#include <utility>
 #include <vector>
 
 #include "sim/fair/arithmetic.h"
@@ -14,7 +15,7 @@ class GangPlaces {
   /// The hosts have room for no more than so many containers of this size. `changes` is the books' count.
   void note(std::uint64_t changes, const Amount<W>& size, std::int64_t places) {
     if (std::exchange(changes_, changes) != changes) counts_.clear();
-    counts_.push_back({size, places});
+    if (counts_.size() < kMostCounts) counts_.push_back({size, places});
   }
 
   [[nodiscard]] bool are_too_few(std::uint64_t changes, const Amount<W>& size, std::int64_t tasks) const {
@@ -24,6 +25,8 @@ class GangPlaces {
   }
 
  private:
+  static constexpr std::size_t kMostCounts = 32;  ///< Beyond that, a look at the hosts may be quicker.
+
   struct Count {
     Amount<W> size;
     std::int64_t places;

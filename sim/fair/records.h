@@ -90,7 +90,7 @@ struct QueueState : Listed<W> {
   bool needs_listing = false;
   // These three are as the last update left them.
   Amount<W> share;
-  std::array<double, W> per_weight{};      ///< Times a job's weight, it is the job's share, so an update visits no job.
+  std::array<double, W> per_weight{};      ///< A job's share is this times its weight.
   double per_weight_size = 0;              ///< As `size_of` measures it, or a little more.
   double reserves_above = kNeverReserves;  ///< Of the needs in its lists, when it was last listed.
   boost::intrusive::set<App<W>> runnable;  ///< A leaf's, oldest first.

@@ -245,3 +245,12 @@ def test_a_long_chain_of_stages_that_is_preempted_again_and_again_is_explained(h
     headroom.run(f"hosts: 1x:cpu=1\nbatch: {{queues: {queues}}}", trace)
     causes = seconds_by_cause(headroom.json("explain", "run.h5", "j"))
     assert (causes.pop("preempted"), sum(causes.values())) == (kills, 3 * kills)
+
+
+@pytest.mark.parametrize(("jobs", "sampled"), [(50, False), (150, True)])
+def test_a_whole_run_says_when_its_causes_are_a_sample(headroom, jobs, sampled):
+    """10,000 hosts allow 5,000 questions. Jobs that run one by one take 49 + 48 + ... = 1,225 of them, or 11,175."""
+    scenario = hosts(10_000, 1) + "batch: {policy: fcfs, queues: [{name: default, slots: 1}]}\n"
+    headroom.run(scenario, "job,submit,duration\n" + "".join(f"j{n},0,60\n" for n in range(jobs)))
+    notes = headroom.json("explain", "run.h5", "--no-try")["notes"]
+    assert any("estimates" in note for note in notes) == sampled

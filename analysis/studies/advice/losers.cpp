@@ -16,7 +16,7 @@ std::map<std::string, double> p95_delays(const Trace& trace, const RunResult& re
   for (JobId id = 0; id < trace.jobs.size(); ++id) {
     const JobResult& ran = result.jobs[id];
     if (ran.state == JobState::kFinished && !trace.jobs[id].warm_up)
-      delays[ran.queue].push_back(seconds(delay_of(trace.jobs[id], ran)));
+      delays[ran.queue].push_back(seconds(delay_of(trace.jobs[id].submit, ran)));
   }
   std::map<std::string, double> by_path;
   for (auto& [queue, own] : delays) by_path[result.queues[queue].path] = percentile(own, 95);

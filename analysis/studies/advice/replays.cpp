@@ -38,7 +38,7 @@ std::pair<HostId, std::int64_t> typical_host(const Scenario& scenario, const Ref
 
 double mean_delay(const Trace& trace, const RunResult& result, const std::vector<JobId>& jobs) {
   double sum = 0;
-  for (const JobId job : jobs) sum += seconds(delay_of(trace.jobs[job], result.jobs[job]));
+  for (const JobId job : jobs) sum += seconds(delay_of(trace.jobs[job].submit, result.jobs[job]));
   return sum / static_cast<double>(jobs.size());
 }
 

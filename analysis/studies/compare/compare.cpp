@@ -31,7 +31,7 @@ void read_users(std::vector<Reading>& readings, const Trace& trace, const RunRes
   std::map<std::string_view, std::vector<double>> delays;
   for (JobId id = 0; id < trace.jobs.size(); ++id) {
     const Job& job = trace.jobs[id];
-    if (!job.warm_up) delays[trace.names[job.user]].push_back(seconds(delay_of(job, result.jobs[id])));
+    if (!job.warm_up) delays[trace.names[job.user]].push_back(seconds(delay_of(job.submit, result.jobs[id])));
   }
   for (auto& [user, own] : delays) {
     const auto jobs = static_cast<double>(own.size());
@@ -84,7 +84,7 @@ class Differences {
 /// Returns how many both have.
 std::size_t add_jobs(std::vector<Difference>& differences, const ResultsFile& before, const ResultsFile& after) {
   const auto delay = [](const ResultsFile& run, JobId job) {
-    return seconds(delay_of(run.scenario().trace->jobs[job], run.result().jobs[job]));
+    return seconds(delay_of(run.scenario().trace->jobs[job].submit, run.result().jobs[job]));
   };
   std::unordered_map<std::string_view, JobId> earlier;
   for (JobId id = 0; id < before.result().jobs.size(); ++id) earlier.emplace(before.scenario().trace->id_of(id), id);

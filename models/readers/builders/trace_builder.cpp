@@ -207,7 +207,8 @@ void TraceBuilder::group_stages() {
   std::vector<StageId> next_of_job;
   StageId first = 0;
   trace_.jobs.change_all([&](Job& job) {
-    next_of_job.push_back(job.stages.first = first);
+    job.stages.first = first;
+    next_of_job.push_back(first);
     first += job.stages.count;
   });
   std::vector<StageId> order(trace_.stages.size());

@@ -67,9 +67,12 @@ def capacity(shape: Shape) -> Settings:
     return {"capacity": {"queues": tree(shape, "queues", own, {"capacity": "1w"}), "properties": properties}}
 
 
-def fair(shape: Shape) -> Settings:
-    preemption = {"yarn.scheduler.fair.preemption": shape.preempts}
-    properties = {"yarn.scheduler.maximum-allocation-mb": 65_536, **preemption}
+def fair(shape: Shape, by_size: bool = False) -> Settings:
+    properties = {
+        "yarn.scheduler.maximum-allocation-mb": 65_536,
+        "yarn.scheduler.fair.preemption": shape.preempts,
+        "yarn.scheduler.fair.sizebasedweight": by_size,
+    }
     timeout = {"default_fair_share_preemption_timeout": 30} if shape.preempts else {}
     return {"fair": {"queues": tree(shape, "queues", {}, {}), "properties": properties, **timeout}}
 
@@ -174,4 +177,4 @@ BENCHMARKS: dict[str, Benchmark] = {
     for policy, settings in POLICIES.items()
     for name, shape in SHAPES.items()
     if not (policy == "fair" and shape.labels)  # The Fair Scheduler has no labels.
-}
+} | {f"fair-{name}-by-size": partial(run, SHAPES[name], partial(fair, by_size=True)) for name in ("users", "backlog")}

@@ -80,7 +80,7 @@ void check_causes_add_up(const Replay& run, const DelaySplit& split) {
       sum += charge.time;
     }
     if (run.result.jobs[job].state == JobState::kFinished)
-      REQUIRE(sum == delay_of(run.scenario.trace->jobs[job], run.result.jobs[job]));
+      REQUIRE(sum == delay_of(run.scenario.trace->jobs[job].submit, run.result.jobs[job]));
   }
 }
 

@@ -148,7 +148,7 @@ void check_causes_add_up(const Replay& run, const DelaySplit& split) {
     if (run.result.jobs[job].state != JobState::kFinished) continue;
     Time sum = 0;
     for (const auto& [cause, charge] : split.of(job).causes) sum += charge.time;
-    REQUIRE(sum == delay_of(run.scenario.trace->jobs[job], run.result.jobs[job]));
+    REQUIRE(sum == delay_of(run.scenario.trace->jobs[job].submit, run.result.jobs[job]));
   }
 }
 
@@ -177,7 +177,7 @@ std::int64_t check_contract(const Story& story) {
   check_same_run(run, Replay(story, {.exhaustive = true}, kNever));
   return std::ranges::count_if(jobs, [&](JobId job) {
     const JobResult& result = run.result.jobs[job];
-    return result.state == JobState::kFinished && delay_of(run.scenario.trace->jobs[job], result) > 0;
+    return result.state == JobState::kFinished && delay_of(run.scenario.trace->jobs[job].submit, result) > 0;
   });
 }
 

@@ -70,4 +70,23 @@ TEST_CASE("an equal share is what the search gives each of the jobs") {
   }
 }
 
+TEST_CASE("a job's weight times the leaf's share for each unit of weight is what the search gives that job") {
+  std::mt19937_64 random(2);
+  JobWeights weights;
+  std::vector<Sharer> jobs;
+  for (int step = 0; step < 2000; ++step) {
+    const float weight = static_cast<float>(random() % 40) / 3;
+    weights.add(weight, 1);
+    jobs.push_back({weight});
+    while (jobs.size() > 1 && random() % 2 == 0) {
+      weights.add(static_cast<float>(jobs.front().weight), -1);
+      jobs.erase(jobs.begin());
+    }
+    const auto amount = static_cast<std::int64_t>(random() >> (12 + random() % 52));
+    divide(amount, jobs);
+    const double per_weight = weights.per_weight(amount);
+    for (const Sharer& job : jobs) REQUIRE(yarn::truncate(job.weight * per_weight) == job.share);
+  }
+}
+
 }  // namespace headroom::fair
