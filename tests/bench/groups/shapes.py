@@ -177,4 +177,6 @@ BENCHMARKS: dict[str, Benchmark] = {
     for policy, settings in POLICIES.items()
     for name, shape in SHAPES.items()
     if not (policy == "fair" and shape.labels)  # The Fair Scheduler has no labels.
-} | {f"fair-{name}-by-size": partial(run, SHAPES[name], partial(fair, by_size=True)) for name in ("users", "backlog")}
+}
+for name in ("users", "backlog"):
+    BENCHMARKS[f"fair-{name}-by-size"] = partial(run, SHAPES[name], partial(fair, by_size=True))
