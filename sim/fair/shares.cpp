@@ -37,7 +37,10 @@ double bisect(std::int64_t goal, const auto& given) {
 }  // namespace
 
 void JobWeights::add(float weight, std::int32_t jobs) {
-  if (weight > 0 && (jobs_[weight] += jobs) == 0) jobs_.erase(weight);
+  if (weight <= 0) return;
+  std::int32_t& count = jobs_[weight];
+  count += jobs;
+  if (count == 0) jobs_.erase(weight);
 }
 
 double JobWeights::per_weight(std::int64_t amount) const {

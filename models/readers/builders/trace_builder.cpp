@@ -15,6 +15,7 @@ namespace {
 template <typename List>
 void put_in_order(List& items, const std::vector<std::uint32_t>& order) {
   List ordered;
+  // NOLINTNEXTLINE(performance-inefficient-vector-operation): PackedRows has no `reserve`.
   for (const std::uint32_t item : order) ordered.push_back(items[item]);
   items = std::move(ordered);
 }
