@@ -63,6 +63,11 @@ class Fields {
   void skip(std::int64_t fields) {
     for (; fields > 0; --fields) next();
   }
+  /// For fields that a record may lack. False if there is none after them.
+  bool skip_optional(std::int64_t fields) {
+    for (; fields > 0 && !done(); --fields) next();
+    return !done();
+  }
 
  private:
   /// LSF doubles the quotes in a string, but not all of its descendants do. Then only what follows shows its end.
@@ -151,13 +156,13 @@ void take_tail(Fields& fields, JobFinish& job) {
 
 /// LSF 9 and 10 added these one by one, so a record may end before any of them.
 void take_later_fields(Fields& fields, JobFinish& job) {
-  if (fields.done()) return;
-  fields.skip(9);  // srcCluster to outdir
+  if (!fields.skip_optional(9)) return;  // srcCluster to outdir
   job.run_time = fields.time();
-  fields.string();                  // subcwd
-  fields.skip(2 * fields.count());  // networkAlloc
-  fields.string();                  // affinity
-  fields.skip(5);                   // serial_job_energy to gflops
+  if (fields.done()) return;
+  fields.string();                                                         // subcwd
+  if (fields.done() || !fields.skip_optional(2 * fields.count())) return;  // networkAlloc
+  fields.string();                                                         // affinity
+  if (!fields.skip_optional(5)) return;                                    // serial_job_energy to gflops
   JobFinish::Hosts allocated;
   job.slots = take_hosts(fields, allocated);
   if (fields.done()) return;

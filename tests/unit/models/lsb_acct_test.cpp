@@ -132,6 +132,17 @@ TEST_CASE_FIXTURE(LsfFixture, "an LSF job holds the slots that it held, for the 
   CHECK(stage_of(trace, "4").duration == 1000 * kSecond);
 }
 
+TEST_CASE_FIXTURE(LsfFixture, "a record of LSF may end before any of the fields that versions 9 and 10 added") {
+  const std::string whole = Finish{.run_time = 777}.text();
+  const std::size_t run_time = whole.find(" 777 ");
+  for (std::size_t end = whole.find(R"( "" -1 "" -1 0)"); end != whole.npos; end = whole.find(' ', end + 1)) {
+    CAPTURE(end);
+    const Trace trace = trace_of(whole.substr(0, end) + "\n");
+    CHECK(stage_of(trace, "1").duration == (end > run_time ? 777 : 1000) * kSecond);
+    CHECK(stage_of(trace, "1").limit == 600 * kSecond);
+  }
+}
+
 TEST_CASE_FIXTURE(LsfFixture, "an LSF job arrives when its hold ends") {
   const Trace trace = trace_of(Finish{.ineligible = 30}.text() + Finish{.id = 2, .begin = 1'700'000'060}.text());
   CHECK((trace.jobs.at(0).submit == 1'700'000'030'000 && trace.jobs.at(1).submit == 1'700'000'060'000));
