@@ -3,6 +3,7 @@
 #include <array>
 #include <bit>
 #include <cstdint>
+#include <cstdlib>
 #include <initializer_list>
 #include <iterator>
 #include <ranges>
@@ -45,6 +46,9 @@ class PackedRows {
 
   // NOLINTNEXTLINE(readability-const-return-type): so that an assignment to the copy does not compile.
   HEADROOM_INLINE const Row operator[](std::size_t row) const {
+#ifdef _GLIBCXX_ASSERTIONS  // The sanitizers' builds check each index, as they do that of a vector.
+    if (row >= size_) std::abort();
+#endif
     return read(row, std::make_index_sequence<kColumns>());
   }
   [[nodiscard]] Row at(std::size_t row) const {

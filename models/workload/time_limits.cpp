@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <tuple>
 #include <unordered_map>
 #include <utility>
 
@@ -181,9 +182,7 @@ std::vector<std::vector<std::string>> change_time_limits(Trace& trace, std::span
   std::vector<LimitTally> tallies(by_source.size());
   LimitChanger changer(trace);
   trace.jobs.change_all([&](Job& job) { tallies[job.source].add_job(changer.change(job, by_source[job.source])); });
-  const std::vector<Time> paths = critical_paths(trace, 1);
-  for (JobId job = 0; job < paths.size(); ++job)
-    trace.jobs.change(job, [&](Job& own) { own.critical_path = paths[job]; });
+  std::ignore = find_critical_paths(trace);  // The parts of a stage follow one another, and so make no cycle.
   for (std::size_t source = 0; source < said.size(); ++source)
     said[source] = tallies[source].sentences(by_source[source]);
   return said;

@@ -276,8 +276,8 @@ TaskId Engine::start(StageId stage, HostId host, std::int32_t count) {
   }
   const TaskId id = free_slots_.back();
   free_slots_.pop_back();
-  const JobId own = progress_.job_of(stage);
-  const bool gang = progress_.is_gang(stage);
+  const JobId own = trace_.stages[stage].job;
+  const bool gang = trace_.stages[stage].kind == StageKind::kGang;
   const std::int32_t index = gang ? progress_.start_in_gang(stage, count) : progress_.start(stage);
   tasks_[id] = {
       .start = now_, .ticket = new_ticket(), .count = count, .job = own, .stage = stage, .host = host, .index = index};
@@ -290,7 +290,7 @@ TaskId Engine::start(StageId stage, HostId host, std::int32_t count) {
     job.master = id;
     begin_master(stage);
   } else if (!gang) {
-    schedule_end(id, fleet_.duration_on(host, progress_.duration(stage, index)));
+    schedule_end(id, fleet_.duration_on(host, trace_.duration(trace_.stages[stage], index)));
   } else if (pending(stage) == 0) {
     run_gang(stage);
   }

@@ -217,7 +217,7 @@ class Engine {
   [[nodiscard]] bool may_ask(JobId job) const;
   void fail(TaskId task, Outcome outcome);
   void lose(TaskId task);
-  [[nodiscard]] bool is_gang(TaskId task) const { return progress_.is_gang(tasks_[task].stage); }
+  [[nodiscard]] bool is_gang(TaskId task) const { return trace_.stages[tasks_[task].stage].kind == StageKind::kGang; }
   void end(TaskId id, Outcome outcome);
   void record_end(const Task& task, Outcome outcome);
   void record_tasks();

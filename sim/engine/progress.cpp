@@ -22,13 +22,7 @@ Progress::Progress(const Trace& trace) : trace_(trace), stages_(trace.stages.siz
 void Progress::add(JobId job) {
   for (const StageId id : trace_.stages_of(job)) {
     const Stage& stage = trace_.stages[id];
-    stages_.add(id) = {.unfinished = stage.tasks,
-                       .waiting_for = stage.after.count,
-                       .thinks = stage.think_time > 0,
-                       .is_gang = stage.kind == StageKind::kGang,
-                       .job = job,
-                       .duration = stage.duration,
-                       .durations = stage.durations.count == 0 ? nullptr : &trace_.durations[stage.durations.first]};
+    stages_.add(id) = {.unfinished = stage.tasks, .waiting_for = stage.after.count, .thinks = stage.think_time > 0};
   }
 }
 

@@ -18,13 +18,6 @@ class Progress {
   void add(JobId job);
   void remove(JobId job);
 
-  /// These three are the trace's, where they are quicker to reach.
-  [[nodiscard]] JobId job_of(StageId stage) const { return stages_[stage].job; }
-  [[nodiscard]] bool is_gang(StageId stage) const { return stages_[stage].is_gang; }
-  [[nodiscard]] Time duration(StageId stage, std::int32_t task) const {
-    return stages_[stage].durations == nullptr ? stages_[stage].duration : stages_[stage].durations[task];
-  }
-
   /// Tasks asked for and not started.
   [[nodiscard]] std::int32_t pending(StageId stage) const { return stages_[stage].pending; }
   /// Tasks that are neither running nor finished, if the stages that it waits for have finished and its think time has
@@ -66,10 +59,6 @@ class Progress {
     std::int32_t fresh = 0;   ///< The first task that has never started.
     std::uint32_t waiting_for = 0;
     bool thinks = false;
-    bool is_gang = false;
-    JobId job = kNone;
-    Time duration = 0;
-    const Time* durations = nullptr;  ///< Null if they are all the same.
   };
 
   const Trace& trace_;

@@ -44,16 +44,11 @@ struct Cell {
 };
 
 template <std::integral T>
-struct Cell<std::optional<T>> {
+struct Cell<OptionalNumber<T>> {
   using Stored = std::int64_t;
   static constexpr Stored kAbsent = std::numeric_limits<Stored>::max();
-  static Stored store(std::optional<T> value) { return value ? *value : kAbsent; }
+  static Stored store(OptionalNumber<T> value) { return value ? *value : kAbsent; }
   static std::optional<T> load(Stored cell) { return cell == kAbsent ? std::nullopt : std::optional<T>(cell); }
-};
-
-template <std::integral T>
-struct Cell<OptionalNumber<T>> : Cell<std::optional<T>> {
-  static std::int64_t store(OptionalNumber<T> value) { return value ? *value : Cell::kAbsent; }
 };
 
 template <>

@@ -263,9 +263,13 @@ void TraceBuilder::complete(JobId id) {
   const Job& job = trace_.jobs[id];
   if (job.submit == kNever) refuse(job.stages.first, "has no submit time");
   if (job.cancelled < job.submit) refuse(job.stages.first, "is cancelled before it is submitted");
-  if (job.user == 0) trace_.jobs.change(id, [&](Job& own) { own.user = intern("user"); });
-  if (job.queue == 0) trace_.jobs.change(id, [&](Job& own) { own.queue = intern("default"); });
-  if (was_placed(id) && !source_of(id).by_rules) trace_.jobs.change(id, [](Job& own) { own.placed = true; });
+  const bool placed = was_placed(id) && !source_of(id).by_rules;
+  if (job.user != 0 && job.queue != 0 && !placed) return;
+  trace_.jobs.change(id, [&](Job& own) {
+    if (own.user == 0) own.user = intern("user");
+    if (own.queue == 0) own.queue = intern("default");
+    own.placed |= placed;
+  });
 }
 
 void TraceBuilder::measure_jobs() {
@@ -283,10 +287,10 @@ void TraceBuilder::measure_jobs() {
 
 /// Stages stay where they are: only their jobs' numbers change.
 void TraceBuilder::sort_jobs() {
+  if (std::ranges::is_sorted(trace_.jobs, {}, [](const Job& job) { return job.submit; })) return;
   std::vector<Time> submits;
   submits.reserve(trace_.jobs.size());
   for (const Job& job : trace_.jobs) submits.push_back(job.submit);
-  if (std::ranges::is_sorted(submits)) return;
   std::vector<JobId> order(submits.size());
   std::iota(order.begin(), order.end(), 0);
   std::ranges::stable_sort(order, {}, [&](JobId job) { return submits[job]; });

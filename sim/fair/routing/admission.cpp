@@ -27,8 +27,7 @@ const Verdict& Admission::decide(JobId job, const WideAmount& cluster) {
   verdict_.queue = route.queue;
   verdict_.created.clear();
   verdict_.requests.clear();
-  if (route.rejection.empty() && take_master(stages_) && take_leaf(submitted, route) && take_stages(stages_, cluster))
-    take_gangs(stages_);
+  if (route.rejection.empty() && take_master() && take_leaf(submitted, route) && take_stages(cluster)) take_gangs();
   return verdict_;
 }
 
@@ -49,9 +48,9 @@ WideAmount Admission::largest_container() const {
 }
 
 // RMAppManager.validateAndCreateResourceRequest
-bool Admission::take_master(Stages stages) {
-  const auto master = std::ranges::find(stages, StageKind::kMaster, &Stage::kind);
-  if (master == stages.end()) return true;
+bool Admission::take_master() {
+  const auto master = std::ranges::find(stages_, StageKind::kMaster, &Stage::kind);
+  if (master == stages_.end()) return true;
   const WideAmount asked = settings_.types.request(master->size);
   const WideAmount largest = largest_container();
   master_ = configuration_.rounded(asked, largest);
@@ -88,10 +87,10 @@ bool Admission::take_leaf(const Job& job, const Route& route) {
 }
 
 // FairScheduler.validateResourceRequests
-bool Admission::take_stages(Stages stages, const WideAmount& cluster) {
+bool Admission::take_stages(const WideAmount& cluster) {
   const WideAmount largest = largest_container();
   const WideAmount maximum = leaf().maximum_of(cluster);
-  for (const Stage& stage : stages) {
+  for (const Stage& stage : stages_) {
     const bool is_master = stage.kind == StageKind::kMaster;
     const WideAmount asked = is_master ? master_ : settings_.types.request(stage.size);
     if (!is_master && !is_valid(stage, asked, largest)) return false;
@@ -110,14 +109,14 @@ bool Admission::take_stages(Stages stages, const WideAmount& cluster) {
 }
 
 // Hadoop has no gangs. One is turned away if it could not start even in an idle cluster with every host up.
-bool Admission::take_gangs(Stages stages) {
+bool Admission::take_gangs() {
   if (hosts_.empty()) return true;
-  const bool has_master = std::ranges::count(stages, StageKind::kMaster, &Stage::kind) > 0;
-  for (std::size_t at = 0; at < stages.size(); ++at) {
-    if (stages[at].kind != StageKind::kGang) continue;
+  const bool has_master = std::ranges::count(stages_, StageKind::kMaster, &Stage::kind) > 0;
+  for (std::size_t at = 0; at < stages_.size(); ++at) {
+    if (stages_[at].kind != StageKind::kGang) continue;
     const WideAmount& size = verdict_.requests[at].size;
-    if (const std::string why = why_gang_never_fits(stages[at], size, has_master); !why.empty())
-      return reject(yarn::gang_rejection(stages[at], size, has_master, why, settings_));
+    if (const std::string why = why_gang_never_fits(stages_[at], size, has_master); !why.empty())
+      return reject(yarn::gang_rejection(stages_[at], size, has_master, why, settings_));
   }
   return true;
 }

@@ -30,13 +30,11 @@ class Admission {
   std::string_view path_for(JobId job);
 
  private:
-  using Stages = std::span<const Stage>;
-
   // The steps of a submission. Each returns whether the job is still in, and otherwise sets the rejection.
-  bool take_master(Stages stages);
+  bool take_master();
   bool take_leaf(const Job& job, const Route& route);
-  bool take_stages(Stages stages, const WideAmount& cluster);
-  bool take_gangs(Stages stages);
+  bool take_stages(const WideAmount& cluster);
+  bool take_gangs();
   bool is_valid(const Stage& stage, const WideAmount& asked, const WideAmount& largest);
   bool reject(std::string reason);
 
