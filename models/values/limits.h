@@ -16,6 +16,10 @@ constexpr std::int64_t kMaxHostChanges = 20'000'000;
 constexpr std::size_t kMaxLabels = 10'000;
 constexpr std::size_t kMaxQueues = 100'000;  ///< Or consumers.
 constexpr std::size_t kMaxQueuesTimesPartitions = 1'000'000;
+/// Each plan keeps its books over all consumers and hosts.
+constexpr std::size_t kMaxPlansTimesConsumersAndHosts = 10'000'000;
+/// Each consumer's terms are worked out for each period, from all of its windows.
+constexpr std::size_t kMaxPeriodsTimesConsumersAndWindows = 1'000'000;
 constexpr std::size_t kMaxQueueDepth = 100;      ///< Levels below root.
 constexpr std::size_t kMaxSchedules = 100;       ///< Cloudera Manager's configuration sets.
 constexpr std::int64_t kMaxStages = 50'000'000;  ///< Of all jobs together.

@@ -58,6 +58,15 @@ Admission::Verdict& Admission::decide(Consumer& leaf, const Stage& stage) {
   return verdict;
 }
 
+RequestGroup& Admission::group_of_masters(Consumer& leaf, const Shape& master, std::vector<std::uint32_t> units) {
+  std::ranges::sort(units);
+  units.erase(std::ranges::unique(units).begin(), units.end());
+  RequestGroup& group = groups_of_masters_[{leaf.id, master.id, std::move(units)}];
+  group.leaf = &leaf;
+  group.shape = &master;
+  return group;
+}
+
 std::string Admission::why_never(const Consumer& leaf, const Shape& shape) {
   const ResourceTypes& types = scenario_.cluster.resources;
   if (shape.partition == kNone) return "it asks for a label that no host has";

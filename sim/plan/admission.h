@@ -16,10 +16,12 @@ class Admission {
       : scenario_(scenario), configuration_(configuration), plan_(plan) {}
 
   struct Verdict {
-    RequestGroup group;     ///< In which such units wait.
+    RequestGroup group;     ///< In which such units wait, unless they are masters.
     std::string rejection;  ///< Empty if one could start in an empty plan.
   };
   Verdict& decide(Consumer& leaf, const Stage& stage);
+  /// The group for those of the leaf's masters of this shape whose jobs have units of these shapes, by their ids.
+  RequestGroup& group_of_masters(Consumer& leaf, const Shape& master, std::vector<std::uint32_t> units);
   /// Empty if a master and a unit of these shapes, each of them admitted, could run together in an empty plan.
   const std::string& decide_together(const Consumer& leaf, const Shape& master, const Shape& unit);
 
@@ -50,6 +52,7 @@ class Admission {
   std::map<std::tuple<TaskShape, PartitionId, bool>, Shape> shapes_;
   std::unordered_map<Asked, Verdict, HashAsked> verdicts_;
   std::map<std::tuple<QueueId, const Shape*, const Shape*>, std::string> joint_verdicts_;
+  std::map<std::tuple<QueueId, std::uint32_t, std::vector<std::uint32_t>>, RequestGroup> groups_of_masters_;
 };
 
 }  // namespace headroom::plan

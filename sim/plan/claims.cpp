@@ -69,7 +69,6 @@ void Claims::terms_changed() {
 }
 
 void Claims::work_arrived(const Consumer& leaf) {
-  if (has_failed_[leaf.id]) set_failed(leaf, false);
   if (arrivals_.empty() || arrivals_.back() != &leaf) arrivals_.push_back(&leaf);
 }
 

@@ -20,7 +20,7 @@ Eviction::Right Eviction::right(const Consumer& own, const Consumer& other, bool
 }
 
 /// Where windows do not reclaim: whether the unit ran when one changed the terms of either side. What the claimant
-/// owned before that, it may take all the same.
+/// owned when the unit started, it may take all the same.
 bool Eviction::outlasts_window(TaskId id) const {
   const Unit& unit = state_.units[id];
   const auto [own, other] = sides(&leaf_, unit.group->leaf);
@@ -28,7 +28,9 @@ bool Eviction::outlasts_window(TaskId id) const {
   for (const Consumer* side = unit.group->leaf; side != other->parent; side = side->parent)
     changed |= side->changed_at > unit.start;
   for (const Consumer* side = &leaf_; side != own->parent; side = side->parent) {
-    const Resources& owned = side->changed_at > unit.start ? side->owned_before : side->terms.owned;
+    const Resources& owned = side->changed_at > unit.start
+                                 ? side->config->terms[state_.day.period_at(unit.start).index].owned
+                                 : side->terms.owned;
     if (state_.pools.covers(*side, view_, shape_, 0) && side->use[view_].below.only(side->owned).fits_in(owned))
       return false;
     changed |= side->changed_at > unit.start;

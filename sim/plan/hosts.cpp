@@ -80,14 +80,9 @@ void Hosts::close(HostId host, std::int32_t sign) {
   mark_stale(host);
 }
 
-/// Arithmetic on all of Resources, and not just on the cluster's types, would slow a run by 3 %.
-void Hosts::take_room(HostId id, const Resources& size, std::int32_t times) {
-  for (std::size_t metric = 0; metric < metrics_; ++metric) hosts_[id].free[metric] -= size[metric] * times;
-}
-
 void Hosts::occupy(const Consumer& leaf, const Resources& size, HostId id, std::int32_t tasks) {
   HostState& host = hosts_[id];
-  take_room(id, size, tasks);
+  host.free -= size * tasks;
   host.tasks += tasks;
   if (tasks < 0) note_gain(id);
   if (leaf.is_exclusive()) {
@@ -100,7 +95,7 @@ void Hosts::occupy(const Consumer& leaf, const Resources& size, HostId id, std::
 }
 
 void Hosts::keep(HostId id, const Resources& amount, bool whole, std::int32_t sign) {
-  take_room(id, amount, sign);
+  hosts_[id].free -= amount * sign;
   hosts_[id].reclaims += sign;
   if (sign < 0 && amount != Resources{}) note_gain(id);
   close(id, whole ? sign : 0);

@@ -80,7 +80,6 @@ class Hosts {
   /// A size, and after it 1 if the host must be empty.
   using Need = std::array<std::int64_t, kMaxResourceTypes + 1>;
 
-  void take_room(HostId id, const Resources& size, std::int32_t times);
   void mark_stale(HostId id);
   void note_gain(HostId id);
   void refresh_trees() const;

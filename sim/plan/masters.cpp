@@ -12,6 +12,7 @@ Masters::Masters(const Engine& engine, const Configuration& configuration, const
 
 void Masters::add(const RequestGroup& group, HostId host, std::int32_t sign) {
   const auto entry = running_.try_emplace({host, group.leaf->id, group.shape->id}, Running{&group}).first;
+  count_ += sign;
   entry->second.count += sign;
   if (entry->second.count == 0) running_.erase(entry);
   suppose(group, host, sign);
@@ -28,7 +29,7 @@ StageId Masters::crowded_out(const RequestGroup& group, HostId host) const {
   const RequestGroup* last = &group;
   for (const StageId stage : trace_.stages_of(trace_.stages[group.first_stage()].job)) {
     const RequestGroup* unit = &admission_.decide(*group.leaf, trace_.stages[stage]).group;
-    if (unit == &group || std::exchange(last, unit) == unit) continue;
+    if (unit->shape->is_master || std::exchange(last, unit) == unit) continue;
     if (has_room_beside(*unit) || may_displace_masters(*unit)) continue;
     crowded = stage;
     break;

@@ -17,7 +17,8 @@ class Masters {
 
   /// One of the group's masters has started, or with -1 has ended.
   void add(const RequestGroup& group, HostId host, std::int32_t sign);
-  [[nodiscard]] bool any() const { return !running_.empty(); }
+  [[nodiscard]] std::int32_t count() const { return count_; }
+  [[nodiscard]] bool any() const { return count_ > 0; }
   /// How many of a unit's tasks the host could take beside them.
   [[nodiscard]] std::int64_t room_for(const RequestGroup& group, HostId host) const {
     return hosts_.room_for(*group.leaf, *group.shape, host);
@@ -44,6 +45,7 @@ class Masters {
   mutable Hosts hosts_;  ///< All are up, since a host that is down will come back.
   /// By host, leaf and shape, so that their order is the same in every run.
   std::map<std::tuple<HostId, QueueId, std::uint32_t>, Running> running_;
+  std::int32_t count_ = 0;
 };
 
 }  // namespace headroom::plan

@@ -1,5 +1,6 @@
 #include "sim/plan/passed_over.h"
 
+#include <ranges>
 #include <utility>
 
 namespace headroom::plan {
@@ -10,6 +11,8 @@ constexpr Time kLongestPassedOver = 5 * kMinute;
 constexpr Time kBetweenReviews = kMinute;
 /// A hold that gains no room for so long lapses for so long. It doubles each time, so that it outgrows any task.
 constexpr Time kFirstPatience = 30 * kMinute;
+
+Time patience_of(const RequestGroup& group) { return kFirstPatience << group.lapses; }
 
 std::uint64_t bit_of_label(PartitionId label) { return std::uint64_t{1} << label % 64; }
 
@@ -69,11 +72,13 @@ bool PassedOver::is_passed_over(const RequestGroup& group) const {
 }
 
 std::vector<RequestGroup*> PassedOver::longest_waiting_first() const {
-  const Time latest = std::min(last_review_, state_.engine.now() - kLongestPassedOver);
+  const Time now = state_.engine.now();
+  const Time latest = std::min(last_review_, now - kLongestPassedOver);
   std::vector<RequestGroup*> groups;
   for (const Consumer& leaf : state_.pools.consumers()) {
     for (const auto& [rank, group] : leaf.waiting) {
-      if (group->since <= latest && group->reclaims.empty() && is_passed_over(*group)) groups.push_back(group);
+      const bool is_due = group->since <= latest && group->no_hold_before <= now;
+      if (is_due && group->reclaims.empty() && is_passed_over(*group)) groups.push_back(group);
     }
   }
   std::ranges::stable_sort(groups, {}, &RequestGroup::since);
@@ -91,7 +96,7 @@ void PassedOver::review() {
     progress_ = {};
     for (RequestGroup* group : longest_waiting_first()) {
       if (hold_for(*group)) break;
-      group->since = now;
+      group->no_hold_before = now + kLongestPassedOver;
     }
   }
   ++reviews_;
@@ -99,16 +104,24 @@ void PassedOver::review() {
   next_review_ = now + kBetweenReviews;
 }
 
+/// Where masters are in the way, each of the unit's tasks lacks all of its room, and each master counts as one more.
+void PassedOver::note_progress(const RequestGroup& group) {
+  double lack = progress_.parts.empty() ? group.shape->tasks + state_.masters.count() : 0;
+  for (const Part& part : progress_.parts) lack += lack_on(group, part.host);
+  if (lack < progress_.least_lack) progress_ = {progress_.parts, lack, state_.engine.now()};
+}
+
+Time PassedOver::lapses_at(const RequestGroup& group) const {
+  return progress_.last_gain + (progress_.has_yielded ? kLongestPassedOver : patience_of(group));
+}
+
 /// Room stands idle under a hold, so it ends if long tasks are in the way, or better rights keep taking the room.
 bool PassedOver::lapses(RequestGroup& group) {
   const Time now = state_.engine.now();
-  double lack = 0;
-  for (const Part& part : progress_.parts) lack += lack_on(group, part.host);
-  if (lack < progress_.least_lack) progress_ = {progress_.parts, lack, now};
-  const Time patience = kFirstPatience << group.lapses;
-  if (now - progress_.last_gain < (progress_.has_yielded ? kLongestPassedOver : patience)) return false;
+  note_progress(group);
+  if (now < lapses_at(group)) return false;
   group.old_before = now;
-  group.since = now + patience;
+  group.no_hold_before = now + patience_of(group);
   ++group.lapses;
   return true;
 }
@@ -146,10 +159,28 @@ bool PassedOver::hold_for(RequestGroup& group) {
   }
   const Parts parts = room_beside_masters(group, hosts, true);
   if (parts.empty() && !room_beside_masters(group, hosts, false).empty()) return false;
-  if (parts.empty() && !(state_.masters.any() && fits_empty_hosts(state_.hosts.sizes(), shape, hosts))) return false;
-  state_.hold.begin(group, parts);
+  if (parts.empty() && !fits_without_new_masters(group, hosts)) return false;
   progress_.parts = parts;
+  note_progress(group);
+  state_.hold.begin(group, parts);
   return true;
+}
+
+/// Whether the unit would have room once the masters that have passed it had ended. If not, it gains nothing when
+/// further masters are held back.
+bool PassedOver::fits_without_new_masters(const RequestGroup& group, std::span<const HostId> hosts) {
+  if (!state_.masters.any()) return false;
+  std::vector<std::pair<const RequestGroup*, HostId>> newer;
+  for (const HostId host : state_.plan.groups | std::views::join) {
+    for (TaskId id = state_.engine.first_task_on(host); id != kNone; id = state_.engine.task(id).on_host.after) {
+      const Unit& unit = state_.units[id];
+      if (unit.is_master && unit.start >= group.old_before) newer.emplace_back(unit.group, host);
+    }
+  }
+  for (const auto& [master, host] : newer) state_.masters.add(*master, host, -1);
+  const bool fits = !room_beside_masters(group, hosts, true).empty();
+  for (const auto& [master, host] : newer) state_.masters.add(*master, host, 1);
+  return fits;
 }
 
 /// On the hosts that lack the least for it now. Empty if masters leave too little.
@@ -179,7 +210,7 @@ bool PassedOver::give_up_if_in_vain() {
   const Consumer& top = state_.pools.top();
   if (state_.hold.group() == nullptr || top.use[kActual].used != top.use[kOnlyMasters].used) return false;
   if (!state_.hold.holds_room() && state_.masters.any()) return false;
-  state_.hold.group()->since = state_.engine.now();
+  state_.hold.group()->no_hold_before = state_.engine.now() + kLongestPassedOver;
   state_.hold.end();
   return true;
 }

@@ -18,10 +18,11 @@ class PassedOver {
   void note_start(const RequestGroup& group);
   [[nodiscard]] bool is_review_due() const { return state_.engine.now() >= next_review_; }
   [[nodiscard]] bool has_just_reviewed() const { return last_review_ == state_.engine.now(); }
-  /// A gang may fit partly on held room and partly elsewhere, which is tried only at a review.
+  /// While there is a hold, a review follows each change, and one comes when the hold is to lapse.
   [[nodiscard]] Time next_wake(Time last_change) const {
     const RequestGroup* held = state_.hold.group();
-    return held != nullptr && held->shape->tasks > 1 && last_change > last_review_ ? next_review_ : kNever;
+    if (held == nullptr) return kNever;
+    return last_change > last_review_ ? next_review_ : std::max(next_review_, lapses_at(*held));
   }
   /// The terms or the hosts have changed, so the hold may be in vain.
   void review_soon() { next_review_ = 0; }
@@ -54,10 +55,13 @@ class PassedOver {
   [[nodiscard]] bool is_passed_over(const RequestGroup& group) const;
   [[nodiscard]] bool could_have_kept_out(const Starts& starts, const RequestGroup& group) const;
   [[nodiscard]] std::vector<RequestGroup*> longest_waiting_first() const;
+  void note_progress(const RequestGroup& group);
+  [[nodiscard]] Time lapses_at(const RequestGroup& group) const;
   bool lapses(RequestGroup& group);
   [[nodiscard]] double lack_on(const RequestGroup& group, HostId host) const;
   [[nodiscard]] std::int64_t room_beside_old_tasks(const RequestGroup& group, HostId host) const;
   bool hold_for(RequestGroup& group);
+  bool fits_without_new_masters(const RequestGroup& group, std::span<const HostId> hosts);
   [[nodiscard]] Parts room_beside_masters(const RequestGroup& group, std::span<const HostId> hosts,
                                           bool old_tasks_stay) const;
 

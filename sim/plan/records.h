@@ -83,7 +83,8 @@ struct Request {
   std::int32_t waiting = 0;
 };
 
-/// A leaf's waiting units of one shape: if the first cannot start, none can.
+/// A leaf's waiting units of one shape: if the first cannot start, none can. So masters share a group only if their
+/// jobs' units have the same shapes too.
 struct RequestGroup {
   using ReclaimList =
       boost::intrusive::list<Reclaim, boost::intrusive::member_hook<Reclaim, Reclaim::Hook, &Reclaim::in_group>>;
@@ -93,6 +94,7 @@ struct RequestGroup {
 
   void begin_wait(Time now) {
     since = old_before = now;
+    no_hold_before = 0;
     lapses = 0;
   }
 
@@ -101,7 +103,8 @@ struct RequestGroup {
   std::int64_t waiting = 0;
   std::uint64_t failed_in = 0;  ///< The last pass in which it could not start a unit.
   Parts room;                   ///< Where State::can_start found room for one.
-  Time since = 0;               ///< When it began to wait or last started a unit, or when a lapse ends.
+  Time since = 0;               ///< When it began to wait or last started a unit.
+  Time no_hold_before = 0;      ///< Since the last hold for it came to nothing.
   Time old_before = 0;          ///< No room is held for it behind tasks that started before this.
   int lapses = 0;               ///< How often a hold for its first unit has been given up.
   std::map<Rank, Request> requests;
@@ -177,9 +180,8 @@ struct alignas(64) Consumer {
   std::array<Use, kViews.size()> use;
   std::span<const HostId> hosts;  ///< The whole hosts that it and those below it own in this period.
 
-  /// When a window last changed its terms, if windows do not reclaim, and what it owned until then.
+  /// When a window last changed its terms, if windows do not reclaim.
   Time changed_at = 0;
-  Resources owned_before{};
 
   // Of a leaf.
   TaskId newest = kNone;

@@ -155,27 +155,32 @@ class PlanScheduler final : public Scheduler {
   /// Announces the job's shapes. Returns why the job can never run, or null.
   const std::string* admit(JobId job, Consumer& leaf) {
     State& state = plans_[leaf.config->plan].state;
-    const Shape* master = nullptr;
+    StageId master = kNone;
     for (const StageId stage : engine_.trace().stages_of(job)) {
       auto& [group, rejection] = state.admission.decide(leaf, engine_.trace().stages[stage]);
       if (!rejection.empty()) return &rejection;
       groups_[stage] = &group;
-      if (group.shape->is_master) master = group.shape;
+      if (group.shape->is_master) master = stage;
       state.hosts.expect(group.shape->size);
       state.pools.expect(*group.shape);
       engine_.grant(stage, group.shape->size);
     }
-    return master == nullptr ? nullptr : why_never_beside(*master, job);
+    return master == kNone ? nullptr : admit_master(job, master);
   }
 
-  /// Null if each of the job's units could run beside its master.
-  const std::string* why_never_beside(const Shape& master, JobId job) {
+  /// Gives the master its group. Returns why one of the job's units could never run beside it, or null.
+  const std::string* admit_master(JobId job, StageId master) {
+    Consumer& leaf = *group_of(master).leaf;
+    const Shape& shape = *group_of(master).shape;
+    Admission& admission = plans_[leaf.config->plan].state.admission;
+    std::vector<std::uint32_t> units;
     for (const StageId stage : engine_.trace().stages_of(job)) {
-      if (engine_.trace().stages[stage].kind == StageKind::kMaster) continue;
-      const RequestGroup& group = group_of(stage);
-      const std::string& rejection = plan_of(group).state.admission.decide_together(*group.leaf, master, *group.shape);
+      if (stage == master) continue;
+      const std::string& rejection = admission.decide_together(leaf, shape, *group_of(stage).shape);
       if (!rejection.empty()) return &rejection;
+      units.push_back(group_of(stage).shape->id);
     }
+    groups_[master] = &admission.group_of_masters(leaf, shape, std::move(units));
     return nullptr;
   }
 
@@ -185,7 +190,6 @@ class PlanScheduler final : public Scheduler {
       if (config.terms[before] == config.terms[period_.index] && config.hosts[before] == config.hosts[period_.index])
         continue;
       consumer.changed_at = engine_.now();
-      consumer.owned_before = consumer.terms.owned;
     }
   }
 

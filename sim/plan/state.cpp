@@ -7,6 +7,7 @@ namespace headroom::plan {
 State::State(Engine& engine, const Configuration& config, const Plan& plan, std::vector<Unit>& units, bool exhaustive)
     : engine(engine),
       plan(plan),
+      day(config.day),
       pools(config, plan, engine.cluster().resources.size(), exhaustive),
       hosts(engine.cluster(), config, plan),
       admission(engine.scenario(), config, plan),

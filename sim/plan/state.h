@@ -31,6 +31,7 @@ class State {
 
   Engine& engine;
   const Plan& plan;
+  const Day& day;
   Pools pools;
   Hosts hosts;
   mutable Admission admission;  ///< It only remembers its answers.

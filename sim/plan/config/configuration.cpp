@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include "models/values/limits.h"
 #include "proto/scenario.pb.h"
 #include "sim/plan/config/reading.h"
 #include "sim/plan/config/slots.h"
@@ -54,6 +55,11 @@ Configuration::Configuration(const Scenario& scenario, Warnings& warnings)
   Reading reading{scenario.cluster, *this, Findings(warnings)};
   read_consumers(reading, scenario.settings->plans(), SettingPath(*scenario.settings, "plans"));
   reading.findings.throw_if_refused();
+  if (plans.size() * (consumers.size() + host_sizes.size()) > kMaxPlansTimesConsumersAndHosts) {
+    throw InputError(
+        "the number of plans, multiplied by that of all consumers and hosts, is past the limit of 10 million; simulate "
+        "some of the plans in a scenario of their own");
+  }
   warn_of_hosts_in_no_plan(reading);
   for (QueueId id = 0; id < consumers.size(); ++id) by_name_.emplace(last_name(consumers[id].path), id);
   SettingPath(*scenario.settings, "plans").parse([&] { day.cut_into_periods(consumers.size()); });

@@ -7,12 +7,10 @@
 #include "models/text/diagnostics.h"
 #include "models/text/text.h"
 #include "models/text/units.h"
+#include "models/values/limits.h"
 
 namespace headroom::plan {
 namespace {
-
-/// Each consumer's terms are worked out for each period, from all of its windows.
-constexpr std::size_t kMostTerms = 1'000'000;
 
 Time within_day(Time time) { return (time % kDay + kDay) % kDay; }
 
@@ -51,10 +49,10 @@ void Day::cut_into_periods(std::size_t consumers) {
   cuts_.erase(std::ranges::unique(cuts_).begin(), cuts_.end());
   for (std::size_t cut = 0; cut < cuts_.size(); ++cut) {
     add_periods(cut);
-    if (periods() * (consumers + windows_.size()) <= kMostTerms) continue;
+    if (periods() * (consumers + windows_.size()) <= kMaxPeriodsTimesConsumersAndWindows) continue;
     throw InputError(
-        "the periods into which windows cut the week, multiplied by the consumers and windows, are past the limit of 1 "
-        "million; let the windows begin and end at fewer times");
+        "the periods into which windows cut the day or the week, multiplied by the consumers and windows, are past the "
+        "limit of 1 million; let the windows begin and end at fewer times");
   }
 }
 

@@ -71,4 +71,14 @@ TEST_CASE("where windows do not reclaim, the work that runs is left to finish") 
   CHECK(running(run, "later", 15 * kHour / kSecond + 30) == 4);
 }
 
+TEST_CASE("a second window does not take what the first left to finish") {
+  const std::string tree =
+      "{name: day, ratio: 0, owned: {cpu: 1}, windows: [{from: 8, to: 12, owned: {cpu: 3}},"
+      "{from: 12, to: 20, owned: {cpu: 4}}]}, {name: b}";
+  const std::string jobs = "old,0,b,4,15h,1,0\nday,9h,day,4,8h,1,0\n";
+  const Replay run(plan_story("1x:cpu=4", tree, jobs, "reclaim_on_window_change: false,"));
+  CHECK(running(run, "day", 14 * kHour / kSecond) == 1);
+  CHECK(running(run, "day", 15 * kHour / kSecond) == 4);
+}
+
 }  // namespace headroom::testing
