@@ -249,7 +249,24 @@ bool Eviction::conclude() {
       victims_.erase(victims_.begin() + static_cast<std::ptrdiff_t>(index));
     }
   }
-  return placed_;
+  return placed_ && std::ranges::none_of(victims_, [&](const Victim& victim) { return provokes_owner(victim); });
+}
+
+/// A task may run partly on what its consumer owns. If taking it for a share left that consumer an owner's unit with
+/// no room, each side would reclaim from the other in turn.
+bool Eviction::provokes_owner(const Victim& victim) {
+  if (victim.rule == PreemptionRule::kOwnership || !state_.pools.has_owners()) return false;
+  const RequestGroup& group = *state_.units[victim.unit].group;
+  const Consumer& loser = *group.leaf;
+  const std::uint32_t depth = sides(&leaf_, &loser).second->depth;
+  const auto would_reclaim = [&](const Shape& shape) {
+    Parts room;
+    return state_.pools.nearest_cover(loser, view_, shape, 1).depth >= depth &&
+           !state_.hosts.find_room(loser, shape, room);
+  };
+  return would_reclaim(*group.shape) || std::ranges::any_of(loser.waiting, [&](const auto& entry) {
+           return entry.item->lacks_reclaims() && would_reclaim(*entry.item->shape);
+         });
 }
 
 /// Whether the victim's hosts still have room for it beside the claimant, and its master stays.

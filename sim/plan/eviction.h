@@ -56,6 +56,7 @@ class Eviction {
   void move(TaskId unit, std::int32_t sign);
   void spare_from(std::size_t count);
   [[nodiscard]] bool can_spare(TaskId unit) const;
+  bool provokes_owner(const Victim& victim);
 
   bool remove_obstacle(const Obstacle& obstacle);
   bool make_room();

@@ -19,10 +19,20 @@ std::pair<const Consumer*, bool> shortest_lending_grace(const Pools& pools) {
   return {&consumer, consumer.config->pool_grace < consumer.config->lendout_grace};
 }
 
-/// The consumer that keeps the most of a metric idle.
-const Consumer& largest_reserver(const Pools& pools, std::size_t metric) {
+Resources idle_reserve(const Consumer& consumer) { return consumer.use[kActual].held - consumer.use[kActual].below; }
+
+/// What is in use, or is reserved for others than the leaf and those above it.
+Resources kept_from(const Consumer& leaf, const Pools& pools) {
+  Resources kept = pools.top().use[kActual].held;
+  for (const Consumer* own = &leaf; own->depth > 0; own = own->parent) kept -= idle_reserve(*own);
+  return kept;
+}
+
+/// The consumer that keeps the most of a metric idle, and from the leaf.
+const Consumer& largest_reserver(const Consumer& leaf, const Pools& pools, std::size_t metric) {
   const auto idle = [&](const Consumer& consumer) {
-    return consumer.use[kActual].held[metric] - consumer.use[kActual].below[metric];
+    const auto [own, other] = sides(&leaf, &consumer);
+    return own == other ? 0 : idle_reserve(consumer)[metric];
   };
   return *std::ranges::max_element(pools.consumers(), {}, idle);
 }
@@ -217,8 +227,9 @@ Refusal Why::refusal() const {
       return blame(Reason::kLenderWantsShorterGrace, *lender, of_pool ? "pool_grace" : "lendout_grace");
     }
     case CauseKind::kReserved:
-      refusal.held = obstacle.consumer->use[kActual].held;
-      return blame(Reason::kIdleRoomIsReserved, largest_reserver(pools, obstacle.metric), "reserved", of_metric, "0");
+      refusal.held = kept_from(leaf, pools);
+      return blame(Reason::kIdleRoomIsReserved, largest_reserver(leaf, pools, obstacle.metric), "reserved", of_metric,
+                   "0");
     case CauseKind::kFragments: {
       const auto [metric, hosts] = scarcest_on_hosts(state_, state_.plan, shape);
       refusal.compared = 1U << metric;

@@ -86,6 +86,21 @@ def test_a_gang_that_got_held_room_is_not_reclaimed_by_ratio(headroom):
     ] * 7
 
 
+def test_a_better_priority_takes_nothing_that_an_owner_would_take_back(headroom):
+    # a holds 4 cores and owns 2. The gang needs 3, but without its task of 3 cores, a owns room for its waiting task.
+    jobs = "small,0,a,tasks,1,2h,1\nwide,1,a,tasks,1,1h,3\nnext,2,a,tasks,1,20,1\ngang,10,b,gang,3,100,1\n"
+    found = waits(headroom, 1, "{name: a, owned: {cpu: 2}}, {name: b, priority: 1}", jobs, "reclaim_grace: 0s")
+    assert found["gang"] == 1 + 3600 + 20 - 10
+    assert {task["outcome"] for task in headroom.rows("export", "run.h5", "tasks")} == {"finished"}
+
+
+def test_a_task_is_not_told_that_its_own_consumers_reservation_keeps_it_out(headroom):
+    consumers = "{name: a, owned: {cpu: 1}, reserved: {cpu: 1}}, {name: b, owned: {cpu: 2}, reserved: {cpu: 2}}"
+    headroom.run(PLAN % (1, consumers, ""), HEADER + "big,0,b,tasks,1,60,4\n")
+    said = headroom("explain", "run.h5", "big", "--no-try")
+    assert "mostly for root.main.a: 1 core in use or reserved + 4 cores asked > 4 cores" in said
+
+
 def test_an_owners_drivers_do_not_block_each_other(headroom):
     shapes = [("j0", 0, "b", "3,600,1"), ("j2", 20, "a", "1,100,4"), ("j1", 60, "a", "3,600,4")]
     jobs = "".join(f"{job},{at},{leaf},master,,,1\n{job},{at},{leaf},tasks,{work}\n" for job, at, leaf, work in shapes)

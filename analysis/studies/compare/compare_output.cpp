@@ -55,8 +55,12 @@ std::vector<std::string> row_of(const std::string& name, const Difference& diffe
 /// Those that gained the most, and those that lost the most.
 std::string winners_and_losers(std::vector<const Difference*> all, std::string_view kind, std::string_view metric) {
   const auto change = [](const Difference* each) { return each->change(); };
+  const bool some_never = std::ranges::any_of(all, [](const Difference* each) { return std::isinf(each->before); });
   std::erase_if(all, [&](const Difference* each) { return std::isnan(change(each)) || change(each) == 0; });
-  if (all.empty()) return fmt::format("\nNo {} has another {}.\n", kind, metric);
+  if (all.empty()) {
+    return fmt::format("\nNo {} has another {}{}.\n", kind, metric,
+                       some_never ? ", but it cannot be compared where a job never finishes" : "");
+  }
   std::ranges::stable_sort(all, {}, change);
   const auto winners =
       static_cast<std::size_t>(std::ranges::count_if(all, [&](const Difference* each) { return change(each) < 0; }));

@@ -184,6 +184,19 @@ class QueueOpener {
     return {settings_, queues[position], path};
   }
 
+  /// A misspelt name would change nothing, and seem to show that the change does not matter.
+  void warn_of_added(Warnings& warnings) const {
+    if (opened_.empty()) return;
+    const std::vector<std::string> known(opened_.begin(), opened_.end());
+    const auto is_added = [&](const auto& own) { return !opened_.contains(own.first); };
+    const auto first = std::ranges::find_if(own_, is_added);
+    if (first == own_.end()) return;
+    const auto others = std::ranges::count_if(own_, is_added) - 1;
+    warnings.push_back(fmt::format("lsb.queues has no queue '{:.80}', so it is added as a new one{}{}", first->first,
+                                   others > 0 ? fmt::format(", with {} more", others) : "",
+                                   did_you_mean(first->first, known)));
+  }
+
  private:
   pb::Scenario& settings_;
   std::map<std::string, int> own_;  ///< Their positions.
@@ -216,6 +229,7 @@ void write_queues(std::vector<QueueSection>& sections, Groups& groups, pb::Scena
   const bool any_preempts = std::ranges::any_of(parts, [](const Part& part) { return part.preempts.has_value(); });
   for (std::size_t queue = 0; queue < parts.size(); ++queue) writers[queue].write_part(parts[queue], any_preempts);
   warn_of_ignored(sections, warnings);
+  opener.warn_of_added(warnings);
 }
 
 SetUp read_set_up(pb::Scenario& settings, Warnings& warnings) {
