@@ -39,4 +39,4 @@ def test_mean_delays_are_not_called_equal_where_a_job_never_finishes(headroom):
         headroom.call(
             "run", "--policy=easy", f"--hosts={hosts}x:cpu=4", "--trace", jobs, "-o", f"{hosts}.h5", status=(0, 3)
         )
-    assert "it cannot be compared where a job never finishes" in headroom("compare", "1.h5", "2.h5")
+    assert "it cannot be compared where a job did not finish" in headroom("compare", "1.h5", "2.h5")

@@ -59,7 +59,7 @@ std::string winners_and_losers(std::vector<const Difference*> all, std::string_v
   std::erase_if(all, [&](const Difference* each) { return std::isnan(change(each)) || change(each) == 0; });
   if (all.empty()) {
     return fmt::format("\nNo {} has another {}{}.\n", kind, metric,
-                       some_never ? ", but it cannot be compared where a job never finishes" : "");
+                       some_never ? ", but it cannot be compared where a job did not finish" : "");
   }
   std::ranges::stable_sort(all, {}, change);
   const auto winners =
