@@ -45,6 +45,8 @@ class Division {
   }
 
   [[nodiscard]] std::int64_t maximum(CapacityEntry entry) const {
+    // A managed leaf with no maximum gets 100 %, which may round to one less than its parent's.
+    if (family_.parent.managed && entry == CapacityEntry{}) entry = {CapacityKind::kPercent, 100};
     const std::int64_t ceiling = family_.parent_share.maximum[type_];
     const double value = entry.value;
     const std::int64_t own = truncate(

@@ -1,0 +1,12 @@
+<configuration>
+  <property><name>yarn.scheduler.capacity.resource-calculator</name><value>org.apache.hadoop.yarn.util.resource.DominantResourceCalculator</value></property>
+  <property><name>yarn.scheduler.capacity.legacy-queue-mode.enabled</name><value>false</value></property>
+  <property><name>yarn.scheduler.capacity.root.queues</name><value>default,users</value></property>
+  <property><name>yarn.scheduler.capacity.root.default.capacity</name><value>80</value></property>
+  <property><name>yarn.scheduler.capacity.root.users.capacity</name><value>20</value></property>
+  <property><name>yarn.scheduler.capacity.root.users.maximum-capacity</name><value>23</value></property>
+  <property><name>yarn.scheduler.capacity.root.users.auto-create-child-queue.enabled</name><value>true</value></property>
+  <property><name>yarn.scheduler.capacity.root.users.leaf-queue-template.capacity</name><value>50</value></property>
+  <property><name>yarn.scheduler.capacity.root.users.leaf-queue-template.user-limit-factor</name><value>10</value></property>
+  <property><name>yarn.scheduler.capacity.queue-mappings</name><value>u:%user:root.users.%user</value></property>
+</configuration>
