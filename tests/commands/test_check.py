@@ -203,3 +203,12 @@ def test_a_queue_that_loses_jobs_is_worse_though_the_rest_are_faster(headroom, l
 
     text = headroom("check", *inputs, *change, "--baseline", "before.h5", status=(1,))
     assert f"FAIL  {words}" in text and "ok    root" not in text
+
+
+def test_mean_delays_are_not_called_equal_where_a_job_never_finishes(headroom):
+    jobs = headroom.write("jobs.csv", "job,submit,duration,cpu\na,0,60,4\nb,0,60,4\nlarge,0,60,8\n")
+    for hosts in (1, 2):
+        headroom.call(
+            "run", "--policy=easy", f"--hosts={hosts}x:cpu=4", "--trace", jobs, "-o", f"{hosts}.h5", status=(0, 3)
+        )
+    assert "it cannot be compared where a job did not finish" in headroom("compare", "1.h5", "2.h5")

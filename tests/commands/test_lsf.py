@@ -31,12 +31,3 @@ def test_a_queue_that_lsb_queues_lacks_is_added_with_a_warning(headroom):
     queues = headroom.write("lsb.queues", "Begin Queue\nQUEUE_NAME = normal\nEnd Queue\n")
     done = headroom.call("validate", "--config", queues, "--hosts", "2x:cpu=4", "--set=batch.queues=[{name: norml}]")
     assert "no queue 'norml', so it is added as a new one; did you mean 'normal'?" in done.stdout + done.stderr
-
-
-def test_mean_delays_are_not_called_equal_where_a_job_never_finishes(headroom):
-    jobs = headroom.write("jobs.csv", "job,submit,duration,cpu\na,0,60,4\nb,0,60,4\nlarge,0,60,8\n")
-    for hosts in (1, 2):
-        headroom.call(
-            "run", "--policy=easy", f"--hosts={hosts}x:cpu=4", "--trace", jobs, "-o", f"{hosts}.h5", status=(0, 3)
-        )
-    assert "it cannot be compared where a job did not finish" in headroom("compare", "1.h5", "2.h5")
