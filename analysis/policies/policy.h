@@ -31,6 +31,8 @@ struct Policy {
   std::unique_ptr<FairShares> (*fair_shares)(const ResultsFile& file);
   /// Whether submissions that move by seconds can move the waits by hours, so that one run settles nothing.
   bool is_chaotic = false;
+  /// What its operators call a job's master.
+  std::string_view master_name = "ApplicationMaster";
 
   [[nodiscard]] bool has_guarantees() const { return fair_shares != nullptr; }
 };

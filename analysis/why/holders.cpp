@@ -7,6 +7,7 @@
 #include <utility>
 
 #include "analysis/output/measure.h"
+#include "analysis/policies/policy.h"
 #include "sim/accounting/describe.h"
 #include "sim/engine/engine.h"
 #include "sim/placement/hosts.h"
@@ -128,7 +129,7 @@ std::vector<std::string> Holders::sentences(const Scenario& scenario, const RunR
   };
   if (result.queues.size() > 2) all.push_back(queues_sentence(scenario, result));
   add_part("the job itself holds", own_, 4);
-  add_part("ApplicationMasters hold", masters_, 5);
+  add_part(fmt::format("{}s hold", policy_of(scenario).master_name), masters_, 5);
   add_part("rounding requests up takes", rounding_, 10);
   const bool ran_out =
       4 * (supply_[type_] - used_[type_]) < supply_[type_] || supply_[type_] - used_[type_] < need_[type_];

@@ -8,6 +8,7 @@
 #include <map>
 
 #include "analysis/output/text_table.h"
+#include "analysis/policies/policy.h"
 #include "models/text/text.h"
 #include "models/text/units.h"
 #include "sim/accounting/describe.h"
@@ -219,7 +220,7 @@ class Blanks {
   [[nodiscard]] std::string tasks(StageId id) const {
     const Stage& stage = trace_.stages[id];
     const std::string size = describe(granted(id).only(result_.scheduled), trace_.resources);
-    if (stage.kind == StageKind::kMaster) return "ApplicationMaster of " + size;
+    if (stage.kind == StageKind::kMaster) return fmt::format("{} of {}", policy_of(scenario_).master_name, size);
     if (stage.kind != StageKind::kGang || stage.tasks == 1) return "task of " + size;
     return fmt::format("{} tasks of {}{}", with_commas(stage.tasks), size,
                        stage.tasks_per_host == 0 ? "" : fmt::format(" ({} to a host)", stage.tasks_per_host));

@@ -101,6 +101,14 @@ def test_a_task_is_not_told_that_its_own_consumers_reservation_keeps_it_out(head
     assert "mostly for root.main.a: 1 core in use or reserved + 4 cores asked > 4 cores" in said
 
 
+def test_explain_calls_a_master_a_driver(headroom):
+    jobs = with_driver("first", 0, "1,600,3") + with_driver("second", 10, "1,10,1")
+    headroom.run(PLAN % (1, "{name: a}", ""), HEADER + jobs)
+    said = headroom("explain", "run.h5", "second", "--no-try")
+    assert "drivers hold 1 core of the 4 cores in use" in said
+    assert "ApplicationMaster" not in said
+
+
 def test_an_owners_drivers_do_not_block_each_other(headroom):
     shapes = [("j0", 0, "b", "3,600,1"), ("j2", 20, "a", "1,100,4"), ("j1", 60, "a", "3,600,4")]
     jobs = "".join(f"{job},{at},{leaf},master,,,1\n{job},{at},{leaf},tasks,{work}\n" for job, at, leaf, work in shapes)
