@@ -57,6 +57,13 @@ def test_a_table_sorts_filters_and_is_in_the_address(browser, headroom):
     assert [job["Wait (s)"] for job in page.saved("jobs")] == [str(1000 * n) for n in range(0, 30, 3)]
 
 
+def test_each_word_of_a_filter_may_match_another_column(browser, headroom):
+    page = Page(browser, headroom, *thirty_jobs(headroom), view="jobs")
+    page.one("#jobs input").send_keys("U1 j2")
+    page.wait(lambda: page.names("jobs") == ["j28", "j25", "j22"])
+    assert "20h" in page.texts("#jobs tfoot td")  # They wait 27,000, 24,000 and 21,000 s.
+
+
 def test_names_stay_text_in_a_saved_table(browser, headroom):
     page = Page(browser, headroom, *cases.batch(headroom), view="jobs")
     assert FORMULA in page.texts("#jobs a")

@@ -1,6 +1,6 @@
 import { Component, h } from "preact";
 import { adjust, choose, chosen } from "../address";
-import { memo, sum } from "../data/lists";
+import { memo, sum, upTo } from "../data/lists";
 import { screen } from "../screen";
 import { COUNT, counted, decimalsFor, plain, SECONDS, TEXT, type Unit } from "../units";
 import { typed } from "./controls";
@@ -51,42 +51,58 @@ const byName = new Intl.Collator("en", { numeric: true }).compare;
 
 export const keyOf = ({ name, part }: { name: string; part?: string }): string => (part ? `${name}, ${part}` : name);
 
-/** What is not known comes last either way. */
-function sorted<Row>(rows: Row[], column: Column<Row>, sign: number): Row[] {
+/** The positions of the rows, in the column's order. What is not known comes last either way. */
+function sorted<Row>(rows: Row[], column: Column<Row>, sign: number): number[] {
   const values = rows.map(column.of);
   if (column.unit === TEXT)
-    return [...rows.keys()].sort((a, b) => sign * byName(String(values[a]), String(values[b]))).map((at) => rows[at]);
+    return upTo(rows.length).sort((a, b) => sign * byName(String(values[a]), String(values[b])));
   const keys = Float64Array.from(values, (value) => (Number.isNaN(value) ? Infinity : sign * Number(value)));
-  return [...rows.keys()].sort((a, b) => keys[a] - keys[b] || a - b).map((at) => rows[at]);
+  return upTo(rows.length).sort((a, b) => keys[a] - keys[b] || a - b);
 }
 
-function filtered<Row>(rows: Row[], columns: Column<Row>[], filter: string): Row[] {
-  const texts = columns.filter((column) => column.unit === TEXT && !column.axis);
-  const words = filter.toLowerCase().split(/\s+/).filter(Boolean);
-  const has = (row: Row, word: string) => texts.some((column) => String(column.of(row)).toLowerCase().includes(word));
-  return words.length === 0 ? rows : rows.filter((row) => words.every((word) => has(row, word)));
+/** For each row, the text in which a filter's words are looked for. */
+function textsOf<Row>(rows: Row[], columns: Column<Row>[]): string[] {
+  const searched = columns.filter((column) => column.unit === TEXT && !column.axis);
+  return rows.map((row) =>
+    searched
+      .map((column) => column.of(row))
+      .join(" ")
+      .toLowerCase(),
+  );
 }
 
 /** Sorts, filters, adds up, and saves as CSV. */
 export class Table<Row> extends Component<Props<Row>, object> {
-  private lastOrder = memo<Row[]>();
+  private lastOrder = memo<number[]>();
+  private lastTexts = memo<string[]>();
   private lastRows = memo<{ rows: Row[]; sums: number[] }>();
 
   private key = (choice: string) => `${this.props.id}.${choice}`;
   private sort = () => chosen(this.key("sort")) || (this.props.sort ?? "");
 
+  /** For each row, whether it has every word of the filter. */
+  private matches(filter: string): boolean[] {
+    const { rows, columns } = this.props;
+    const words = filter.toLowerCase().split(/\s+/).filter(Boolean);
+    if (words.length === 0) return rows.map(() => true);
+    const texts = this.lastTexts([rows, columns], () => textsOf(rows, columns));
+    return texts.map((text) => words.every((word) => text.includes(word)));
+  }
+
   private selected(filter: string) {
     const { id, rows, columns } = this.props;
     const sort = this.sort();
     const by = columns.find((column) => keyOf(column) === sort.replace(/^-/, ""));
-    const inOrder = this.lastOrder([id, rows, sort], () =>
-      by ? sorted(rows, by, sort.startsWith("-") ? -1 : 1) : rows,
+    const order = this.lastOrder([id, rows, sort], () =>
+      by ? sorted(rows, by, sort.startsWith("-") ? -1 : 1) : upTo(rows.length),
     );
-    return this.lastRows([inOrder, filter, columns.length], () => {
-      const kept = filtered(inOrder, columns, filter);
+    return this.lastRows([order, filter, columns.length], () => {
+      const matches = this.matches(filter);
+      // A million rows are read much sooner as they are stored than as they are sorted.
+      const unsorted = rows.filter((_, at) => matches[at]);
       return {
-        rows: kept,
-        sums: columns.map((column) => (column.adds ? sum(kept, (row) => Number(column.of(row))) : NaN)),
+        rows: order.filter((at) => matches[at]).map((at) => rows[at]),
+        sums: columns.map((column) => (column.adds ? sum(unsorted, (row) => Number(column.of(row))) : NaN)),
       };
     });
   }

@@ -1,4 +1,9 @@
-export const upTo = (length: number): number[] => Array.from({ length }, (_, at) => at);
+/** `Array.from` is several times slower. */
+export function upTo(length: number): number[] {
+  const all: number[] = [];
+  for (let at = 0; at < length; ++at) all.push(at);
+  return all;
+}
 
 export const between = (first: number, end: number): number[] => upTo(end - first).map((at) => first + at);
 
